@@ -1,0 +1,1 @@
+"""Blackjack and its money as pure functions: no I/O, clock, SQL or framework."""

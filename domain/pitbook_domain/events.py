@@ -1,0 +1,242 @@
+"""The events that tables and cages send. One definition serves the wire, the log and OpenAPI.
+
+An event that has been admitted is in its stored form: cards are canonical, amounts have exactly
+the currency's decimals, `at` is in UTC and rules are spelled out.
+"""
+
+from datetime import date, datetime
+from typing import Annotated, Any, Literal, get_args
+
+from msgspec import Meta, Struct
+
+from pitbook_domain.rules import HouseRules, Preset
+from pitbook_domain.text import Amount, Id, Kind, Name, Prose, TableId
+
+FORMAT_VERSION = 1
+MAX_BOX = 100
+MAX_HAND = 32
+MAX_ROUND_EVENTS = 50_000
+
+# The book fills these in. A sender who gives one is told that there is no such field.
+BOOK_FIELDS = ("v", "gaming_day", "salt", "seq")
+
+Box = Annotated[int, Meta(ge=1, le=MAX_BOX)]
+HandNumber = Annotated[int, Meta(ge=1, le=MAX_HAND)]
+Moment = Annotated[datetime, Meta(tz=True)]
+CardText = Annotated[str, Meta(examples=["AS"])]
+Currency = Annotated[str, Meta(examples=["EUR"])]
+Players = Annotated[list[Name], Meta(max_length=MAX_ROUND_EVENTS)]
+SenderMeta = Annotated[dict[str, Any], Meta(max_length=32)]
+Payouts = Literal["reported", "assumed", "cashier"]
+Tender = Literal["cash", "card", "cheque", "marker"]
+Recipient = Literal["player", "dealer"]
+
+
+class Event(
+    Struct, tag_field="type", kw_only=True, omit_defaults=True, forbid_unknown_fields=True, gc=False
+):
+    id: Name
+    at: Moment
+    meta: SenderMeta | None = None
+    after: Name | None = None
+    v: int = 0
+    gaming_day: str = ""
+    # The position in its stream: set when read, and no part of the stored body.
+    seq: int = 0
+
+    @property
+    def type(self) -> str:
+        return str(self.__struct_config__.tag)
+
+
+class TableEvent(Event, kw_only=True):
+    table: TableId
+
+
+class RoundEvent(TableEvent, kw_only=True):
+    round: Id
+
+
+class BoxEvent(RoundEvent, kw_only=True):
+    box: Box = 1
+
+
+class HandEvent(BoxEvent, kw_only=True):
+    hand: HandNumber = 1
+
+
+class TableOpened(TableEvent, tag="table_opened", kw_only=True):
+    currency: Currency
+    rules: Preset | HouseRules | None = None
+    dealer: Name | None = None
+    chips: Amount | None = None
+    payouts: Payouts = "reported"
+    tracked: bool = True
+
+
+class RulesChanged(TableEvent, tag="rules_changed", kw_only=True):
+    rules: Preset | HouseRules
+
+
+class DealerChanged(TableEvent, tag="dealer_changed", kw_only=True):
+    dealer: Name
+
+
+class ShoeShuffled(TableEvent, tag="shoe_shuffled", kw_only=True):
+    shoe: Name | None = None
+
+
+class CardBurned(TableEvent, tag="card_burned", kw_only=True):
+    card: CardText | None = None
+
+
+class ChipsBought(Event, tag="chips_bought", kw_only=True):
+    """A buy-in: at a `table`, or at a `cage` with its `currency`."""
+
+    amount: Amount
+    table: TableId | None = None
+    cage: Id | None = None
+    currency: Currency | None = None
+    player: Name | None = None
+    tender: Tender = "cash"
+
+
+class ChipsCashed(Event, tag="chips_cashed", kw_only=True):
+    cage: Id
+    currency: Currency
+    amount: Amount
+    player: Name | None = None
+    tender: Tender = "cash"
+
+
+class FillReceived(TableEvent, tag="fill_received", kw_only=True):
+    amount: Amount
+    slip: Name
+
+
+class CreditSent(TableEvent, tag="credit_sent", kw_only=True):
+    amount: Amount
+    slip: Name
+
+
+class ChipsCounted(TableEvent, tag="chips_counted", kw_only=True):
+    chips: Amount
+    day: date | None = None
+
+
+class TableClosed(TableEvent, tag="table_closed", kw_only=True):
+    chips: Amount | None = None
+    day: date | None = None
+
+
+class DropCounted(TableEvent, tag="drop_counted", kw_only=True):
+    amount: Amount
+    day: date
+
+
+class BetPlaced(BoxEvent, tag="bet_placed", kw_only=True):
+    amount: Amount
+    player: Name | None = None
+    kind: Kind = "main"
+
+
+class BetWithdrawn(BoxEvent, tag="bet_withdrawn", kw_only=True):
+    amount: Amount
+    player: Name | None = None
+    kind: Kind = "main"
+
+
+class CardDealt(HandEvent, tag="card_dealt", kw_only=True):
+    to: Recipient
+    card: CardText | None = None
+    face_down: bool = False
+    # Without it, any later hash would give a face-down card away in 52 guesses.
+    salt: str = ""
+
+
+class CardRevealed(HandEvent, tag="card_revealed", kw_only=True):
+    to: Recipient
+    card: CardText
+
+
+class Hit(HandEvent, tag="hit", kw_only=True):
+    pass
+
+
+class Stood(HandEvent, tag="stood", kw_only=True):
+    pass
+
+
+class Surrendered(HandEvent, tag="surrendered", kw_only=True):
+    pass
+
+
+class Doubled(HandEvent, tag="doubled", kw_only=True):
+    amount: Amount | None = None
+    players: Players | None = None
+
+
+class Split(HandEvent, tag="split", kw_only=True):
+    players: Players | None = None
+
+
+class InsuranceTaken(BoxEvent, tag="insurance_taken", kw_only=True):
+    amount: Amount
+    player: Name | None = None
+
+
+class InsuranceDeclined(BoxEvent, tag="insurance_declined", kw_only=True):
+    player: Name | None = None
+
+
+class EvenMoneyTaken(BoxEvent, tag="even_money_taken", kw_only=True):
+    player: Name | None = None
+
+
+class PayoutMade(BoxEvent, tag="payout_made", kw_only=True):
+    amount: Amount
+    player: Name | None = None
+    kind: Kind = "main"
+
+
+class RoundEnded(RoundEvent, tag="round_ended", kw_only=True):
+    pass
+
+
+class RoundVoided(RoundEvent, tag="round_voided", kw_only=True):
+    reason: Prose
+
+
+SentEvent = (
+    TableOpened
+    | RulesChanged
+    | DealerChanged
+    | ShoeShuffled
+    | CardBurned
+    | ChipsBought
+    | ChipsCashed
+    | FillReceived
+    | CreditSent
+    | ChipsCounted
+    | TableClosed
+    | DropCounted
+    | BetPlaced
+    | BetWithdrawn
+    | CardDealt
+    | CardRevealed
+    | Hit
+    | Stood
+    | Surrendered
+    | Doubled
+    | Split
+    | InsuranceTaken
+    | InsuranceDeclined
+    | EvenMoneyTaken
+    | PayoutMade
+    | RoundEnded
+    | RoundVoided
+)
+
+SENT_TYPES: dict[str, type[Event]] = {
+    kind.__struct_config__.tag: kind for kind in get_args(SentEvent)
+}

@@ -1,0 +1,47 @@
+"""The gaming day: it starts at a time on the wall clock, and is named after that date."""
+
+from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from pitbook_domain.errors import FieldError
+
+_ONE_DAY = timedelta(days=1)
+
+
+class Calendar:
+    def __init__(self, zone: ZoneInfo, day_starts: time) -> None:
+        self.zone = zone
+        self.day_starts = day_starts
+
+    def day_of(self, moment: datetime) -> date:
+        day = moment.astimezone(self.zone).date()
+        if moment < self.start_of(day):
+            return day - _ONE_DAY
+        return day if moment < self.end_of(day) else day + _ONE_DAY
+
+    def start_of(self, day: date) -> datetime:
+        """The first moment, in UTC, at which the wall clock has reached the day's start."""
+        wall = datetime.combine(day, self.day_starts)
+        start = wall.replace(tzinfo=self.zone).astimezone(UTC)
+        # Where the clocks jump over the start, the day begins with the jump.
+        while self._wall(earlier := start - timedelta(minutes=1)) >= wall:
+            start = earlier
+        return start
+
+    def end_of(self, day: date) -> datetime:
+        return self.start_of(day + _ONE_DAY)
+
+    def moment_of(self, wall: datetime) -> datetime:
+        """The one moment that a local time names."""
+        first, second = (wall.replace(tzinfo=self.zone, fold=f).astimezone(UTC) for f in (0, 1))
+        if first == second:
+            return first
+        cause = "came twice" if first < second else "was skipped"
+        raise FieldError(
+            f"{wall:%Y-%m-%d %H:%M:%S} {cause} in {self.zone.key} when the clocks changed. "
+            "Give its offset from UTC.",
+            "at",
+        )
+
+    def _wall(self, moment: datetime) -> datetime:
+        return moment.astimezone(self.zone).replace(tzinfo=None)

@@ -1,0 +1,1 @@
+"""One round: what happened, what the rules owe for it, and what that does to the ledger."""

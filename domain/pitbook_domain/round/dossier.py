@@ -1,0 +1,37 @@
+"""Everything that a round is judged on."""
+
+from msgspec import Struct
+
+from pitbook_domain.events import Payouts, RoundEvent
+from pitbook_domain.rules import Rules
+
+
+class Setup(Struct, frozen=True):
+    """The table as it stood at a round's first event."""
+
+    currency: str
+    rules: Rules
+    payouts: Payouts = "reported"
+    dealer: str | None = None
+    shoe: str | None = None
+
+
+class Mark(Struct, frozen=True, array_like=True):
+    """An event that tells on a round from outside the round's own play."""
+
+    event: str
+    seq: int
+    # For an impossible card: the card, or its rank alone, that the shoe has run out of.
+    card: str | None = None
+
+
+class Dossier(Struct):
+    table: str
+    round: str
+    setup: Setup
+    # In order of arrival, with payouts and amendments. Never empty.
+    events: list[RoundEvent]
+    # The event with which the table dealt another round, or closed, while this one had no end.
+    abandoned: Mark | None = None
+    # Cards dealt or burned during this round beyond the copies that the shoe holds.
+    impossible: tuple[Mark, ...] = ()

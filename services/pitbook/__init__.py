@@ -1,0 +1,1 @@
+"""The service: one folder for each capability, wired together at the top."""
