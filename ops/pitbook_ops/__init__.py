@@ -1,1 +1,1 @@
-"""Finds, starts and watches the local servers."""
+"""Finds, starts and watches the local servers. It knows nothing of the book."""
