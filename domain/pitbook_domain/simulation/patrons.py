@@ -1,0 +1,99 @@
+"""Who sits at a simulated table, what they stake, and the chips in front of them."""
+
+from random import Random
+
+from pitbook_domain.money import decimals_of, minor
+from pitbook_domain.rules import STANDARD_PAY_TABLES, Rules
+from pitbook_domain.simulation.feed import Feed
+from pitbook_domain.simulation.hands import Box
+from pitbook_domain.simulation.plan import TablePlan
+from pitbook_domain.simulation.tray import Tray
+
+_PATRONS_PER_BOX = 8
+# In stakes of the table's minimum.
+_USUAL_STAKES = (1, 1, 1, 2, 2, 3, 5)
+_BUY_INS = (20, 30, 50)
+_TENDERS = ("cash",) * 8 + ("card",) * 2
+# Chips for a split and doubles, in stakes, below which a patron buys more.
+_RESERVE = 4
+
+
+def lowest_stake(rules: Rules, currency: str) -> int:
+    """The table's minimum, or else about ten euros' worth, in whole chips."""
+    chip = minor(rules.chip)
+    wanted = minor(rules.min_bet) if rules.min_bet else 10 ** max(decimals_of(currency) + 1, 3)
+    stake = max(-(-wanted // chip), 1) * chip
+    return min(stake, minor(rules.max_bet)) if rules.max_bet else stake
+
+
+class Patrons:
+    def __init__(
+        self, plan: TablePlan, rules: Rules, feed: Feed, tray: Tray | None, random: Random
+    ) -> None:
+        self._plan, self._feed, self._tray, self._random = plan, feed, tray, random
+        self._unit = lowest_stake(rules, plan.currency)
+        self._side_stake = max(self._unit // 2 // minor(rules.chip), 1) * minor(rules.chip)
+        self._ceiling = minor(rules.max_bet) if rules.max_bet else None
+        # Without suits the book could not check a side bet.
+        self._side_bets = [k for k in STANDARD_PAY_TABLES if plan.suits and rules.side_bets.get(k)]
+        names = [f"p-{plan.number}{n:03}" for n in range(1, plan.boxes * _PATRONS_PER_BOX + 1)]
+        stakes = _USUAL_STAKES if plan.habits.vary_stake else (1,)
+        self._usual = {name: random.choice(stakes) * self._unit for name in names}
+        self._purses = dict.fromkeys(names, 0)
+        self._seated, self._away = names[: plan.boxes], names[plan.boxes :]
+        # The first player never gives up the first box, so a dealer has someone to favour.
+        self.regular = names[0]
+
+    def bet(self) -> list[Box]:
+        """Seat newcomers, sell chips to whoever is short, and choose this round's stakes."""
+        habits, chance = self._plan.habits, self._random.random
+        boxes: list[Box] = []
+        for seat in range(len(self._seated)):
+            if seat and chance() < habits.leave:
+                self._replace(seat)
+            is_last_hope = not boxes and seat == len(self._seated) - 1
+            if is_last_hope or chance() >= habits.sit_out:
+                boxes.append(self._box(seat))
+        return boxes
+
+    def collect(self, player: str, won: int) -> None:
+        self._purses[player] += won
+
+    def go_home(self) -> None:
+        for player in self._purses:
+            self._cash_out(player)
+
+    def _box(self, seat: int) -> Box:
+        habits, chance = self._plan.habits, self._random.random
+        holder = self._seated[seat]
+        box = Box(seat + 1, {holder: self._stake(holder)})
+        if chance() < habits.bet_behind:
+            behind = self._random.choice(self._away[:3])
+            box.stakes[behind] = self._stake(behind)
+        if self._side_bets and chance() < habits.side_bet:
+            box.side_bets[self._random.choice(self._side_bets)] = self._side_stake
+        return box
+
+    def _stake(self, player: str) -> int:
+        stake = self._usual[player]
+        if self._random.random() < self._plan.habits.vary_stake:
+            stake *= 2
+        stake = min(stake, self._ceiling or stake)
+        if self._tray and self._purses[player] < _RESERVE * stake:
+            amount = self._random.choice(_BUY_INS) * self._usual[player]
+            self._tray.sell(amount, player, self._random.choice(_TENDERS))
+            self._purses[player] += amount
+        return stake
+
+    def _replace(self, seat: int) -> None:
+        self._cash_out(self._seated[seat])
+        self._away.append(self._seated[seat])
+        self._seated[seat] = self._away.pop(0)
+
+    def _cash_out(self, player: str) -> None:
+        chips = self._purses[player]
+        if chips <= 0:
+            return
+        self._purses[player] = 0
+        if self._plan.cage and self._tray:
+            self._feed.cage("chips_cashed", amount=self._feed.amount(chips), player=player)
