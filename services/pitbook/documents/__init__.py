@@ -1,0 +1,1 @@
+"""Documents for people to read and to keep: PDF/A, all with one look."""

@@ -1,0 +1,81 @@
+"""Renders a typst template to PDF/A. The same data gives the same bytes on any machine."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import typst
+
+_LOOK = Path(__file__).with_name("look.typ")
+_BEYOND_LATIN = re.compile(r"[^\n\x20-\x7e\xa0-\xac\xae-\u017f\u202f–—‘’“”…€−→♠♥♦♣]")
+_WHITE_SPACE = str.maketrans({"\t": " ", "\r": None})
+
+
+def render(
+    template: Path,
+    data: Mapping[str, object],
+    *,
+    made_at: datetime,
+    attachment: bytes | None = None,
+) -> bytes:
+    """The template reads `data` as JSON, so nothing in it is ever taken for markup."""
+    files = {"main.typ": template.read_bytes(), "look.typ": _LOOK.read_bytes()}
+    if attachment is not None:
+        files["attachment"] = attachment
+    content = msgspec.to_builtins(data)
+
+    def compile_with(shown: Callable[[str], str]) -> bytes:
+        printable = msgspec.json.encode(_printable(content, shown))
+        return _compile(files | {"data.json": printable}, int(made_at.timestamp()))
+
+    try:
+        return compile_with(_itself_if_printable)
+    except typst.TypstError:
+        # A letter and its accents may each have a glyph, yet share no font.
+        return compile_with(_code_point)
+
+
+def _compile(files: dict[str, bytes], timestamp: int) -> bytes:
+    # The stubs omit that a project may be given as a mapping of names to bytes.
+    project: Any = files
+    return typst.compile(  # type: ignore[no-any-return]
+        project, font_paths=_fonts(), pdf_standards=["a-3b"], timestamp=timestamp, pdf_tags=False
+    )
+
+
+@cache
+def _fonts() -> typst.Fonts:
+    return typst.Fonts(include_system_fonts=False)
+
+
+def _printable(value: Any, shown: Callable[[str], str]) -> Any:
+    """PDF/A refuses a character that has no glyph, and a name must not stop a document."""
+    if isinstance(value, str):
+        text = unicodedata.normalize("NFC", value).translate(_WHITE_SPACE)
+        return _BEYOND_LATIN.sub(lambda match: shown(match[0]), text)
+    if isinstance(value, dict):
+        return {_printable(key, shown): _printable(item, shown) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_printable(item, shown) for item in value]
+    return value
+
+
+def _code_point(character: str) -> str:
+    return f"[U+{ord(character):04X}]"
+
+
+@cache
+def _itself_if_printable(character: str) -> str:
+    # Invisible characters are spelled out too: one of them can reverse the text that follows.
+    if unicodedata.category(character)[0] == "C" or unicodedata.east_asian_width(character) == "W":
+        return _code_point(character)
+    try:
+        _compile({"main.typ": b'#read("character")', "character": character.encode()}, 0)
+    except typst.TypstError:
+        return _code_point(character)
+    return character
