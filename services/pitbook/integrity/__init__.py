@@ -1,0 +1,1 @@
+"""Proof that the book is what was recorded: keys, seals, verification and backups."""

@@ -1,0 +1,82 @@
+"""A seal: the signed heads of the streams that moved, and the digest of the seal before it."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct, field
+
+from pitbook.integrity.keyring import Keyring
+from pitbook.integrity.signing import (
+    ProofError,
+    PublicKey,
+    canonical,
+    check,
+    digest,
+    read_document,
+    sign,
+    stamp,
+)
+
+SEAL = "pitbook-seal/1"
+NO_SEAL = "0" * 64
+
+
+class Head(NamedTuple):
+    seq: int
+    hash: str
+
+
+class Seal(Struct):
+    number: int
+    at: datetime
+    previous: str
+    heads: dict[str, Head]
+    # Streams that no longer extend what was sealed, and so stay sealed where they were.
+    refused: list[str]
+    key: PublicKey
+
+
+class Sealed(Struct):
+    """What a run of seals, from the first, comes to."""
+
+    number: int = 0
+    digest: str = NO_SEAL
+    key: PublicKey | None = None
+    heads: dict[str, Head] = field(default_factory=dict)
+
+    def next_seal(
+        self, keyring: Keyring, at: datetime, heads: Mapping[str, Head], refused: Sequence[str]
+    ) -> bytes:
+        content = {
+            "number": self.number + 1,
+            "at": stamp(at),
+            "previous": self.digest,
+            "heads": heads,
+            "refused": refused,
+        }
+        return canonical(sign(keyring, SEAL, content))
+
+    def follow(self, body: bytes, trusted: Sequence[PublicKey]) -> Seal:
+        """Takes in the next seal, if it is genuine and is the next."""
+        what = f"Seal {self.number + 1}"
+        seal = read_seal(body, trusted, what)
+        if seal.number != self.number + 1:
+            raise ProofError(f"{what} is missing: seal {seal.number} stands in its place.")
+        if seal.previous != self.digest:
+            raise ProofError(f"{what} does not follow the seal before it.")
+        if self.key in trusted and trusted.index(seal.key) < trusted.index(self.key):
+            raise ProofError(f"{what} is signed by a key that had been retired.")
+        self.number, self.digest, self.key = seal.number, digest(body), seal.key
+        self.heads.update(seal.heads)
+        return seal
+
+
+def read_seal(body: bytes, trusted: Sequence[PublicKey], what: str) -> Seal:
+    document = read_document(body, what)
+    check(document, SEAL, trusted, what)
+    # The next seal names this one by the digest of its bytes.
+    if canonical(document) != body:
+        raise ProofError(f"{what} was changed after it was signed: it is not in canonical form.")
+    return msgspec.convert(document, Seal)
