@@ -96,9 +96,9 @@
 )
 
 // A table whose header repeats on each page. The `numeric` columns line up on the right.
-#let listing(header, rows, numeric: (), widths: auto, total: none, empty: none) = {
+#let listing(header, rows, numeric: (), widths: auto, total: none, empty: none, size: 9pt) = {
   if rows.len() == 0 { return note(empty) }
-  set text(size: 9pt)
+  set text(size: size)
   table(
     columns: if widths == auto { (1fr,) + (auto,) * (header.len() - 1) } else { widths },
     align: (x, _) => if x in numeric { right } else { left },

@@ -43,7 +43,7 @@ def render(
 def _compile(files: dict[str, bytes], timestamp: int) -> bytes:
     # The stubs omit that a project may be given as a mapping of names to bytes.
     project: Any = files
-    return typst.compile(  # type: ignore[no-any-return]
+    return typst.compile(
         project, font_paths=_fonts(), pdf_standards=["a-3b"], timestamp=timestamp, pdf_tags=False
     )
 

@@ -10,8 +10,9 @@ import lzma
 import os
 import zipfile
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import IO
 
 from pitbook.integrity.keyring import Keyring
@@ -33,6 +34,7 @@ MANIFEST = "manifest.json"
 SIGNATURE_CHARACTERS = 128
 _MAX_MANIFEST_BYTES = 16 << 20
 _CHUNK_BYTES = 1 << 20
+_LARGE_BYTES = 64 << 20
 # All that zipfile raises on a damaged archive.
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -111,6 +113,27 @@ def signed_zip(
     return buffer.getvalue()
 
 
+def write_signed_zip(
+    file: IO[bytes],
+    keyring: Keyring,
+    kind: str,
+    about: Mapping[str, object],
+    files: Mapping[str, Path],
+    made_at: datetime,
+) -> None:
+    """For members too large for memory. `file` must be open for reading too."""
+    with BundleWriter(file, made_at) as bundle:
+        for name, path in files.items():
+            with path.open("rb") as member:
+                bundle.add(name, chunks_of(member), large=path.stat().st_size > _LARGE_BYTES)
+        bundle.sign(keyring, kind, about)
+
+
+def chunks_of(file: IO[bytes]) -> Iterator[bytes]:
+    while chunk := file.read(_CHUNK_BYTES):
+        yield chunk
+
+
 def read_manifest(file: IO[bytes]) -> Document:
     """What an archive says of itself, unchecked."""
     try:
@@ -140,7 +163,7 @@ def _check_member(archive: zipfile.ZipFile, name: str, signed: Document) -> None
     try:
         if archive.getinfo(name).file_size == signed["bytes"]:
             with archive.open(name) as member:
-                while chunk := member.read(_CHUNK_BYTES):
+                for chunk in chunks_of(member):
                     running.update(chunk)
     except _DAMAGE as error:
         raise ProofError(f"{name} is missing from the archive, or damaged.") from error
