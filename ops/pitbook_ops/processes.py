@@ -16,6 +16,8 @@ from typing import Any
 from pitbook_ops.errors import OpsError
 from pitbook_ops.locks import is_held, lock_file, try_lock, wait_until
 
+ZOMBIE = b"Z"
+
 # Kept until they are reaped: a zombie's pid still looks alive to Postgres.
 _children: dict[int, subprocess.Popen[bytes]] = {}
 
@@ -37,6 +39,13 @@ class Process:
         """The pid, while the process runs."""
         pid = self.last_pid
         return pid if pid and _is_alive(pid) and is_held(self.pid_file) else None
+
+    def pids(self) -> list[int]:
+        """Its pid and, where /proc tells them, those of the workers that it forked."""
+        if not (pid := self.pid):
+            return []
+        others = (int(folder.name) for folder in Path("/proc").glob("[0-9]*"))
+        return [pid, *sorted(each for each in others if _parent_of_living(each) == pid)]
 
     def start(self, argv: Sequence[str], pass_fds: Sequence[int] = (), **options: Any) -> None:
         """Start it in a session of its own, so that a terminal's Ctrl-C reaches only us."""
@@ -61,6 +70,7 @@ class Process:
         if pid := self.pid:
             with suppress(ProcessLookupError):
                 os.kill(pid, how)
+                os.killpg(pid, signal.SIGCONT)  # A suspended process would not hear.
 
     def finish(self, grace_seconds: float = 0) -> None:
         """Give it time to end, then kill what is left of it, orphaned children included."""
@@ -82,11 +92,17 @@ def _is_alive(pid: int) -> bool:
         os.kill(pid, 0)
     except (ProcessLookupError, PermissionError):
         return False
-    return not _is_zombie(pid)
+    return _status(pid)[:1] != [ZOMBIE]
 
 
-def _is_zombie(pid: int) -> bool:
+def _parent_of_living(pid: int) -> int | None:
+    status = _status(pid)
+    return int(status[1]) if status and status[0] != ZOMBIE else None
+
+
+def _status(pid: int) -> list[bytes]:
+    """The state, the parent and so on, or nothing where there is no /proc."""
     try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] == "Z"
+        return Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
     except OSError:
-        return False
+        return []
