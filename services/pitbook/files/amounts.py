@@ -1,0 +1,155 @@
+"""Amounts as people write them: `1 234,50 €`, `$1,234.50`, `(12.50)`, `12.50-`."""
+
+import re
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from functools import cache
+
+from babel.numbers import list_currencies
+
+from pitbook.files.cells import SPACES, Cell
+from pitbook.files.errors import FileError
+from pitbook.files.options import DECIMALS
+from pitbook.files.reading import Reading
+from pitbook_domain.errors import quoted
+
+# The currencies that each sign may stand for, the usual one first.
+SIGNS = {
+    "€": ("EUR",),
+    "EURO": ("EUR",),
+    "EUROS": ("EUR",),
+    "£": ("GBP", "GIP", "EGP"),
+    "$": ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN", "MOP", "ARS", "CLP", "COP", "TWD"),
+    "US$": ("USD",),
+    "$US": ("USD",),
+    "C$": ("CAD",),
+    "CA$": ("CAD",),
+    "$CA": ("CAD",),
+    "A$": ("AUD",),
+    "AU$": ("AUD",),
+    "NZ$": ("NZD",),
+    "HK$": ("HKD",),
+    "S$": ("SGD",),
+    "R$": ("BRL",),
+    "¥": ("JPY", "CNY"),
+    "￥": ("JPY", "CNY"),
+    "₩": ("KRW",),
+    "₹": ("INR",),
+    "₱": ("PHP",),
+    "FR.": ("CHF",),
+    "KR": ("SEK", "NOK", "DKK", "ISK"),
+    "ZŁ": ("PLN",),
+    "KČ": ("CZK",),
+}
+
+_LONGEST = 64
+_PLAIN = re.compile(r"-?[0-9]{1,40}(?:([.,])[0-9]{1,2})?")
+_PARTS = re.compile(r"([^0-9]*?)([.,]?[0-9](?:[0-9.,' ]*[0-9])?)([^0-9]*)")
+_GROUPED = r"[1-9][0-9]{0,2}(?P<gap>[%s' ])(?:[0-9]{3}(?P=gap))*[0-9]{3}"
+_LAKHS = r"[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"
+_FORMS = {
+    "point": re.compile(rf"(?P<whole>[0-9]*|{_GROUPED % ','}|{_LAKHS})(?:\.(?P<part>[0-9]+))?"),
+    "comma": re.compile(rf"(?P<whole>[0-9]*|{_GROUPED % '.'})(?:,(?P<part>[0-9]+))?"),
+}
+_MARKS = {".": "point", ",": "comma"}
+_SIMPLER = str.maketrans(dict.fromkeys(SPACES, " ") | {"’": "'", "−": "-", "–": "-"})
+
+Currencies = tuple[str, ...]
+
+
+@cache
+def _codes() -> frozenset[str]:
+    return frozenset(list_currencies())
+
+
+def currencies_meant(sign: str) -> Currencies:
+    """The currencies that a sign or a code may stand for: none, if it is neither."""
+    sign = sign.upper().replace(" ", "")
+    return SIGNS.get(sign) or ((sign,) if sign in _codes() else ())
+
+
+def is_amount(cell: Cell) -> bool:
+    if not isinstance(cell, str):
+        return type(cell) in (int, Decimal)
+    return bool(_readings(cell)[0])
+
+
+class AmountReader:
+    """Reads one file's amounts. `1,250` is settled by the file's other amounts, or refused."""
+
+    def __init__(
+        self, decimal: str | None, reading: Reading, every_amount: Callable[[], Iterable[Cell]]
+    ) -> None:
+        self._given = self._settled = reading.decimal = decimal
+        self._reading = reading
+        self._every_amount = every_amount
+
+    def read(self, cell: Cell) -> tuple[str, Currencies]:
+        """Plain decimal text, and the currencies that its sign allows, if it has one."""
+        if not isinstance(cell, str):
+            return _of_number(cell), ()
+        if self._given is None and (plain := _PLAIN.fullmatch(cell)):
+            if plain[1] and self._reading.decimal is None:
+                self._reading.decimal = _MARKS[plain[1]]
+            return cell.replace(",", "."), ()
+        readings, currencies = _readings(cell)
+        if not readings:
+            raise FileError(f'{quoted(cell)} is no amount. Write it as in "12.50".')
+        return readings[self._mark_of(cell, readings)], currencies
+
+    def _mark_of(self, cell: str, readings: dict[str, str]) -> str:
+        if self._given is not None and self._given not in readings:
+            raise FileError(f"{quoted(cell)} is not written with a decimal {self._given}.")
+        if len(readings) == 1:
+            (mark,) = readings
+            self._reading.decimal = self._reading.decimal or mark
+            return mark
+        if readings["point"] == readings["comma"]:
+            return "point"
+        if self._settled is None:
+            self._settled = self._reading.decimal = self._mark_of_the_file(cell, readings)
+        return self._settled
+
+    def _mark_of_the_file(self, cell: str, readings: dict[str, str]) -> str:
+        marks: set[str] = set()
+        for other in self._every_amount():
+            if isinstance(other, str) and len(ways := _readings(other)[0]) == 1:
+                marks.update(ways)
+        if len(marks) == 1:
+            return marks.pop()
+        small, large = sorted((Decimal(way).normalize() for way in readings.values()), key=abs)
+        raise FileError(
+            f"{quoted(cell)} could be {small:f} or {large:f}.", option="decimal", choices=DECIMALS
+        )
+
+
+def _of_number(cell: Cell) -> str:
+    if isinstance(cell, bool) or not isinstance(cell, int | Decimal):
+        raise FileError(f'{quoted(cell)} is no amount. Write it as in "12.50".')
+    if abs(Decimal(cell).adjusted()) > _LONGEST:
+        raise FileError(f"{quoted(Decimal(cell))} is out of range.")
+    return f"{Decimal(cell):f}"
+
+
+def _readings(text: str) -> tuple[dict[str, str], Currencies]:
+    """The plain amount under each decimal mark that fits the text."""
+    parts = _PARTS.fullmatch(text.translate(_SIMPLER)) if len(text) <= _LONGEST else None
+    if parts is None:
+        return {}, ()
+    before, digits, after = (part.strip() for part in parts.groups())
+    if digits[0] == "." and before[-1:].isalpha():
+        # The point of "Fr.12" ends the abbreviation.
+        before, digits = f"{before}.", digits[1:]
+    around = f"{before}#{after}"
+    minus = re.sub(r"[^-+()#]", "", around)
+    sign = re.sub(r"[-+()]", "", before + after).strip()
+    currencies = currencies_meant(sign)
+    if minus not in ("#", "+#", "-#", "#-", "(#)") or (sign and not currencies):
+        return {}, ()
+    prefix = "" if minus in ("#", "+#") else "-"
+    readings = {}
+    for mark, form in _FORMS.items():
+        if found := form.fullmatch(digits):
+            whole = re.sub("[^0-9]", "", found["whole"]) or "0"
+            readings[mark] = prefix + whole + (f".{found['part']}" if found["part"] else "")
+    return readings, currencies

@@ -1,0 +1,196 @@
+"""Finds the table in a file: its header, its rows, and what stands around them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from pitbook.files import limits
+from pitbook.files.amounts import is_amount
+from pitbook.files.cells import Cell, Record, folded
+from pitbook.files.columns import ColumnNames, Header, Layout
+from pitbook.files.errors import FileError
+from pitbook.files.grids import Grid, grids_of
+from pitbook.files.reading import Reading
+from pitbook.files.source import Source
+from pitbook_domain.errors import quoted
+
+Records = Iterator[tuple[int, Record]]
+
+_TOTAL = re.compile(
+    r"((grand|sous|sub)[- ]?)?(totals?|totaux|sum|somme)( .*|:)?|.+ total", re.IGNORECASE
+)
+_NOTE = re.compile(
+    r"(generated|exported|printed|created|page|source|notes?|end of"
+    r"|genere|exporte|imprime|edite|fin d[eu])\b.*|\d+ (rows?|records?|lignes?)( \w+)?"
+)
+_LIKE_A_ROW = re.compile(r"([,;|\t].*){2}|(?<![\d.])\d+[.,]\d\d(?![\d.])")
+
+
+class Table:
+    def __init__(self, source: Source, layout: Layout) -> None:
+        self._layout = layout
+        self._reading = reading = source.reading
+        self._grid, self.header = _find_header(source, ColumnNames(layout, source.options))
+        self._places = list(self.header.places.items())
+        self._identifying = {name for name in layout.identifying if name in self.header.places}
+        # The totals rows met so far, for whoever can check them.
+        self.totals: list[tuple[int, Record]] = []
+        reading.delimiter, reading.sheet = self._grid.delimiter, self._grid.sheet
+        reading.header_row = self.header.row
+        describe_columns(self.header, reading)
+
+    def records(self) -> Records:
+        """Each row's filled cells, by field. Every other row is noted as passed over."""
+        width = len(self.header.titles)
+        previous: Record = {}
+        set_apart = False
+        for row, cells in self._grid.rows():
+            record = self._record(cells)
+            if why := self._why_passed_over(row, cells, record, previous, set_apart):
+                self._pass_over(row, why, cells, record)
+                set_apart = True
+            elif row != self.header.row:
+                if len(cells) > width or self.header.unknown:
+                    self._check_other_cells(row, cells)
+                previous, set_apart = record, False
+                yield row, record
+
+    def cells_of(self, names: Sequence[str]) -> Iterator[Cell]:
+        """Every filled cell of some fields, read afresh."""
+        for row, cells in self._grid.rows():
+            if row > self.header.row:
+                record = self._record(cells)
+                yield from (record[name] for name in names if name in record)
+
+    def _record(self, cells: Sequence[Cell]) -> Record:
+        size = len(cells)
+        return {name: cells[at] for name, at in self._places if at < size and cells[at] != ""}
+
+    def _why_passed_over(
+        self, row: int, cells: Sequence[Cell], record: Record, previous: Record, set_apart: bool
+    ) -> str | None:
+        if row <= self.header.row:
+            return None if row == self.header.row else self._above_header(row, cells, record)
+        complete = self._identifying <= record.keys()
+        if complete and len(record) >= len(previous):
+            return "header" if self._repeats_header(record) else None
+        filled = [str(cell) for cell in cells if cell != ""]
+        if not filled:
+            return "empty"
+        labels = [str(record[name]) for name in self._identifying] if complete else filled
+        if any(_TOTAL.fullmatch(label[:200]) for label in labels):
+            return "total"
+        if not complete and len(filled) == 1 and _is_note(filled[0], set_apart):
+            return "note"
+        return None
+
+    def _above_header(self, row: int, cells: Sequence[Cell], record: Record) -> str:
+        if self._layout.is_entry(record):
+            cause = f"It stands above the header, in row {self.header.row}. Move the header up."
+            raise FileError(cause, row=row)
+        return "title" if any(cell != "" for cell in cells) else "empty"
+
+    def _repeats_header(self, record: Record) -> bool:
+        name, place = self._places[0]
+        titles = self.header.titles
+        return record.get(name) == titles[place] and record == self._record(titles)
+
+    def _pass_over(self, row: int, why: str, cells: Sequence[Cell], record: Record) -> None:
+        text = " ".join(str(cell) for cell in cells if cell != "")
+        self._reading.pass_over(row, why, printable(text))
+        if why == "total" and len(self.totals) < limits.PASSED_OVER_LISTED:
+            self.totals.append((row, record))
+
+    def _check_other_cells(self, row: int, cells: Sequence[Cell]) -> None:
+        titles = self.header.titles
+        if len(cells) > len(titles) and (any(cells[len(titles) :]) or self._splits_amount(cells)):
+            raise FileError(
+                f"It has {len(cells)} cells, and the header {len(titles)}. "
+                f"Put quotation marks around any value that holds a {self._grid.delimiter}.",
+                row=row,
+            )
+        if not self._layout.refuses_other_columns:
+            return
+        for place in self.header.unknown:
+            if place < len(cells) and cells[place] != "":
+                raise FileError(
+                    f"Column {quoted(titles[place])} is no field. Name its field, or leave it out.",
+                    row=row,
+                    field=printable(titles[place]),
+                    option="ignore-column",
+                    choices=[printable(titles[place])],
+                )
+
+    def _splits_amount(self, cells: Sequence[Cell]) -> bool:
+        """Whether an unquoted 12,50 has pushed the cells after it along."""
+        places = (self.header.places.get(name) for name in self._layout.amounts)
+        pairs = (f"{cells[at]},{cells[at + 1]}" for at in places if at is not None)
+        return self._grid.delimiter == "comma" and any(map(is_amount, pairs))
+
+
+def describe_columns(header: Header, reading: Reading) -> None:
+    for name, place in header.places.items():
+        reading.columns.setdefault(printable(name), printable(header.titles[place]))
+    for place, title in enumerate(map(printable, header.titles)):
+        unlisted = title not in reading.ignored_columns and len(reading.ignored_columns) < 100
+        if title and unlisted and place not in header.places.values():
+            reading.ignored_columns.append(title)
+
+
+def printable(text: str) -> str:
+    return "".join(c if c.isprintable() else " " for c in text[:120])
+
+
+def _is_note(text: str, set_apart: bool) -> bool:
+    """Words alone, such as "Printed on 29/03". What might be a damaged row is no note."""
+    if text.startswith("# ") or _NOTE.fullmatch(folded(text[:200])):
+        return True
+    return set_apart and " " in text and not is_amount(text) and not _LIKE_A_ROW.search(text)
+
+
+def _find_header(source: Source, names: ColumnNames) -> tuple[Grid, Header]:
+    found: list[tuple[Grid, Header]] = []
+    near_misses: list[Header] = []
+    refusals: list[FileError] = []
+    for grid in grids_of(source):
+        try:
+            header = _likeliest_header(grid, names)
+        except FileError as error:
+            refusals.append(error)
+            continue
+        if header is not None and names.missing(header):
+            near_misses.append(header)
+        elif header is not None:
+            found.append((grid, header))
+    if found:
+        return _the_one(found)
+    nearest = max(near_misses, key=_likelihood, default=None)
+    if refusals and not (nearest and nearest.places):
+        raise refusals[0]
+    raise names.no_such_column(nearest) if nearest else FileError("The file is empty.")
+
+
+def _likeliest_header(grid: Grid, names: ColumnNames) -> Header | None:
+    best = None
+    filled = ((row, cells) for row, cells in grid.rows() if any(cell != "" for cell in cells))
+    for row, cells in islice(filled, limits.ROWS_ABOVE_HEADER):
+        header = names.header(row, cells[: limits.COLUMNS])
+        if not names.missing(header):
+            return header
+        if best is None or _likelihood(header) > _likelihood(best):
+            best = header
+    return best
+
+
+def _likelihood(header: Header) -> tuple[int, int]:
+    return len(header.places), len(header.unknown)
+
+
+def _the_one(found: list[tuple[Grid, Header]]) -> tuple[Grid, Header]:
+    sheets = [grid.sheet for grid, _ in found if grid.sheet is not None]
+    if len(sheets) > 1:
+        raise FileError("Several sheets hold such a table.", option="sheet", choices=sheets)
+    grid, header = max(found, key=lambda pair: _likelihood(pair[1]))
+    if header.clash:
+        raise header.clash
+    return grid, header
