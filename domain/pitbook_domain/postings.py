@@ -1,0 +1,61 @@
+"""What a round does to the ledger: each posting moves one amount between two accounts."""
+
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from pitbook_domain.events import Event
+
+Cause = Literal["stake", "settlement", "owed", "payout", "cashier_payout"]
+BetKey = tuple[int, str | None]
+
+# How much of one bet has moved for each cause, in the order of `_routes`.
+Position = tuple[int, int, int, int, int]
+NOTHING: Position = (0, 0, 0, 0, 0)
+
+
+class Posting(NamedTuple):
+    seq: int
+    event: str
+    cause: str
+    debit: str
+    credit: str
+    amount: int
+    posted_day: str
+    box: int | None
+    player: str | None
+
+
+@lru_cache(maxsize=4096)
+def _routes(table: str) -> tuple[tuple[Cause, str, str], ...]:
+    chips, in_play, win, due = (f"table:{table}:{n}" for n in ("chips", "in_play", "win", "due"))
+    return (
+        ("stake", chips, in_play),
+        ("settlement", in_play, win),
+        ("owed", win, due),
+        ("payout", due, chips),
+        ("cashier_payout", due, "cash"),
+    )
+
+
+class Journal:
+    """One round's postings. Told where a bet now stands, it posts the difference."""
+
+    __slots__ = ("_routes", "positions", "postings")
+
+    def __init__(self, table: str) -> None:
+        self._routes = _routes(table)
+        self.positions: dict[BetKey, Position] = {}
+        self.postings: list[Posting] = []
+
+    def move(self, bet: BetKey, position: Position, event: Event) -> None:
+        posted = self.positions.get(bet, NOTHING)
+        self.positions[bet] = position
+        for route, now, before in zip(self._routes, position, posted, strict=True):
+            if now != before:
+                cause, debit, credit = route
+                if now < before:
+                    debit, credit = credit, debit
+                amount, day = abs(now - before), event.gaming_day
+                self.postings.append(
+                    Posting(event.seq, event.id, cause, debit, credit, amount, day, *bet)
+                )

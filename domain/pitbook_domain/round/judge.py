@@ -1,0 +1,132 @@
+"""The one function that judges a round. It is pure, and any well-formed events get a verdict."""
+
+from pitbook_domain.events import RoundEnded, RoundEvent, RoundVoided
+from pitbook_domain.round.amended import Amended, as_amended
+from pitbook_domain.round.dealing import masked
+from pitbook_domain.round.dossier import Dossier
+from pitbook_domain.round.fold import fold
+from pitbook_domain.round.hands import Hand
+from pitbook_domain.round.play import Box, Play
+from pitbook_domain.round.settlement import lines_owed, lines_staked, lines_voided, outcome_of
+from pitbook_domain.round.showdown import Showdown, is_backed, show_down
+from pitbook_domain.round.verdict import (
+    Finding,
+    JudgedBet,
+    JudgedHand,
+    Outcome,
+    Remedy,
+    Status,
+    Verdict,
+)
+
+
+def judge(dossier: Dossier) -> Verdict:
+    record = as_amended(dossier)
+    if is_open(record):
+        # Judged on what the table can see, so that nothing in the verdict gives a card away.
+        play = fold(record.setup.rules, [masked(event) for event in record.events])
+        verdict = _undecided(play, "open", record.events)
+    else:
+        verdict = _judge_finished(fold(record.setup.rules, record.events), record)
+        for mark in record.impossible:
+            verdict.findings.append(
+                Finding("impossible_card", mark.event, "too_many", {"card": mark.card})
+            )
+    if record.remedies:
+        _overrule(verdict, record.remedies)
+    return verdict
+
+
+def is_open(record: Amended) -> bool:
+    if record.over_since is not None:
+        return False
+    for event in reversed(record.events):
+        if type(event) is RoundEnded or type(event) is RoundVoided:
+            return False
+    return True
+
+
+def _judge_finished(play: Play, record: Amended) -> Verdict:
+    if play.end is None:
+        play.hold("incomplete", record.over_since or "", "no_end")
+        return _undecided(play, "held", record.events)
+    if isinstance(play.end, RoundVoided):
+        return _void(play, play.end, record.events)
+    dealer = show_down(play, play.end.id)
+    if play.held:
+        return _undecided(play, "held", record.events)
+    bets = [
+        JudgedBet(bettor.box, bettor.player, lines_owed(play, bettor, dealer))
+        for bettor in play.bettors.values()
+    ]
+    return _verdict(play, "settled", bets, dealer, record.events)
+
+
+def _void(play: Play, end: RoundVoided, events: list[RoundEvent]) -> Verdict:
+    verdict = _undecided(play, "void", events)
+    for bet in verdict.bets:
+        bet.lines = lines_voided(bet.lines)
+    if play.dealers_turn or any(box.acted for box in play.boxes.values()):
+        verdict.findings.append(Finding("late_void", end.id, "after_play", {}))
+    return verdict
+
+
+def _undecided(play: Play, status: Status, events: list[RoundEvent]) -> Verdict:
+    bets = [
+        JudgedBet(bettor.box, bettor.player, lines_staked(play.boxes[bettor.box], bettor))
+        for bettor in play.bettors.values()
+    ]
+    return _verdict(play, status, bets, None, events)
+
+
+def _verdict(
+    play: Play,
+    status: Status,
+    bets: list[JudgedBet],
+    dealer: Showdown | None,
+    events: list[RoundEvent],
+) -> Verdict:
+    hands = [
+        JudgedHand(number, hand.number, hand.cards, dealer and _outcome(play, box, hand, dealer))
+        for number, box in sorted(play.boxes.items())
+        for hand in box.hands
+    ]
+    return Verdict(
+        status,
+        dealer.cards if dealer else play.dealer.cards,
+        hands,
+        bets,
+        play.stakes,
+        _findings(play, events),
+        play.end.seq if play.end else None,
+        play.late_withdrawals or None,
+    )
+
+
+def _outcome(play: Play, box: Box, hand: Hand, dealer: Showdown) -> Outcome | None:
+    if not is_backed(box, hand):
+        return None
+    if hand.number == 1 and box.holder.even_money:
+        return "even_money"
+    return outcome_of(hand, dealer, play.rules)
+
+
+def _findings(play: Play, events: list[RoundEvent]) -> list[Finding]:
+    """In the order of their events. Play after a hold cannot be judged, so it gives none."""
+    if play.held is None and len(play.findings) < 2:
+        return play.findings
+    order = {event.id: place for place, event in enumerate(events)}
+    findings = sorted(play.findings, key=lambda finding: order[finding.event])
+    if play.held is None:
+        return findings
+    held_at = order.get(play.held.event, len(events))
+    return [*(finding for finding in findings if order[finding.event] <= held_at), play.held]
+
+
+def _overrule(verdict: Verdict, remedies: list[Remedy]) -> None:
+    verdict.remedies = remedies
+    orders = {remedy.op for remedy in remedies}
+    if "void" in orders and verdict.status != "void":
+        verdict.overruled, verdict.status = verdict.status, "void"
+    elif "refund" in orders and verdict.status == "held":
+        verdict.overruled, verdict.status = verdict.status, "settled"
