@@ -1,0 +1,1 @@
+"""The daily report, the audit log and redaction."""

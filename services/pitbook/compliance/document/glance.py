@@ -1,0 +1,112 @@
+"""The day at a glance: a few large figures, and the bars of two charts."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from pitbook.compliance.document.layout import had_play
+from pitbook.compliance.document.sections import TOTALS, Row
+from pitbook.compliance.document.summary import Summary
+from pitbook.compliance.document.words import Words
+
+TABLES_CHARTED = 10
+_FIGURES = (
+    "win",
+    "theoretical_win",
+    "staked",
+    "rounds",
+    "hold",
+    "win_month_to_date",
+    "win_year_to_date",
+)
+
+
+@dataclass(frozen=True)
+class Bar:
+    label: str
+    shown: str
+    # Places along the axis, from 0 to 1.
+    end: float
+    mark: float | None = None
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    zero: float
+    bars: list[Bar]
+    high: str
+    low: str
+
+
+@dataclass(frozen=True)
+class Glance:
+    currency: str
+    figures: list[tuple[str, str]]
+    tables: Chart
+    month: Chart
+
+
+def glances(summary: Summary, words: Words) -> list[Glance]:
+    """One for each currency, the busiest first, since currencies are never added together."""
+    totals = sorted(summary.rows["totals"], key=lambda row: (not had_play(row), -row["rounds"]))
+    return [
+        Glance(
+            total["currency"],
+            [
+                (words.label("column", name), words.cell(TOTALS.columns[name], total[name]) or "–")
+                for name in _FIGURES
+            ],
+            _tables_chart(summary, total["currency"], words),
+            _month_chart(summary, total["currency"], words),
+        )
+        for total in totals
+    ]
+
+
+def attention(summary: Summary, words: Words) -> list[tuple[str, str]]:
+    return [
+        (words.number(count), words.label("attention", name))
+        for name, count in summary.attention.items()
+        if count
+    ]
+
+
+def _tables_chart(summary: Summary, currency: str, words: Words) -> Chart:
+    rows = [r for r in summary.rows["tables"] if r["currency"] == currency and had_play(r)]
+    largest = sorted(rows, key=lambda row: -abs(Decimal(row["win"])))[:TABLES_CHARTED]
+    phrase = "win_by_table" if len(largest) == len(rows) else "largest_tables"
+    title = words.say(phrase, currency=currency, shown=len(largest))
+    largest.sort(key=lambda row: -Decimal(row["win"]))
+    return _chart(title, [(row["table"], row) for row in largest], words)
+
+
+def _month_chart(summary: Summary, currency: str, words: Words) -> Chart:
+    wins = {
+        date.fromisoformat(row["day"]).day: row
+        for row in summary.rows["month"]
+        if row["currency"] == currency
+    }
+    days = range(1, date.fromisoformat(summary.head["day"]).day + 1) if wins else ()
+    rows = [(str(day), wins.get(day, {"win": "0"})) for day in days]
+    return _chart(words.say("win_by_day", currency=currency), rows, words)
+
+
+def _chart(title: str, rows: list[tuple[str, Row]], words: Words) -> Chart:
+    values = [Decimal(row.get(name) or 0) for _, row in rows for name in ("win", "theoretical_win")]
+    low, high = min([Decimal(0), *values]), max([Decimal(0), *values])
+
+    def place(amount: str) -> float:
+        return round(float((Decimal(amount) - low) / ((high - low) or 1)), 4)
+
+    bars = [
+        Bar(
+            label,
+            words.number(row["win"]),
+            place(row["win"]),
+            place(row["theoretical_win"]) if row.get("rounds") and row["theoretical_win"] else None,
+        )
+        for label, row in rows
+    ]
+    ends = [words.number(end) if end else "" for end in (high, low)]
+    return Chart(title, place("0"), bars, *ends)

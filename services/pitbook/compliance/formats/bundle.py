@@ -1,0 +1,92 @@
+"""The signed ZIP that holds every format of a report, and the one that holds a range of days."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+from tempfile import TemporaryFile
+from typing import IO
+
+from pitbook.compliance.document.report import Report
+from pitbook.compliance.document.summary import Summary
+from pitbook.compliance.document.words import LANGUAGES
+from pitbook.compliance.formats.pdf import report_pdf
+from pitbook.compliance.formats.sheets import SHEETS, section_csv, write_workbook
+from pitbook.files.writing import CsvForm
+from pitbook.integrity.bundle import BundleWriter
+from pitbook.integrity.keyring import Keyring
+
+JSON_MEMBER = "report.json"
+XLSX_MEMBER = "report.xlsx"
+CSV_FORMS: dict[str, CsvForm] = {"en": "plain", "fr": "french"}
+
+_CHUNK_BYTES = 1 << 20
+# From here on a member might outgrow a plain ZIP's 2 GB, and speed matters more than size.
+_LARGE_ROWS = 100_000
+
+
+def csv_member(section: str, language: str) -> str:
+    return f"{'csv' if language == 'en' else 'csv-fr'}/{section}.csv"
+
+
+def pdf_member(language: str) -> str:
+    return f"report.{language}.pdf"
+
+
+def chunks_of(file: IO[bytes]) -> Iterator[bytes]:
+    while chunk := file.read(_CHUNK_BYTES):
+        yield chunk
+
+
+def write_bundle(out: IO[bytes], report: Report, summary: Summary, keyring: Keyring) -> None:
+    head = report.head
+    issued_at = datetime.fromisoformat(head["issued_at"])
+    with BundleWriter(out, issued_at) as bundle:
+        bundle.add(JSON_MEMBER, report.json_chunks(), large=_is_large([report]))
+        for language in LANGUAGES:
+            bundle.add(pdf_member(language), [report_pdf(summary, language)])
+        _add_sheets(bundle, [report], issued_at, dated=False)
+        about = {name: head[name] for name in ("casino", "day", "version")}
+        bundle.sign(keyring, "daily-report", about)
+
+
+def write_range_bundle(
+    out: IO[bytes],
+    reports: Sequence[Report],
+    days: Iterable[tuple[str, IO[bytes]]],
+    keyring: Keyring,
+    made_at: datetime,
+) -> None:
+    """`days` names each day's own bundle, which goes in as it was signed."""
+    with BundleWriter(out, made_at) as bundle:
+        for name, file in days:
+            bundle.add(f"days/{name}", chunks_of(file), large=_is_large(reports))
+        _add_sheets(bundle, reports, made_at, dated=True)
+        first, last = reports[0].head, reports[-1].head
+        about = {"casino": last["casino"], "from": first["day"], "to": last["day"]}
+        bundle.sign(keyring, "daily-reports", about)
+
+
+def range_json(reports: Sequence[Report]) -> Iterator[bytes]:
+    yield b'{"items": [\n'
+    for number, report in enumerate(reports):
+        if number:
+            yield b","
+        yield from report.json_chunks()
+    yield b'], "next": null}\n'
+
+
+def _add_sheets(
+    bundle: BundleWriter, reports: Sequence[Report], made_at: datetime, *, dated: bool
+) -> None:
+    large = _is_large(reports)
+    with TemporaryFile() as workbook:
+        write_workbook(workbook, reports, made_at, dated=dated)
+        workbook.seek(0)
+        bundle.add(XLSX_MEMBER, chunks_of(workbook), large=large)
+    for language, form in CSV_FORMS.items():
+        for name, section in SHEETS.items():
+            chunks = section_csv(reports, section, form, dated=dated)
+            bundle.add(csv_member(name, language), chunks, large=large)
+
+
+def _is_large(reports: Sequence[Report]) -> bool:
+    return sum(sum(report.lengths.values()) for report in reports) >= _LARGE_ROWS

@@ -1,0 +1,62 @@
+"""Reports as CSV and XLSX: one day's, or several days' one under the other."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import IO, Any, Literal
+from zoneinfo import ZoneInfo
+
+from pitbook.compliance.document.report import Report
+from pitbook.compliance.document.sections import HEAD, SECTIONS, Kind, Section, as_text
+from pitbook.files.writing import Column, CsvForm, Sheet, Value, csv_chunks, write_xlsx
+
+SHEETS = {HEAD.name: HEAD, **SECTIONS}
+
+_COLUMN_KINDS: dict[Kind, Literal["number", "date", "time"]] = {
+    "integer": "number",
+    "amount": "number",
+    "ratio": "number",
+    "day": "date",
+    "moment": "time",
+}
+_WHICH_REPORT = (Column("report_day", "date"), Column("report_version", "number"))
+
+
+def section_csv(
+    reports: Sequence[Report], section: Section, form: CsvForm, *, dated: bool = False
+) -> Iterator[bytes]:
+    """With `dated`, each row starts with the day and version of the report that it comes from."""
+    return csv_chunks(_columns(section, dated), _rows(reports, section, dated), form)
+
+
+def write_workbook(
+    out: IO[bytes], reports: Sequence[Report], made_at: datetime, *, dated: bool = False
+) -> None:
+    sheets = (
+        Sheet(name, _columns(section, dated), _rows(reports, section, dated))
+        for name, section in SHEETS.items()
+    )
+    write_xlsx(out, sheets, made_at)
+
+
+def _columns(section: Section, dated: bool) -> list[Column]:
+    own = [Column(name, _COLUMN_KINDS.get(kind, "text")) for name, kind in section.columns.items()]
+    return [*_WHICH_REPORT, *own] if dated else own
+
+
+def _rows(reports: Sequence[Report], section: Section, dated: bool) -> Iterator[list[Value]]:
+    for report in reports:
+        zone = ZoneInfo(report.head["timezone"])
+        which = [report.head["day"], report.head["version"]] if dated else []
+        for row in [report.head] if section is HEAD else report.rows(section):
+            cells = (_value(kind, row.get(name), zone) for name, kind in section.columns.items())
+            yield [*which, *cells]
+
+
+def _value(kind: Kind, value: Any, zone: ZoneInfo) -> Value:
+    if isinstance(value, dict | list):
+        return as_text(value)
+    if kind == "moment" and value:
+        # A spreadsheet knows no time zones, so it is given the casino's wall clock.
+        return datetime.fromisoformat(value).astimezone(zone)
+    cell: Value = value
+    return cell
