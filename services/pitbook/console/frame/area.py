@@ -1,0 +1,84 @@
+"""An area of the console: its pages, who may open each, and its entries in the menu."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from flask import Blueprint, flash, redirect
+from flask.typing import ResponseReturnValue
+
+CONSOLE = Path(__file__).parent.parent
+STAFF = ("operator", "cashier", "compliance")
+
+Section = Literal["pit", "cage", "oversight", "admin"]
+View = Callable[..., ResponseReturnValue]
+V = TypeVar("V", bound=View)
+
+
+@dataclass(frozen=True)
+class Page:
+    # None where no sign-in is needed.
+    roles: frozenset[str] | None
+    # The page to show again, with the reason and what was typed, when this one is refused.
+    back: View | None = None
+
+
+@dataclass(frozen=True)
+class MenuEntry:
+    label: str
+    endpoint: str
+    icon: str
+    section: Section
+    order: int
+
+
+class Area:
+    def __init__(self, module: str) -> None:
+        """`module` is the `__name__` of the area's `pages.py`; its folder names the area."""
+        self.name = module.split(".")[-2]
+        self.blueprint = Blueprint(self.name, module)
+        self.pages: dict[str, Page] = {}
+        self.entries: list[MenuEntry] = []
+
+    def page(
+        self, rule: str, *, roles: Iterable[str] | None, back: View | None = None
+    ) -> Callable[[V], V]:
+        """A page that is read. With `roles=None` anyone may open it."""
+        return self._route("GET", rule, roles, back)
+
+    def action(
+        self, rule: str, *, roles: Iterable[str] | None, back: View | None = None
+    ) -> Callable[[V], V]:
+        """A form's target. `back` is given those of the URL's parts that it has arguments for."""
+        return self._route("POST", rule, roles, back)
+
+    def menu(self, label: str, view: View, *, icon: str, section: Section, order: int = 50) -> None:
+        """Lists a page in the menu of those who may open it."""
+        self.entries.append(MenuEntry(label, self._endpoint(view), icon, section, order))
+
+    def _route(
+        self, method: str, rule: str, roles: Iterable[str] | None, back: View | None
+    ) -> Callable[[V], V]:
+        def register(view: V) -> V:
+            self.blueprint.add_url_rule(rule, view_func=view, methods=[method])
+            allowed = None if roles is None else frozenset(roles)
+            self.pages[self._endpoint(view)] = Page(allowed, back)
+            return view
+
+        return register
+
+    def _endpoint(self, view: View) -> str:
+        return f"console.{self.name}.{view.__name__}"
+
+
+def find_areas() -> list[Area]:
+    folders = sorted(path.parent.name for path in CONSOLE.glob("*/pages.py"))
+    return [import_module(f"pitbook.console.{folder}.pages").area for folder in folders]
+
+
+def done(message: str, url: str) -> ResponseReturnValue:
+    """Ends an action: says what happened, on a page that is safe to reload."""
+    flash(message)
+    return redirect(url, 303)

@@ -1,0 +1,73 @@
+"""Puts the console's areas into the Flask app."""
+
+from flask import Blueprint, Flask, Response, abort, send_from_directory, url_for
+from jinja2 import FileSystemLoader, PrefixLoader
+
+from pitbook.console.frame import faces, felt, formats, links, visit, wording
+from pitbook.console.frame.area import CONSOLE, find_areas
+from pitbook.console.frame.language import catalogue, language
+from pitbook_domain.cards import CARDS
+
+_A_DAY = 24 * 3600
+
+
+def install(app: Flask) -> None:
+    areas = find_areas()
+    folders = ["frame", *(area.name for area in areas)]
+    console = Blueprint("console", __name__)
+    console.jinja_loader = PrefixLoader(
+        {name: FileSystemLoader(CONSOLE / name / "templates") for name in folders}
+    )
+    for area in areas:
+        console.register_blueprint(area.blueprint)
+    app.extensions["console"] = areas
+    app.register_blueprint(console)
+    app.add_url_rule("/assets/cards/<card>.svg", "card", _card)
+    app.add_url_rule(f"/assets/<any({', '.join(folders)}):area>/<name>", "asset", _asset)
+    _teach_templates(app)
+
+
+def _card(card: str) -> Response:
+    if card != "back" and card not in CARDS:
+        abort(404)
+    response = Response(faces.back() if card == "back" else faces.face(card))
+    response.mimetype = "image/svg+xml"
+    response.cache_control.max_age = _A_DAY
+    return response
+
+
+def _asset(area: str, name: str) -> Response:
+    # Briefly, so that an upgrade's styles reach a console that is never closed.
+    return send_from_directory(CONSOLE / area / "static", name, max_age=300)
+
+
+def _asset_url(path: str) -> str:
+    area, name = path.split("/")
+    return url_for("asset", area=area, name=name)
+
+
+def _teach_templates(app: Flask) -> None:
+    templates = app.jinja_env
+    templates.trim_blocks = templates.lstrip_blocks = True
+    templates.add_extension("jinja2.ext.i18n")
+    templates.install_gettext_callables(  # type: ignore[attr-defined]
+        lambda message: catalogue().gettext(message),
+        lambda singular, plural, number: catalogue().ngettext(singular, plural, number),
+        newstyle=True,
+    )
+    for name in ("amount", "money", "number", "percent", "day", "moment", "clock", "age", "ago"):
+        templates.filters[name] = getattr(formats, name)
+    templates.filters["local"] = formats.local
+    templates.globals.update(
+        asset=_asset_url,
+        boxes_of=felt.boxes_of,
+        can_open=links.can_open,
+        current_entry=links.current_entry,
+        has_role=links.has_role,
+        here=links.here,
+        language=language,
+        menu=links.menu,
+        round_url=links.round_url,
+        today=visit.today,
+        wording=wording,
+    )

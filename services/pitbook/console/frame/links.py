@@ -1,0 +1,71 @@
+"""Links between pages, and the menu, which offers a reader only what they may open."""
+
+from dataclasses import replace
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from flask import current_app, g, request, url_for
+
+from pitbook.console.frame.area import Area, MenuEntry, Page, Section
+from pitbook.console.frame.language import _, catalogue, later
+
+_SECTIONS: dict[Section, str] = {
+    "pit": later("Pit"),
+    "cage": later("Cage"),
+    "oversight": later("Oversight"),
+    "admin": later("Administration"),
+}
+
+
+def page_at(endpoint: str | None) -> Page | None:
+    return next((area.pages[endpoint] for area in _areas() if endpoint in area.pages), None)
+
+
+def has_role(*roles: str) -> bool:
+    user = g.get("user")
+    return user is not None and not set(roles).isdisjoint(user.roles)
+
+
+def can_open(endpoint: str) -> bool:
+    page = page_at(endpoint)
+    return page is not None and (page.roles is None or has_role(*page.roles))
+
+
+def menu() -> list[tuple[str, list[MenuEntry]]]:
+    entries = [
+        replace(entry, label=catalogue(area.name).gettext(entry.label))
+        for area in _areas()
+        for entry in area.entries
+        if can_open(entry.endpoint)
+    ]
+    entries.sort(key=lambda entry: entry.order)
+    sections = (
+        (_(title), [e for e in entries if e.section == s]) for s, title in _SECTIONS.items()
+    )
+    return [(title, listed) for title, listed in sections if listed]
+
+
+def current_entry() -> str | None:
+    """The menu's entry whose address this page stands under, or else its area's first."""
+    own = [
+        e for area in _areas() for e in area.entries if request.blueprint == f"console.{area.name}"
+    ]
+    above = [entry for entry in own if request.path.startswith(url_for(entry.endpoint))]
+    above.sort(key=lambda entry: -len(url_for(entry.endpoint)))
+    return next((entry.endpoint for entry in above + own), None)
+
+
+def round_url(table: str, round_id: str, **query: Any) -> str:
+    return url_for("console.round.show", table=table, round_id=round_id, **query)
+
+
+def here(**changes: object) -> str:
+    """This page's address, with parts of its query changed. None removes one."""
+    query = {**request.args.to_dict(), **changes}
+    kept = urlencode({name: value for name, value in query.items() if value not in (None, "")})
+    return quote(request.script_root + request.path) + (f"?{kept}" if kept else "")
+
+
+def _areas() -> list[Area]:
+    areas: list[Area] = current_app.extensions["console"]
+    return areas

@@ -1,0 +1,53 @@
+// What every page shares. Pages work without it, except that they do not refresh themselves.
+
+/** Fetches a page's own markup. A sign-in that has ended sends the browser to the door. */
+export async function fetchMarkup(url, options = {}) {
+  const response = await fetch(url, { ...options, headers: { "X-Requested-With": "fetch" } });
+  if (response.status === 401) location.reload();
+  if (response.status >= 500 || response.status === 401) throw new Error(response.statusText);
+  return new DOMParser().parseFromString(await response.text(), "text/html");
+}
+
+function keepFresh(region) {
+  const offline = document.getElementById("offline");
+  const again = () => setTimeout(refresh, Number(region.dataset.refresh) * 1000);
+
+  async function refresh() {
+    if (document.hidden) return again();
+    try {
+      const fresh = (await fetchMarkup(location.href)).getElementById(region.id);
+      if (!fresh?.dataset.refresh) return location.reload();
+      const focused = region.contains(document.activeElement) ? document.activeElement : null;
+      if (!focused?.matches("input, select, textarea")) {
+        region.replaceChildren(...fresh.childNodes);
+        if (focused?.href) [...region.querySelectorAll("a")].find((a) => a.href === focused.href)?.focus();
+      }
+      offline.hidden = true;
+    } catch {
+      offline.hidden = false;
+    }
+    again();
+  }
+  again();
+}
+
+document.querySelectorAll("[data-refresh]").forEach(keepFresh);
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.getAttribute("method") !== "post") return;
+  const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
+  // A double click must not post twice.
+  if (form.hasAttribute("aria-busy") || (question && !confirm(question))) return event.preventDefault();
+  form.setAttribute("aria-busy", "true");
+  // A form that answers with a download leaves the page in place.
+  setTimeout(() => form.removeAttribute("aria-busy"), 5000);
+});
+
+addEventListener("pageshow", () => {
+  document.querySelectorAll("form[aria-busy]").forEach((form) => form.removeAttribute("aria-busy"));
+});
+
+document.addEventListener("change", (event) => {
+  if (event.target.matches("[data-submit]")) event.target.form.requestSubmit();
+});

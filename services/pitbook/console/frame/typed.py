@@ -1,0 +1,74 @@
+"""Reads what a person typed into a form or a filter. An empty field is None."""
+
+import re
+from datetime import UTC, date, datetime
+
+from flask import request
+
+from pitbook.console.frame.language import _, language
+from pitbook.console.frame.visit import calendar
+from pitbook_domain.errors import FieldError, quoted
+
+_YEARS = range(1970, 3000)
+_GROUPING_SPACE = re.compile(r"(?<=[0-9])\s(?=[0-9]{3}(?![0-9]))")
+
+
+def typed(name: str) -> str | None:
+    source = request.form if request.method == "POST" else request.args
+    text = source.get(name, "").strip().replace("\r\n", "\n")
+    if "\x00" in text:
+        raise FieldError(_("It holds a NUL character."), name)
+    return text or None
+
+
+def typed_amount(name: str) -> str | None:
+    """Decimal text with a point, for the use case to check against its currency."""
+    text = typed(name)
+    return None if text is None else with_decimal_point(text, name)
+
+
+def with_decimal_point(text: str, name: str) -> str:
+    text = _GROUPING_SPACE.sub("", text).replace("−", "-").removeprefix("+")
+    if "," in text and ("." in text or (language() == "en" and re.search(",[0-9]{3}", text))):
+        raise FieldError(
+            _("%(text)s can be read two ways. Leave out the thousands mark.", text=quoted(text)),
+            name,
+        )
+    return text.replace(",", ".")
+
+
+def typed_number(name: str) -> int | None:
+    text = typed(name)
+    if text is not None and not re.fullmatch("[0-9]{1,9}", text):
+        raise FieldError(_("%(text)s is no whole number.", text=quoted(text)), name)
+    return None if text is None else int(text)
+
+
+def typed_day(name: str) -> date | None:
+    found = _typed_time(name)
+    return None if found is None else found.date()
+
+
+def typed_moment(name: str) -> datetime | None:
+    """A time on the casino's wall clock, unless it gives its own offset."""
+    found = _typed_time(name)
+    if found is None:
+        return None
+    try:
+        return found.astimezone(UTC) if found.tzinfo else calendar().moment_of(found)
+    except FieldError as error:
+        message = _("The clocks changed at that time. Add its offset from UTC, as in +01:00.")
+        raise FieldError(message, name) from error
+
+
+def _typed_time(name: str) -> datetime | None:
+    text = typed(name)
+    if text is None:
+        return None
+    try:
+        found = datetime.fromisoformat(text)
+    except ValueError:
+        found = None
+    if found is None or found.year not in _YEARS:
+        raise FieldError(_("%(text)s is no date. Write it as 2026-03-14.", text=quoted(text)), name)
+    return found

@@ -1,0 +1,126 @@
+"""Every word that a page shows has its French."""
+
+import re
+from html.parser import HTMLParser
+
+import pytest
+from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
+from babel.messages.pofile import read_po
+from jinja2 import Environment, nodes
+
+from pitbook.console.frame.area import CONSOLE
+
+AREAS = sorted({path.parent.name for path in CONSOLE.glob("*/pages.py")} | {"frame"})
+SAME_IN_BOTH = {"Pitbook", "PDF", "JSON", "CSV", "XLSX", "ZIP", "UTC", "SHA"}
+SPOKEN_ATTRIBUTES = {"alt", "aria-label", "data-confirm", "placeholder", "title"}
+
+
+def catalogue(area):
+    path = CONSOLE / area / "fr.po"
+    if not path.exists():
+        return {}
+    with path.open("rb") as source:
+        return {message.id: message for message in read_po(source, locale="fr") if message.id}
+
+
+def messages(area):
+    methods = [("**.py", "python"), ("**.html", "jinja2")]
+    options = {"**.html": {"silent": "false"}}
+    keywords = {**DEFAULT_KEYWORDS, "later": None}
+    found = extract_from_dir(CONSOLE / area, methods, options, keywords)
+    return list(dict.fromkeys(message for _file, _line, message, *_ in found))
+
+
+def entry_for(message):
+    if isinstance(message, str):
+        return f'msgid "{message}"\nmsgstr ""'
+    return f'msgid "{message[0]}"\nmsgid_plural "{message[1]}"\nmsgstr[0] ""\nmsgstr[1] ""'
+
+
+def forms(text):
+    return [text] if isinstance(text, str) else list(text)
+
+
+def placeholders(text):
+    return set(re.findall(r"%\((\w+)\)", text)) - {"num"}
+
+
+class Spoken(HTMLParser):
+    """Collects what a reader sees or hears in some markup."""
+
+    def __init__(self):
+        super().__init__()
+        self.texts, self.tag = [], None
+
+    def handle_starttag(self, tag, attrs):
+        self.tag = tag
+        self.texts += [value or "" for name, value in attrs if name in SPOKEN_ATTRIBUTES]
+
+    def handle_endtag(self, tag):
+        self.tag = None
+
+    def handle_data(self, data):
+        if self.tag not in ("code", "kbd"):
+            self.texts.append(data)
+
+
+def bare_text(source):
+    tree = Environment(extensions=["jinja2.ext.i18n"]).parse(source)
+    spoken = Spoken()
+    spoken.feed(" ".join(data.data for data in tree.find_all(nodes.TemplateData)))
+    spoken.close()
+    bare = [
+        text.strip()
+        for text in spoken.texts
+        if set(re.findall(r"[^\W\d]{2,}", text)) - SAME_IN_BOTH
+    ]
+    translated = {
+        id(argument)
+        for call in tree.find_all(nodes.Call)
+        if getattr(call.node, "name", None) in ("_", "gettext", "ngettext")
+        for argument in call.args
+    }
+    return bare + [
+        constant.value
+        for constant in tree.find_all(nodes.Const)
+        if id(constant) not in translated
+        and isinstance(constant.value, str)
+        and re.match(r"[A-Z][a-z]{2,}\b", constant.value)
+        and constant.value not in SAME_IN_BOTH
+    ]
+
+
+@pytest.mark.parametrize("area", AREAS)
+def test_every_message_has_its_french(area):
+    known = {**catalogue("frame"), **catalogue(area)}
+    missing = [m for m in messages(area) if m not in known or not all(forms(known[m].string))]
+    if missing:
+        entries = "\n\n".join(map(entry_for, missing))
+        pytest.fail(f"Add to {area}/fr.po:\n\n{entries}", pytrace=False)
+
+
+@pytest.mark.parametrize("area", AREAS)
+def test_french_keeps_the_values_of_the_english(area):
+    for english, message in catalogue(area).items():
+        for french in forms(message.string):
+            assert placeholders(french) == placeholders(forms(english)[-1]), english
+
+
+@pytest.mark.parametrize("area", AREAS)
+def test_templates_hold_no_bare_text(area):
+    templates = (CONSOLE / area).glob("templates/*.html")
+    bare = {path.name: found for path in templates if (found := bare_text(path.read_text("utf-8")))}
+    assert bare == {}
+
+
+@pytest.mark.parametrize(
+    ("source", "found"),
+    [
+        ("<p>Paid {{ amount }}</p>", ["Paid"]),
+        ('<input placeholder="Table">', ["Table"]),
+        ('{{ ui.button("Pay now") }}', ["Pay now"]),
+        ('<p class="muted">{{ _("Pay now") }} · PDF</p>', []),
+    ],
+)
+def test_bare_text_is_found_wherever_it_stands(source, found):
+    assert bare_text(source) == found
