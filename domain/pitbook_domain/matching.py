@@ -1,0 +1,221 @@
+"""Matches a statement against the book. Every cent of the difference ends up in one break."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+BetKind = Literal["unpaid", "underpaid", "overpaid"]
+RowKind = Literal["duplicate", "unknown", "other_day", "undecided", "wrong_currency", "ambiguous"]
+KINDS: tuple[str, ...] = (*get_args(BetKind), *get_args(RowKind))
+
+_ROUNDS_LOOKED_UP_AT_ONCE = 2000
+
+
+class StatementRow(Struct, frozen=True, gc=False):
+    row: int
+    table: str
+    round: str
+    amount: int
+    currency: str
+    box: int | None = None
+    player: str | None = None
+    reference: str | None = None
+
+
+class BookBet(Struct, frozen=True, array_like=True, gc=False):
+    box: int
+    player: str | None
+    # What it is owed, less what the table paid.
+    expected: int
+
+
+class BookRound(Struct, frozen=True, gc=False):
+    table: str
+    round: str
+    currency: str
+    bets: Sequence[BookBet]
+    decided: bool = True
+
+
+class Claim(Struct, frozen=True, array_like=True, gc=False):
+    """What a statement says was paid on one bet, or on all one player's bets in a round."""
+
+    table: str
+    round: str
+    currency: str
+    bets: Sequence[BookBet]
+    stated: int
+
+
+class Break(Struct, frozen=True, gc=False):
+    kind: BetKind | RowKind
+    table: str
+    round: str
+    box: int | None
+    player: str | None
+    currency: str
+    expected: int
+    stated: int
+    rows: Sequence[StatementRow]
+
+    @property
+    def difference(self) -> int:
+        return self.stated - self.expected
+
+
+class Total(Struct, frozen=True):
+    currency: str
+    expected: int
+    stated: int
+
+    @property
+    def difference(self) -> int:
+        return self.stated - self.expected
+
+
+LookUp = Callable[[str, list[str]], Iterable[BookRound]]
+
+
+class Matching:
+    """Holds the statement, and lets the book stream past it once."""
+
+    def __init__(self, rows: Iterable[StatementRow]) -> None:
+        self.rows = 0
+        # The rows that count toward a bet with no break.
+        self.matched = 0
+        self._expected: Counter[str] = Counter()
+        self._stated: Counter[str] = Counter()
+        self._duplicates: list[StatementRow] = []
+        self._waiting: dict[str, dict[str, list[StatementRow]]] = {}
+        references: set[str] = set()
+        for row in rows:
+            self.rows += 1
+            self._stated[row.currency] += row.amount
+            if row.reference in references:
+                self._duplicates.append(row)
+                continue
+            if row.reference is not None:
+                references.add(row.reference)
+            self._waiting.setdefault(row.table, {}).setdefault(row.round, []).append(row)
+
+    def against(self, day: Iterable[BookRound], look_up: LookUp) -> Iterator[Break | Claim]:
+        """Each break, and each claim to book. `look_up` finds a table's rounds of other days."""
+        for book_round in day:
+            rows = self._waiting.get(book_round.table, {}).pop(book_round.round, [])
+            yield from self._match_round(book_round, rows)
+        yield from (_row_break("duplicate", row) for row in self._duplicates)
+        for table, waiting in self._waiting.items():
+            rounds = iter(waiting)
+            while batch := list(islice(rounds, _ROUNDS_LOOKED_UP_AT_ONCE)):
+                elsewhere = {found.round: found.bets for found in look_up(table, batch)}
+                for row in (row for name in batch for row in waiting[name]):
+                    known = _Bets(elsewhere.get(row.round, ())).fitting(row)
+                    yield _row_break("other_day" if known else "unknown", row)
+
+    @property
+    def totals(self) -> list[Total]:
+        """By currency. They are whole once `against` has run to its end."""
+        currencies = sorted({*self._expected, *self._stated})
+        return [Total(name, self._expected[name], self._stated[name]) for name in currencies]
+
+    def _match_round(self, book: BookRound, rows: list[StatementRow]) -> Iterator[Break | Claim]:
+        bets = _Bets(book.bets)
+        counted: list[tuple[StatementRow, Sequence[BookBet]]] = []
+        for row in rows:
+            fitting = bets.fitting(row)
+            if fault := _fault_of(row, fitting, book):
+                yield _row_break(fault, row)
+            else:
+                counted.append((row, fitting))
+        if not book.decided:
+            return
+        self._expected[book.currency] += sum(bet.expected for bet in book.bets)
+        for group, its_rows in _grouped(book.bets, counted):
+            stated = sum(row.amount for row in its_rows)
+            if its_rows:
+                yield Claim(book.table, book.round, book.currency, group, stated)
+            if stated == sum(bet.expected for bet in group):
+                self.matched += len(its_rows)
+            else:
+                yield _bet_break(book, group, its_rows, stated)
+
+
+def still_to_book(claim: Claim, booked: Mapping[int, int]) -> dict[int, int]:
+    """The payouts, by box, that bring what is `booked` on the claim's boxes to what it states.
+
+    Over several boxes, each is first brought to what it expects. The first box takes the rest.
+    """
+    rest = claim.stated - sum(booked.get(bet.box, 0) for bet in claim.bets)
+    payouts = dict.fromkeys((bet.box for bet in claim.bets), 0)
+    for bet in claim.bets:
+        room = bet.expected - booked.get(bet.box, 0)
+        if room * rest > 0:
+            payouts[bet.box] = min(room, rest, key=abs)
+            rest -= payouts[bet.box]
+    # A repayment comes out of boxes that were paid, before it can put one below zero.
+    for bet in reversed(claim.bets):
+        taken = min(max(booked.get(bet.box, 0) + payouts[bet.box], 0), max(-rest, 0))
+        payouts[bet.box] -= taken
+        rest += taken
+    payouts[claim.bets[0].box] += rest
+    return {box: amount for box, amount in payouts.items() if amount}
+
+
+class _Bets:
+    """A round's bets under each way in which a row may name them."""
+
+    def __init__(self, bets: Sequence[BookBet]) -> None:
+        self._named: dict[tuple[int | None, str | None], list[BookBet]] = {}
+        for bet in bets:
+            for name in {(bet.box, bet.player), (bet.box, None), (None, bet.player), (None, None)}:
+                self._named.setdefault(name, []).append(bet)
+
+    def fitting(self, row: StatementRow) -> Sequence[BookBet]:
+        return self._named.get((row.box, row.player), ())
+
+
+def _fault_of(row: StatementRow, fitting: Sequence[BookBet], book: BookRound) -> RowKind | None:
+    if not fitting:
+        return "unknown"
+    if not book.decided:
+        return "undecided"
+    if row.currency != book.currency:
+        return "wrong_currency"
+    # Two bets without a player may well be two people's.
+    player = fitting[0].player
+    if len(fitting) > 1 and (player is None or any(bet.player != player for bet in fitting)):
+        return "ambiguous"
+    return None
+
+
+def _grouped(
+    bets: Sequence[BookBet], counted: list[tuple[StatementRow, Sequence[BookBet]]]
+) -> Iterable[tuple[Sequence[BookBet], list[StatementRow]]]:
+    """Each bet with its rows. Where one row covers several boxes, they stand or fall together."""
+    together = {fitting[0].player: fitting for _, fitting in counted if len(fitting) > 1}
+    groups: dict[BookBet, tuple[Sequence[BookBet], list[StatementRow]]] = {}
+    for bet in bets:
+        group = together.get(bet.player, (bet,))
+        groups[bet] = groups.get(group[0]) or (group, [])
+    for row, fitting in counted:
+        groups[fitting[0]][1].append(row)
+    return [group for bet, group in groups.items() if bet == group[0][0]]
+
+
+def _bet_break(
+    book: BookRound, bets: Sequence[BookBet], rows: list[StatementRow], stated: int
+) -> Break:
+    expected = sum(bet.expected for bet in bets)
+    kind: BetKind = "overpaid" if stated > expected else "underpaid" if rows else "unpaid"
+    box = bets[0].box if len(bets) == 1 else None
+    player = bets[0].player
+    return Break(kind, book.table, book.round, box, player, book.currency, expected, stated, rows)
+
+
+def _row_break(kind: RowKind, row: StatementRow) -> Break:
+    return Break(
+        kind, row.table, row.round, row.box, row.player, row.currency, 0, row.amount, [row]
+    )
