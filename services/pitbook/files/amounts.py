@@ -78,8 +78,14 @@ class AmountReader:
     """Reads one file's amounts. `1,250` is settled by the file's other amounts, or refused."""
 
     def __init__(
-        self, decimal: str | None, reading: Reading, every_amount: Callable[[], Iterable[Cell]]
+        self,
+        decimal: str | None,
+        reading: Reading,
+        every_amount: Callable[[], Iterable[Cell]],
+        *,
+        point_is_decimal: bool = False,
     ) -> None:
+        self._point_is_decimal = point_is_decimal
         self._given = self._settled = reading.decimal = decimal
         self._reading = reading
         self._every_amount = every_amount
@@ -105,6 +111,8 @@ class AmountReader:
             self._reading.decimal = self._reading.decimal or mark
             return mark
         if readings["point"] == readings["comma"]:
+            return "point"
+        if self._point_is_decimal and self._given is None and "." in readings["point"]:
             return "point"
         if self._settled is None:
             self._settled = self._reading.decimal = self._mark_of_the_file(cell, readings)

@@ -17,7 +17,9 @@ SPREADSHEET_DIGITS = 15
 _WITH_DECIMALS = re.compile(r"(0|[1-9][0-9]*)[.,]00?")
 _ROUNDED = re.compile(r"[0-9](?:[.,][0-9]+)?E\+[0-9]+")
 _KEPT_AS_TEXT = re.compile(r'="(.*)"')
-_FORMULA_ERROR = re.compile(r"#(N/A|(REF|VALUE|VALEUR|DIV/0|NUM|NOMBRE|NULL?)!|(NAME|NOM) ?\?|##+)")
+_FORMULA_ERROR = re.compile(
+    r"#(N/A|(ERROR|REF|VALUE|VALEUR|DIV/0|NUM|NOMBRE|NULL?)!|NAME\?|NOM\?|##+)"
+)
 _YES = ("true", "yes", "y", "t", "1", "x", "vrai", "oui", "o")
 _NO = ("false", "no", "n", "f", "0", "faux", "non")
 

@@ -39,7 +39,7 @@ class FileError(Exception):
         field = self.field
         if field and self.column and self.column.casefold() != field:
             field = f'{field} (column "{self.column}")'
-        return ", ".join(filter(None, [self.file, self.row and f"row {self.row}", field]))
+        return ", ".join(filter(None, [self.file, f"row {self.row}" if self.row else None, field]))
 
     def __str__(self) -> str:
         return f"{self.place}: {self.message}" if self.place else self.message

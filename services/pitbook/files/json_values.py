@@ -35,14 +35,15 @@ def json_objects(source: Source) -> Objects:
 
 
 def _is_one_a_line(text: TextIO) -> bool:
-    line = "\n"
-    while line and not line.strip(_BLANK):
-        line = text.readline(limits.ROW_CHARACTERS)
+    while (opening := text.read(1)) and opening in _BLANK:
+        pass
+    if opening != "{":
+        return False
     try:
-        first = _decode(line.strip(_BLANK))
+        first = _decode(opening + text.readline(_CHUNK_CHARACTERS).rstrip(_BLANK))
     except _UNREADABLE:
         return False
-    return isinstance(first, dict) and not any(isinstance(first.get(k), list) for k in _LISTS)
+    return not any(isinstance(first.get(k), list) for k in _LISTS)
 
 
 def _by_line(text: TextIO) -> Objects:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from pitbook.files import limits
-from pitbook.files.amounts import is_amount
+from pitbook.files.amounts import currencies_meant, is_amount
 from pitbook.files.cells import Cell, Record, folded
 from pitbook.files.columns import ColumnNames, Header, Layout
 from pitbook.files.errors import FileError
@@ -77,8 +77,7 @@ class Table:
         filled = [str(cell) for cell in cells if cell != ""]
         if not filled:
             return "empty"
-        labels = [str(record[name]) for name in self._identifying] if complete else filled
-        if any(_TOTAL.fullmatch(label[:200]) for label in labels):
+        if _is_total([str(record[name]) for name in self._identifying] if complete else filled):
             return "total"
         if not complete and len(filled) == 1 and _is_note(filled[0], set_apart):
             return "note"
@@ -139,6 +138,14 @@ def describe_columns(header: Header, reading: Reading) -> None:
 
 def printable(text: str) -> str:
     return "".join(c if c.isprintable() else " " for c in text[:120])
+
+
+def _is_total(texts: list[str]) -> bool:
+    """A label such as "Total" among figures, with at most the name of what was added up."""
+    others = [text for text in texts if not _TOTAL.fullmatch(text[:200])]
+    if len(others) == len(texts):
+        return False
+    return sum(not is_amount(text) and not currencies_meant(text) for text in others) <= 1
 
 
 def _is_note(text: str, set_apart: bool) -> bool:

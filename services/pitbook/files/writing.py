@@ -48,7 +48,8 @@ def csv_chunks(
 ) -> Iterator[bytes]:
     """UTF-8 CSV. The `french` form opens in a French Excel: a BOM, `;` and decimal commas."""
     french = form == "french"
-    lines = chain([[column.title for column in columns]], (_typed(columns, row) for row in rows))
+    titles: list[Value] = [column.title for column in columns]
+    lines = chain([titles], (_typed(columns, row) for row in rows))
     if french:
         yield "\ufeff".encode()
     while batch := list(islice(lines, _ROWS_IN_A_CHUNK)):
