@@ -158,7 +158,7 @@ def _is_one_too_many(play: Play, event: HandEvent, code: str) -> bool:
 
 
 def _second_stakes(box: Box, event: Doubled | Split) -> list[tuple[Bettor, int]]:
-    """Who follows a double or a split, each with a stake like their first. The holder always does."""
+    """Who follows a double or a split, and with what stake. The holder always follows."""
     holder = box.holder
     following = None if event.players is None else set(event.players)
     return [

@@ -87,8 +87,10 @@ class Play(Struct, gc=False):
 
     def bettor_of(self, event: BoxEvent, player: str | None) -> Bettor | None:
         box = self.box_of(event)
-        bettor = box and box.bettor(player)
-        if box and bettor is None:
+        if box is None:
+            return None
+        bettor = box.bettor(player)
+        if bettor is None:
             self.flag("stray_event", event.id, "no_stake", box=event.box, player=player)
         return bettor
 

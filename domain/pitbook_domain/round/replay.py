@@ -1,0 +1,79 @@
+"""A round step by step: each event, the table after it, inferred moves, and where faults lie."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+import msgspec
+
+from pitbook_domain.book_events import RoundAmended
+from pitbook_domain.cards import HIDDEN
+from pitbook_domain.events import CardDealt, Event, RoundEvent
+from pitbook_domain.round.amended import as_amended
+from pitbook_domain.round.dealing import masked
+from pitbook_domain.round.felt import Felt
+from pitbook_domain.round.reckoning import Reckoning
+from pitbook_domain.round.story import Touch, story_of, tell
+from pitbook_domain.round.view import Json, describe_finding
+from pitbook_domain.round.wording import Wording
+
+
+class Replay(NamedTuple):
+    steps: list[Json]
+    total: int
+
+
+def replay(reckoning: Reckoning, lang: str = "en", start: int = 0, limit: int = 1000) -> Replay:
+    """Steps `start` to `start + limit` of the round as amended."""
+    events, touched = story_of(reckoning.dossier.events)
+    standing = as_amended(reckoning.dossier).events
+    if reckoning.verdict.hides_cards:
+        events, standing = list(map(masked, events)), list(map(masked, standing))
+    wording = Wording(lang, reckoning.setup.currency)
+    table = Felt(reckoning, standing, wording)
+    faults = _faults_by_event(reckoning, events, wording)
+    steps = []
+    for number, event in enumerate(events[: start + limit]):
+        touch = touched.get(event.id)
+        inferred = [] if touch and touch.how == "struck" else table.play_out(event)
+        if number >= start:
+            box = table.play.boxes.get(getattr(event, "box", 0))
+            step = {
+                "step": number + 1,
+                "seq": touch.by.seq if touch and touch.how != "struck" else event.seq,
+                "event": show_event(event),
+                "text": tell(event, wording, has_split=box is not None and len(box.hands) > 1),
+                "amended": touch and _show_touch(touch),
+                "inferred": inferred,
+                "findings": faults.get(event.id, []),
+            }
+            steps.append(step | {"table": table.shown()})
+    return Replay(steps, len(events))
+
+
+def show_event(event: Event) -> Json:
+    """An event as its sender would write it. Mask it first if its round is open."""
+    shown: Json = msgspec.to_builtins(event)
+    if isinstance(event, RoundAmended):
+        shown["changes"] = [{"op": change.op} for change in event.changes]
+    for name in ("v", "gaming_day", "salt", "seq", "setup", "impossible"):
+        shown.pop(name, None)
+    if isinstance(event, CardDealt) and event.card is None:
+        shown["card"] = HIDDEN
+    return shown
+
+
+def _show_touch(touch: Touch) -> Json:
+    original = touch.original and show_event(touch.original)
+    return {"how": touch.how, "amendment": touch.by.amendment, "original": original}
+
+
+def _faults_by_event(
+    reckoning: Reckoning, events: list[RoundEvent], wording: Wording
+) -> dict[str, list[Json]]:
+    """A finding whose event is not the round's own, such as a burned card, goes on the last."""
+    own = {event.id for event in events}
+    faults = defaultdict(list)
+    for finding in reckoning.findings:
+        event = finding.event if finding.event in own else events[-1].id
+        faults[event].append(describe_finding(finding, wording))
+    return faults

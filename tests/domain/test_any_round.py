@@ -1,0 +1,172 @@
+"""Properties of every sequence of well-formed events, however senseless."""
+
+import random
+import string
+from collections import Counter
+
+import msgspec
+import pytest
+from msgspec import structs
+
+from pitbook_domain.book_events import Adjust, Insert, Refund, Replace, Strike, Void, read_event
+from pitbook_domain.events import CardDealt
+from pitbook_domain.round.amended import before
+from pitbook_domain.round.judge import judge
+from pitbook_domain.round.reckoning import judged_through, reckon
+from pitbook_domain.round.replay import replay
+from pitbook_domain.round.verdict import FINDING_CODES, Verdict
+from pitbook_domain.round.view import Sheet, sheet_of
+from pitbook_domain.round.wording import english, french
+from tests.domain.builder import table
+
+CARDS = ["AS", "AH", "A", "TD", "KC", "T", "8S", "8H", "5C", "6D", "2C"]
+HOUSES = [
+    {},
+    {"preset": "vegas", "min_bet": "5", "max_bet": "15"},
+    {"preset": "european", "dealer_blackjack_takes": "original", "surrender": "late"},
+    {"chip": "5", "rounding": "up", "max_hands": 2, "side_bets": {"21+3": None}},
+]
+
+
+def any_event(round_, rng, *, with_end=True):
+    box = rng.choice([1, 1, 1, 2, 3])
+    hand = {"box": box, "hand": rng.choice([1, 1, 1, 2, 3])}
+    who = {"box": box, "player": rng.choice([None, "a", "b"])}
+    amount, card = rng.choice(["0", "0.01", "5", "10", "20"]), rng.choice(CARDS)
+    kind = rng.choice(["main", "main", "main", "21+3", "perfect_pairs", "lucky"])
+    followers = rng.choice([None, [], ["b"]])
+    moves = [
+        lambda: round_.bet(amount, kind=kind, **who),
+        lambda: round_.withdraw(amount, kind=kind, **who),
+        lambda: round_.pay(amount, kind=kind, **who),
+        lambda: round_.cashier_pays(rng.choice(["5", "-5"]), **who),
+        lambda: round_.insure(amount, **who),
+        lambda: round_.even_money(**who),
+        *[lambda: round_.card(card, **hand)] * 5,
+        *[lambda: round_.draw(card)] * 2,
+        lambda: round_.card(rng.choice([card, "??"]), face_down=True, **hand),
+        lambda: round_.reveal(card, to=rng.choice(["player", "dealer"]), **hand),
+        lambda: round_.hit(**hand),
+        lambda: round_.stand(**hand),
+        lambda: round_.surrender(**hand),
+        lambda: round_.double(amount=rng.choice([None, amount]), players=followers, **hand),
+        lambda: round_.split(players=followers, **hand),
+        *([round_.end, round_.void] if with_end and rng.random() < 0.3 else []),
+    ]
+    rng.choice(moves)()
+
+
+def any_change(round_, rng):
+    events = round_.dossier.events
+    target = rng.choice([event for event in events if event.type != "round_amended"])
+    any_event(round_, rng)
+    new = events.pop()
+    return rng.choice(
+        [
+            Replace(target.id, structs.replace(new, id=target.id)),
+            Insert(target.id, structs.replace(new, id=f"new-{new.id}")),
+            Strike(target.id),
+            Adjust(rng.choice([1, 2]), rng.choice(["5.00", "-5.00"])),
+            Void(),
+            Refund(),
+        ]
+    )
+
+
+def any_round(seed, *, with_end=True):
+    rng = random.Random(seed)
+    round_ = table(rng.choice(["reported", "assumed", "cashier"]), **rng.choice(HOUSES))
+    round_.bet(player="a").bet(player="b", box=rng.choice([1, 2]))
+    for _ in range(rng.randrange(3)):
+        any_event(round_, rng, with_end=with_end)
+    if rng.random() < 0.8:
+        first, second, dealer = (" ".join(rng.choices(CARDS, k=2)) for _ in range(3))
+        round_.deal(first, second, dealer=dealer)
+    for _ in range(rng.choice([1, 3, 6, 25])):
+        any_event(round_, rng, with_end=with_end)
+    if with_end:
+        round_.draw("TD").end()
+        for _ in range(rng.choice([0, 0, 1, 3])):
+            round_.amend(any_change(round_, rng))
+            any_event(round_, rng)
+    return round_
+
+
+@pytest.fixture(scope="module")
+def rounds():
+    return [any_round(seed, with_end=seed % 10 > 0) for seed in range(1500)]
+
+
+def test_any_events_get_a_verdict_that_can_be_stored_worded_and_replayed(rounds):
+    codes, statuses = set(), set()
+    for number, round_ in enumerate(rounds):
+        reckoning = round_.reckoning
+        for value, kind in ((reckoning.verdict, Verdict), (sheet_of(reckoning), Sheet)):
+            assert msgspec.json.decode(msgspec.json.encode(value), type=kind) == value
+        for event in round_.dossier.events:
+            assert read_event(msgspec.json.encode(event), event.seq) == event
+        lang = ("en", "fr")[number % 2]
+        steps = replay(reckoning, lang).steps
+        assert sum(len(step["findings"]) for step in steps) == len(round_.shown(lang)["findings"])
+        codes |= {finding.code for finding in reckoning.findings}
+        statuses.add(reckoning.status)
+    assert codes == set(FINDING_CODES) - {"impossible_card"}
+    assert statuses == {"open", "held", "settled", "void"}
+
+
+def test_the_postings_agree_with_the_round(rounds):
+    for round_ in rounds:
+        reckoning = round_.reckoning
+        posted, expected = Counter(), Counter()
+        for p in reckoning.postings:
+            assert p.amount > 0
+            posted[p.debit.split(":")[-1], p.box, p.player] += p.amount
+            posted[p.credit.split(":")[-1], p.box, p.player] -= p.amount
+        for bet in reckoning.bets:
+            decided, owed = bet.owed is not None, bet.owed or 0
+            assert bet.staked == sum(line.staked for line in bet.lines)
+            assert owed == sum(line.owed or 0 for line in bet.lines)
+            balances = {
+                "chips": bet.staked - (bet.paid - bet.paid_by_cashier),
+                "in_play": 0 if decided else -bet.staked,
+                "win": owed - bet.staked if decided else 0,
+                "due": bet.paid - owed,
+                "cash": -bet.paid_by_cashier,
+            }
+            expected.update({(name, bet.box, bet.player): n for name, n in balances.items()})
+        assert posted == expected
+
+
+def test_nothing_that_follows_a_rounds_end_changes_a_posting_already_made(rounds):
+    for round_ in rounds:
+        postings = round_.reckoning.postings
+        events = round_.dossier.events
+        end = next((e.seq for e in events if e.type == "round_ended"), len(events))
+        for seq in range(end, len(events)):
+            earlier = reckon(before(round_.dossier, seq + 1)).postings
+            assert [posting for posting in postings if posting.seq <= seq] == earlier
+
+
+def test_a_verdict_holds_for_as_long_as_only_payouts_follow(rounds):
+    for round_ in rounds:
+        judged = before(round_.dossier, judged_through(round_.dossier) + 1)
+        assert judge(judged) == judge(round_.dossier)
+
+
+def test_an_open_round_looks_the_same_whatever_lies_face_down():
+    for seed in range(300):
+        round_ = any_round(seed, with_end=False)
+        seen = round_.shown(), replay(round_.reckoning), round_.reckoning.postings
+        round_.dossier.events = [
+            structs.replace(e, card="9D") if isinstance(e, CardDealt) and e.face_down else e
+            for e in round_.dossier.events
+        ]
+        assert (round_.shown(), replay(round_.reckoning), round_.reckoning.postings) == seen
+
+
+def test_french_has_every_english_sentence_with_the_same_values():
+    def names(phrase):
+        return {name for _, name, _, _ in string.Formatter().parse(phrase) if name}
+
+    for key, phrase in english.PHRASES.items():
+        assert names(french.PHRASES[key]) == names(phrase), key
