@@ -44,6 +44,7 @@ SIGNS = {
 
 _LONGEST = 64
 _PLAIN = re.compile(r"-?[0-9]{1,40}(?:([.,])[0-9]{1,2})?")
+_SCIENTIFIC = re.compile(r"-?[0-9]([.,][0-9]+)?[Ee][+-]?[0-9]+")
 _PARTS = re.compile(r"([^0-9]*?)([.,]?[0-9](?:[0-9.,' ]*[0-9])?)([^0-9]*)")
 _GROUPED = r"[1-9][0-9]{0,2}(?P<gap>[%s' ])(?:[0-9]{3}(?P=gap))*[0-9]{3}"
 _LAKHS = r"[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"
@@ -99,6 +100,11 @@ class AmountReader:
                 self._reading.decimal = _MARKS[plain[1]]
             return cell.replace(",", "."), ()
         readings, currencies = _readings(cell)
+        if _SCIENTIFIC.fullmatch(cell):
+            raise FileError(
+                f"{quoted(cell)} is in scientific notation, which drops cents. "
+                "Format the column as a number and export it again."
+            )
         if not readings:
             raise FileError(f'{quoted(cell)} is no amount. Write it as in "12.50".')
         return readings[self._mark_of(cell, readings)], currencies

@@ -12,6 +12,7 @@ import msgspec
 from pitbook.files import limits
 from pitbook.files.errors import FileError
 from pitbook.files.source import Source, lines_of, row_too_long
+from pitbook_domain.errors import quoted
 
 Objects = Iterator[tuple[int, dict[str, Any]]]
 
@@ -93,8 +94,11 @@ class _Scanner:
         while next_character := self._peek():
             if next_character == "[":
                 yield from self._array()
-            else:
+            elif next_character == "{":
                 yield from self._outer_object()
+            else:
+                cause = f"It is not valid JSON: {quoted(self._held[self._at :])} is no object."
+                raise FileError(cause, row=self._row)
 
     def _array(self) -> Objects:
         for _ in self._members("[", "]"):

@@ -32,7 +32,7 @@ _OTHER_FORMATS = {
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
 }
-_JSON = re.compile(r"[\s\ufeff]*(\{|\[(?!\s*[^\W\d_]))")
+_JSON = re.compile(r"[\s\ufeff]*(?:(?://|```).*\s+)?(\{|\[(?!\s*[^\W\d_]))")
 
 
 class Source:
