@@ -118,7 +118,7 @@ class Deal:
 
     def _offer_surrender(self, box: Box) -> None:
         hand = box.hands[0]
-        if hand.is_live and self._game.strategy.surrenders(hand, self.dealer.cards[0]):
+        if hand.is_live and self._game.strategy.move(hand, self.dealer.cards[0], 1) == "surrender":
             hand.surrendered = True
             self._tell("surrendered", box=box.number, hand=1)
 

@@ -1,0 +1,61 @@
+"""A round that is over, as the watch sees it. It is never given a round that is still open."""
+
+from datetime import date, datetime
+
+from msgspec import Struct
+
+from pitbook_domain.round.dossier import Setup
+from pitbook_domain.round.reckoning import Bet
+from pitbook_domain.round.view import Sheet
+
+# The findings that are a dealer's doing. The others tell of a feed, a shoe or a patron.
+_ERRORS_OF_PLAY = frozenset(
+    {
+        "dealer_drew_on_stand",
+        "dealer_stood_early",
+        "missed_peek",
+        "card_to_closed_hand",
+        "illegal_double",
+        "illegal_split",
+        "illegal_surrender",
+        "illegal_insurance",
+        "late_void",
+    }
+)
+
+
+class Played(Struct, gc=False):
+    table: str
+    day: date
+    at: datetime
+    # The same for all rounds between two shuffles; None before the first that is reported.
+    shuffle: int | None
+    setup: Setup
+    sheet: Sheet
+
+    @property
+    def was_misdealt(self) -> bool:
+        return any(finding.code in _ERRORS_OF_PLAY for finding in self.sheet.findings)
+
+    @property
+    def has_error(self) -> bool:
+        return bool(self.sheet.findings) and (
+            self.was_misdealt or any(excess for _, excess in self.excesses())
+        )
+
+    def excesses(self) -> list[tuple[Bet, int]]:
+        """Each bet whose payout was seen, and what the dealer paid beyond what its cards owe.
+
+        What a cashier or an amendment made good later does not undo the dealer's error.
+        """
+        if self.setup.payouts != "reported" or self.sheet.status != "settled":
+            return []
+        return [(bet, bet.paid - bet.paid_by_cashier - _by_cards(bet)) for bet in self.sheet.bets]
+
+
+def _by_cards(bet: Bet) -> int:
+    owed = bet.owed or 0
+    for line in bet.lines:
+        if line.kind == "adjustment":
+            owed -= line.owed or 0
+    return owed
