@@ -1,0 +1,1 @@
+"""The odds of a rule set, by combinatorial analysis: basic strategy, the edge and its spread."""

@@ -1,0 +1,41 @@
+"""The house edge of a rule set: what basic strategy loses on the first round of a fresh shoe."""
+
+from functools import lru_cache
+
+from msgspec import Struct
+
+from pitbook_domain.odds.analysis import analyse
+from pitbook_domain.odds.game import POINTS, Game, game_of
+from pitbook_domain.odds.side_bets import SideOdds, side_odds
+from pitbook_domain.odds.spread import CHANCE, Spread, spread_of
+from pitbook_domain.rules import Rules
+
+# Raise it when a change here alters a figure, so that stored odds are worked out again.
+ODDS_VERSION = 1
+
+
+class Odds(Struct, frozen=True):
+    """All in first stakes: an edge of 0.004 is 0.4%."""
+
+    house_edge: float
+    deviation: float
+    # Between two boxes of one round.
+    covariance: float
+    # Without the kinds that have no pay table.
+    side_bets: dict[str, SideOdds]
+
+
+def odds_of(rules: Rules) -> Odds:
+    house_edge, spread = _main_game(game_of(rules))
+    side_bets = {
+        kind: side_odds(kind, pay_table, rules.decks)
+        for kind, pay_table in rules.side_bets.items()
+        if pay_table is not None
+    }
+    return Odds(house_edge, spread.deviation, spread.covariance, side_bets)
+
+
+@lru_cache(maxsize=1024)
+def _main_game(game: Game) -> tuple[float, Spread]:
+    chart = {up: analyse(game, up) for up in POINTS}
+    return -sum(CHANCE[up] * column.value for up, column in chart.items()), spread_of(game, chart)
