@@ -1,5 +1,7 @@
 """What the domain says about a value that it cannot accept."""
 
+from typing import NamedTuple
+
 _SHOWN_CHARACTERS = 40
 
 
@@ -17,3 +19,18 @@ def quoted(value: object) -> str:
     text = str(value)
     shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[:_SHOWN_CHARACTERS])
     return f'"{shown}…"' if len(text) > _SHOWN_CHARACTERS else f'"{shown}"'
+
+
+class Fault(NamedTuple):
+    """Why one row of a request or a file is refused. Rows count from 1."""
+
+    row: int | None
+    field: str | None
+    message: str
+    # The row is well formed, but disagrees with what the book holds.
+    is_conflict: bool = False
+    id: str | None = None
+
+    def __str__(self) -> str:
+        place = ", ".join(filter(None, (self.row and f"row {self.row}", self.field)))
+        return f"{place}: {self.message}" if place else self.message

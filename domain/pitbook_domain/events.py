@@ -16,6 +16,7 @@ FORMAT_VERSION = 1
 MAX_BOX = 100
 MAX_HAND = 32
 MAX_ROUND_EVENTS = 50_000
+END_TYPES = ("round_ended", "round_voided")
 
 # The book fills these in. A sender who gives one is told that there is no such field.
 BOOK_FIELDS = ("v", "gaming_day", "salt", "seq")

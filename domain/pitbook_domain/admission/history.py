@@ -1,0 +1,104 @@
+"""The checks of a stream's new events against what it holds: duplicates, order and round ids."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from msgspec import structs
+
+from pitbook_domain.admission.body import Row
+from pitbook_domain.admission.screening import never_opened
+from pitbook_domain.canonical import encode_sorted
+from pitbook_domain.errors import Fault, quoted
+from pitbook_domain.events import (
+    MAX_ROUND_EVENTS,
+    BetPlaced,
+    CardDealt,
+    Event,
+    RoundEnded,
+    RoundEvent,
+    RoundVoided,
+    TableOpened,
+)
+from pitbook_domain.streams import name_of, stream_of
+
+LATE_BET_GRACE = timedelta(minutes=5)
+ENDS = (RoundEnded, RoundVoided)
+
+
+@dataclass(slots=True)
+class History:
+    """What one stream holds of the ids and rounds that a batch names."""
+
+    awaits_opening: bool = False
+    events: dict[str, Event] = field(default_factory=dict)
+    sent_by_others: set[str] = field(default_factory=set)
+    round_sizes: dict[str, int] = field(default_factory=dict)
+    round_ends: dict[str, datetime] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Admitted:
+    events: list[Event] = field(default_factory=list)
+    duplicates: int = 0
+    faults: list[Fault] = field(default_factory=list)
+
+
+def admit(rows: Iterable[Row], history: History, new_salt: Callable[[], str]) -> Admitted:
+    """Sort one stream's screened rows into new, duplicate and refused. `history` gains the new."""
+    admitted = Admitted()
+    for number, event in rows:
+        known = history.events.get(event.id)
+        if known is not None and _is_same(known, event, history):
+            admitted.duplicates += 1
+        elif fault := _fault_of(number, event, known, history):
+            admitted.faults.append(fault._replace(id=event.id))
+        else:
+            if type(event) is CardDealt and event.face_down:
+                event.salt = new_salt()
+            history.events[event.id] = event
+            admitted.events.append(event)
+    return admitted
+
+
+def _fault_of(row: int, event: Event, known: Event | None, history: History) -> Fault | None:
+    if known is not None:
+        cause = f"{quoted(event.id)} is already taken by an event with other content."
+        return Fault(row, "id", cause, is_conflict=True)
+    if event.after is not None and event.after not in history.events:
+        cause = f"The book lacks event {quoted(event.after)}. Send that one first."
+        return Fault(row, "after", cause, is_conflict=True)
+    if history.awaits_opening:
+        if not isinstance(event, TableOpened):
+            return Fault(row, "table", never_opened(name_of(stream_of(event))))
+        history.awaits_opening = False
+    return _join_round(row, event, history) if isinstance(event, RoundEvent) else None
+
+
+def _join_round(row: int, event: RoundEvent, history: History) -> Fault | None:
+    size = history.round_sizes.get(event.round, 0)
+    ended_at = history.round_ends.get(event.round)
+    if ended_at is None and isinstance(event, ENDS):
+        # A full round can still be ended.
+        history.round_ends[event.round] = event.at
+    elif size >= MAX_ROUND_EVENTS:
+        cause = f"Round {quoted(event.round)} is at the limit of {MAX_ROUND_EVENTS:,} events."
+        return Fault(row, "round", cause)
+    elif ended_at and isinstance(event, BetPlaced) and event.at - ended_at > LATE_BET_GRACE:
+        cause = (
+            f"Round {quoted(event.round)} ended over five minutes before this bet. "
+            "Round ids are being reused: give each round of a table its own."
+        )
+        return Fault(row, "round", cause, is_conflict=True)
+    history.round_sizes[event.round] = size + 1
+    return None
+
+
+def _is_same(known: Event, event: Event, history: History) -> bool:
+    known = structs.replace(known, v=event.v, gaming_day=event.gaming_day, seq=0)
+    if isinstance(known, CardDealt) and isinstance(event, CardDealt) and known.face_down:
+        known.salt = event.salt
+        # Otherwise "duplicate" would confirm a stranger's guess at a card that is still hidden.
+        if known.id in history.sent_by_others and known.round not in history.round_ends:
+            known.card = event.card
+    return encode_sorted(known) == encode_sorted(event)

@@ -1,0 +1,116 @@
+"""The checks on a batch that need no lock: values, time, and the currency of each table."""
+
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime, timedelta
+
+from pitbook_domain.admission.body import Row
+from pitbook_domain.admission.values import EARLIEST, check_place, in_utc, normalise
+from pitbook_domain.errors import Fault, FieldError, quoted
+from pitbook_domain.events import (
+    BOOK_FIELDS,
+    FORMAT_VERSION,
+    CardDealt,
+    ChipsBought,
+    ChipsCashed,
+    Event,
+    RoundEvent,
+    TableOpened,
+)
+from pitbook_domain.gaming_day import Calendar
+from pitbook_domain.streams import TABLE, name_of, stream_of
+
+MAX_AHEAD = timedelta(days=1)
+
+ByStream = dict[str, list[Row]]
+
+
+class CurrencyChangeError(FieldError):
+    pass
+
+
+class Screening:
+    def __init__(self, currencies: Mapping[str, str], calendar: Calendar, now: datetime) -> None:
+        """`currencies` has each table of the batch that the book knows."""
+        self._currencies = dict(currencies)
+        self._calendar = calendar
+        self._latest = now + MAX_AHEAD
+        self._day, self._day_starts, self._day_ends = "", EARLIEST, EARLIEST
+
+    def learn(self, currencies: Mapping[str, str]) -> None:
+        """Add the known tables of a further batch."""
+        self._currencies.update(currencies)
+
+    def screen(self, rows: Iterable[Row]) -> tuple[ByStream, list[Fault]]:
+        """Put each event in its stored form, in place, and sort them by stream."""
+        passed: ByStream = {}
+        faults = []
+        for row in rows:
+            number, event = row
+            try:
+                stream = self._screen(event)
+            except FieldError as error:
+                is_conflict = isinstance(error, CurrencyChangeError)
+                faults.append(Fault(number, error.field, error.message, is_conflict, event.id))
+                continue
+            if stream in passed:
+                passed[stream].append(row)
+            else:
+                passed[stream] = [row]
+        return passed, faults
+
+    def _screen(self, event: Event) -> str:
+        if event.v or event.gaming_day or event.seq or (type(event) is CardDealt and event.salt):
+            field = next(name for name in BOOK_FIELDS if getattr(event, name, None))
+            raise FieldError(f"{event.type} has no such field.", field)
+        if event.at.tzinfo is not UTC or not self._day_starts <= event.at < self._day_ends:
+            self._turn_to(event)
+        if event.at > self._latest:
+            raise FieldError("It is over a day ahead. Check the sender's clock.", "at")
+        if isinstance(event, RoundEvent):
+            stream = TABLE + event.table
+            normalise(event, self._currency_of(event.table))
+        else:
+            stream = self._screen_outside_rounds(event)
+        event.v, event.gaming_day = FORMAT_VERSION, self._day
+        return stream
+
+    def _screen_outside_rounds(self, event: Event) -> str:
+        if isinstance(event, ChipsBought):
+            check_place(event)
+        stream = stream_of(event)
+        if isinstance(event, TableOpened):
+            normalise(event, event.currency)
+            kept = self._currencies.setdefault(event.table, event.currency)
+            if kept != event.currency:
+                raise CurrencyChangeError(
+                    f"Table {quoted(event.table)} plays in {kept} for good. "
+                    f"Open it under another id for {event.currency}.",
+                    "currency",
+                )
+        elif isinstance(event, ChipsBought | ChipsCashed) and event.currency is not None:
+            normalise(event, event.currency)
+        else:
+            normalise(event, self._currency_of(name_of(stream)))
+        return stream
+
+    def _currency_of(self, table: str) -> str:
+        try:
+            return self._currencies[table]
+        except KeyError:
+            raise FieldError(never_opened(table), "table") from None
+
+    def _turn_to(self, event: Event) -> None:
+        event.at = in_utc(event.at)
+        if not self._day_starts <= event.at < self._day_ends:
+            day = self._calendar.day_of(event.at)
+            self._day = day.isoformat()
+            self._day_starts = self._calendar.start_of(day)
+            self._day_ends = self._calendar.end_of(day)
+
+
+def tables_of(rows: Iterable[Row]) -> set[str]:
+    return {table for _, event in rows if (table := getattr(event, "table", None))}
+
+
+def never_opened(table: str) -> str:
+    return f"Table {quoted(table)} was never opened. Send table_opened first."

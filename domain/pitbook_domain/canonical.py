@@ -1,0 +1,31 @@
+"""Canonical JSON (RFC 8785): the bytes that the log stores and hashes.
+
+For text, booleans and the numbers that the book lets in, msgspec with sorted keys writes the same
+bytes as the RFC asks for.
+"""
+
+import re
+from typing import Any
+
+import msgspec
+
+# RFC 8785 has no integers from here on, so these are written as text.
+UNSAFE_INTEGER = 2**53
+
+_LONG_NUMBER = re.compile(rb"[0-9]{16}")
+encode_sorted = msgspec.json.Encoder(order="sorted").encode
+
+
+def canonical(value: object) -> bytes:
+    body = encode_sorted(value)
+    if _LONG_NUMBER.search(body) is None:
+        return body
+    return encode_sorted(_with_safe_integers(msgspec.json.decode(body)))
+
+
+def _with_safe_integers(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_safe_integers(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_with_safe_integers(item) for item in value]
+    return str(value) if isinstance(value, int) and abs(value) >= UNSAFE_INTEGER else value

@@ -1,0 +1,187 @@
+"""The fold over a table's stream. It sorts events into rounds, and adds to each what only the
+table can see: the setup that it began under, that play moved on without it, an impossible card.
+"""
+
+from typing import Protocol
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pitbook_domain.book_events import CashierPaid, RoundAmended, TableAmended
+from pitbook_domain.events import (
+    CardBurned,
+    CardDealt,
+    CardRevealed,
+    Event,
+    RoundEnded,
+    RoundEvent,
+    RoundVoided,
+    ShoeShuffled,
+    TableClosed,
+    TableOpened,
+)
+from pitbook_domain.round.dossier import Dossier, Mark
+from pitbook_domain.rules import Rules
+from pitbook_domain.shoe import Shoe
+from pitbook_domain.station import Station, opened
+
+# A few say all there is to say about a round, and each costs a copy of those before.
+MAX_IMPOSSIBLE = 64
+
+
+class TableState(Struct, omit_defaults=True):
+    """All that the fold carries from one batch to the next."""
+
+    station: Station
+    # None before the table's first shuffle.
+    shoe: Shoe | None = None
+    in_play: str | None = None
+    # Rounds that have neither a card nor an end, each with the `seq` of its first event.
+    waiting: dict[str, int] = {}
+    # Impossible cards burned between rounds, which tell on the next.
+    burned: tuple[Mark, ...] = ()
+
+    def is_unfinished(self, round: str) -> bool:
+        return round == self.in_play or round in self.waiting
+
+
+class Past(Protocol):
+    """What came before the events that a fold is given."""
+
+    def dossier(self, round: str) -> Dossier | None: ...
+
+    def station(self, through_seq: int) -> Station: ...
+
+
+def first_state(event: Event) -> TableState:
+    if not isinstance(event, TableOpened):
+        raise ValueError(f"A table's stream starts with table_opened, not {event.type}.")
+    return TableState(opened(event))
+
+
+class TableFold:
+    def __init__(self, table: str, state: TableState, past: Past) -> None:
+        self.table = table
+        self.state = state
+        # The rounds that these events changed, in the order first met.
+        self.dossiers: dict[str, Dossier] = {}
+        self.rules_met: list[Rules] = []
+        self._past = past
+        self._ended: set[str] = set()
+        self._dealt: set[str] = set()
+
+    def apply(self, event: Event) -> None:
+        if not isinstance(event, RoundEvent):
+            self._between_rounds(event)
+            return
+        dossier = self.dossiers.get(event.round) or self._recall(event.round) or self._begin(event)
+        dossier.events.append(event)
+        if type(event) is CardDealt:
+            self._deal(dossier, event)
+        elif type(event) is CardRevealed:
+            if self.state.shoe is not None and event.round == self.state.in_play:
+                lacking = self.state.shoe.reveal(event, dossier.setup.rules.decks)
+                _mark_impossible(dossier, event, lacking)
+        elif type(event) is RoundEnded or type(event) is RoundVoided:
+            self._ended.add(event.round)
+            self._finish(event.round)
+        elif type(event) is RoundAmended:
+            self._recount(event)
+            if event.setup is not None:
+                self.rules_met.append(event.setup.rules)
+
+    def _recount(self, amendment: RoundAmended | TableAmended) -> None:
+        if amendment.dealt is not None:
+            self.state.shoe = self.state.shoe or Shoe()
+            self.state.shoe.recount(amendment.dealt)
+
+    def _recall(self, round: str) -> Dossier | None:
+        dossier = self._past.dossier(round)
+        if dossier is not None:
+            self.dossiers[round] = dossier
+            kinds = set(map(type, dossier.events))
+            if RoundEnded in kinds or RoundVoided in kinds:
+                self._ended.add(round)
+            if CardDealt in kinds:
+                self._dealt.add(round)
+        return dossier
+
+    def _begin(self, event: RoundEvent) -> Dossier:
+        dossier = Dossier(self.table, event.round, self.state.station.setup, [])
+        self.dossiers[event.round] = dossier
+        if not isinstance(event, RoundAmended | CashierPaid):
+            self.state.waiting[event.round] = event.seq
+        return dossier
+
+    def _deal(self, dossier: Dossier, event: CardDealt) -> None:
+        state = self.state
+        if event.round != state.in_play and self._takes_the_table(event):
+            self._put_in_play(dossier, event)
+        if state.shoe is not None:
+            lacking = state.shoe.deal(event, dossier.setup.rules.decks)
+            _mark_impossible(dossier, event, lacking)
+
+    def _takes_the_table(self, event: CardDealt) -> bool:
+        """A face-down card reopens an abandoned round, because a held round shows its cards."""
+        if event.round in self._ended:
+            return False
+        return event.round not in self._dealt or event.face_down
+
+    def _put_in_play(self, dossier: Dossier, event: CardDealt) -> None:
+        state, began = self.state, dossier.events[0].seq
+        if type(dossier.events[0]) is RoundAmended:
+            return
+        # Bets on later rounds may be taken early, so those go on waiting.
+        self._abandon([round for round, seq in state.waiting.items() if seq < began], event)
+        if event.round not in self._dealt and dossier.setup.shoe != state.station.setup.shoe:
+            dossier.setup = replace(dossier.setup, shoe=state.station.setup.shoe)
+        self._dealt.add(event.round)
+        state.waiting.pop(event.round, None)
+        state.in_play, dossier.abandoned = event.round, None
+        if state.shoe is not None:
+            state.shoe.face_down.clear()
+        dossier.impossible += state.burned
+        state.burned = ()
+
+    def _abandon(self, waiting: list[str], cause: Event) -> None:
+        in_play = self.state.in_play
+        for round in waiting if in_play is None else [in_play, *waiting]:
+            self._finish(round)
+            if dossier := self.dossiers.get(round) or self._recall(round):
+                dossier.abandoned = Mark(cause.id, cause.seq)
+
+    def _finish(self, round: str) -> None:
+        self.state.waiting.pop(round, None)
+        if self.state.in_play == round:
+            self.state.in_play = None
+
+    def _between_rounds(self, event: Event) -> None:
+        state = self.state
+        before = state.station.setup.rules
+        if isinstance(event, TableAmended):
+            state.station = self._past.station(event.seq)
+            self._recount(event)
+        else:
+            state.station = state.station.after(event)
+        if state.station.setup.rules is not before:
+            self.rules_met.append(state.station.setup.rules)
+        if isinstance(event, ShoeShuffled):
+            state.shoe, state.burned = Shoe(), ()
+        elif isinstance(event, TableClosed):
+            self._abandon(list(state.waiting), event)
+        elif isinstance(event, CardBurned) and event.card and state.shoe is not None:
+            self._burn(event, state.shoe.take(event.card, state.station.setup.rules.decks))
+
+    def _burn(self, event: CardBurned, lacking: str | None) -> None:
+        state = self.state
+        if lacking is None:
+            return
+        if state.in_play is None:
+            state.burned = (*state.burned, Mark(event.id, event.seq, lacking))[:MAX_IMPOSSIBLE]
+        elif dossier := self.dossiers.get(state.in_play) or self._recall(state.in_play):
+            _mark_impossible(dossier, event, lacking)
+
+
+def _mark_impossible(dossier: Dossier, event: Event, lacking: str | None) -> None:
+    if lacking is not None and len(dossier.impossible) < MAX_IMPOSSIBLE:
+        dossier.impossible += (Mark(event.id, event.seq, lacking),)
