@@ -1,0 +1,117 @@
+"""The one way into the log."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from struct import Struct
+
+from pitbook.log.database import Connection
+from pitbook.log.records import FIRST_HASH, Entry, Head, chain_hash, microseconds
+
+# Sorted, so that two batches that share streams cannot deadlock.
+_LOCK = """
+    INSERT INTO streams (stream, seq, hash)
+    SELECT stream, 0, %s FROM unnest(%s::text[]) AS stream ORDER BY stream COLLATE "C"
+    ON CONFLICT (stream) DO UPDATE SET seq = streams.seq
+    RETURNING stream, seq, hash, clock_timestamp()
+"""
+_MOVE_HEADS = """
+    UPDATE streams SET seq = moved.seq, hash = moved.hash
+    FROM unnest(%s::text[], %s::bigint[], %s::bytea[]) AS moved (stream, seq, hash)
+    WHERE streams.stream = moved.stream
+"""
+_APPEND_ONE = """
+    WITH added AS (
+        INSERT INTO events (stream, seq, id, type, topic, sender, recorded_at, body, hash)
+        VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s) RETURNING stream, seq, hash
+    )
+    UPDATE streams SET seq = added.seq, hash = added.hash
+    FROM added WHERE streams.stream = added.stream
+"""
+_COPY = """
+    COPY events (stream, sender, recorded_at, seq, hash, type, topic, id, body)
+    FROM STDIN (FORMAT BINARY)
+"""
+
+# Postgres's binary COPY format: each field follows its length.
+_COPY_START = b"PGCOPY\n\xff\r\n\x00" + bytes(8)
+_COPY_END = b"\xff\xff"
+_NULL = b"\xff\xff\xff\xff"
+_NINE_FIELDS = b"\x00\x09"
+_POSTGRES_EPOCH_US = 946_684_800_000_000
+_length = Struct("!i").pack
+_bigint = Struct("!iq").pack
+_seq_and_hash = Struct("!iqi32s").pack
+
+
+def lock(connection: Connection, streams: Iterable[str]) -> dict[str, Head]:
+    """Hold these streams until the transaction ends, so that nobody else appends to them."""
+    found = connection.execute(_LOCK, (FIRST_HASH, list(set(streams))))
+    return {stream: Head(seq, last, now) for stream, seq, last, now in found}
+
+
+def append(
+    connection: Connection,
+    sender: str,
+    entries: Mapping[str, Sequence[Entry]],
+    heads: Mapping[str, Head] | None = None,
+) -> dict[str, Head]:
+    """Add entries to their streams, and give the new heads. `heads` saves locking again."""
+    entries = {stream: some for stream, some in entries.items() if some}
+    if not entries:
+        return {}
+    heads = heads or lock(connection, entries)
+    if sum(map(len, entries.values())) == 1:
+        ((stream, (entry,)),) = entries.items()
+        return {stream: _append_one(connection, stream, heads[stream], sender, entry)}
+    parts = [_COPY_START]
+    moved = {s: _chain(s, heads[s], sender, some, parts) for s, some in entries.items()}
+    parts.append(_COPY_END)
+    with connection.cursor() as cursor, cursor.copy(_COPY) as copy:
+        copy.write(b"".join(parts))
+    seqs, hashes, _ = zip(*moved.values(), strict=True)
+    connection.execute(_MOVE_HEADS, (list(moved), list(seqs), list(hashes)))
+    return moved
+
+
+def _append_one(connection: Connection, stream: str, head: Head, sender: str, entry: Entry) -> Head:
+    event_id, kind, topic, body = entry
+    seq = head.seq + 1
+    header = (stream, seq, event_id, kind, topic, sender, microseconds(head.now))
+    last = chain_hash(head.hash, header, body)
+    row = (stream, seq, event_id, kind, topic, sender, head.now, body, last)
+    connection.execute(_APPEND_ONE, row)
+    return Head(seq, last, head.now)
+
+
+def _chain(
+    stream: str, head: Head, sender: str, entries: Sequence[Entry], parts: list[bytes]
+) -> Head:
+    seq, last, now = head
+    now_us = microseconds(now)
+    shared = _NINE_FIELDS + _text(stream) + _text(sender) + _bigint(8, now_us - _POSTGRES_EPOCH_US)
+    repeated = _RepeatedText()
+    for event_id, kind, topic, body in entries:
+        seq += 1
+        last = chain_hash(last, (stream, seq, event_id, kind, topic, sender, now_us), body)
+        name = event_id.encode()
+        parts += (
+            shared,
+            _seq_and_hash(8, seq, 32, last),
+            repeated[kind],
+            repeated[topic],
+            _length(len(name)),
+            name,
+            _length(len(body)),
+            body,
+        )
+    return Head(seq, last, now)
+
+
+def _text(value: str) -> bytes:
+    encoded = value.encode()
+    return _length(len(encoded)) + encoded
+
+
+class _RepeatedText(dict[str | None, bytes]):
+    def __missing__(self, value: str | None) -> bytes:
+        field = self[value] = _NULL if value is None else _text(value)
+        return field

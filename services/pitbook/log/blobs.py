@@ -1,0 +1,85 @@
+"""Files and free text, kept beside the log so that they can be blanked without breaking a chain.
+
+An event names a blob by SHA-256 of a random salt and the content. The salt goes when the content
+does, so the digest that stays in the log cannot be used to guess what was said.
+"""
+
+import secrets
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from io import BytesIO
+from typing import IO
+
+from pitbook.log.database import Connection
+
+PART_BYTES = 1 << 20
+
+
+def put_file(connection: Connection, kind: str, content: IO[bytes]) -> str:
+    """Store a seekable file, a part at a time, and give its digest."""
+    salt = secrets.token_bytes(16)
+    digest = sha256(salt)
+    for part in _parts_of(content):
+        digest.update(part)
+    name = digest.hexdigest()
+    connection.execute(
+        "INSERT INTO blobs (digest, kind, salt, size) VALUES (%s, %s, %s, %s)",
+        (name, kind, salt, content.tell()),
+    )
+    for number, part in enumerate(_parts_of(content)):
+        connection.execute("INSERT INTO blob_parts VALUES (%s, %s, %b)", (name, number, part))
+    return name
+
+
+def put_bytes(connection: Connection, kind: str, content: bytes) -> str:
+    return put_file(connection, kind, BytesIO(content))
+
+
+def put_text(connection: Connection, kind: str, text: str) -> str:
+    return put_bytes(connection, kind, text.encode())
+
+
+def read_parts(connection: Connection, digest: str) -> Iterator[bytes]:
+    """A blob's content in bounded pieces; nothing if it is redacted."""
+    query = "SELECT content FROM blob_parts WHERE digest = %s AND part = %s"
+    number = 0
+    while found := connection.execute(query, (digest, number), binary=True).fetchone():
+        yield found[0]
+        number += 1
+
+
+def read_all(connection: Connection, digests: Iterable[str]) -> dict[str, bytes]:
+    """Each blob's whole content. One that is redacted, or unknown, is left out."""
+    found = connection.execute(
+        """
+        SELECT digest, coalesce(string_agg(content, '' ORDER BY part), '')
+        FROM blobs LEFT JOIN blob_parts USING (digest)
+        WHERE digest = ANY(%s) AND salt IS NOT NULL GROUP BY digest
+        """,
+        (list(digests),),
+        binary=True,
+    )
+    return dict(found.fetchall())
+
+
+def read_texts(connection: Connection, digests: Iterable[str]) -> dict[str, str]:
+    return {name: content.decode() for name, content in read_all(connection, digests).items()}
+
+
+def describe(connection: Connection, digest: str) -> tuple[str, int, bool] | None:
+    """A blob's kind, its size in bytes, and whether it is redacted."""
+    query = "SELECT kind, size, salt IS NULL FROM blobs WHERE digest = %s"
+    return connection.execute(query, (digest,)).fetchone()
+
+
+def blank(connection: Connection, digest: str) -> bool:
+    """Remove a blob's content for good. False if there was none."""
+    connection.execute("DELETE FROM blob_parts WHERE digest = %s", (digest,))
+    query = "UPDATE blobs SET salt = NULL WHERE digest = %s AND salt IS NOT NULL"
+    return connection.execute(query, (digest,)).rowcount == 1
+
+
+def _parts_of(content: IO[bytes]) -> Iterator[bytes]:
+    content.seek(0)
+    while part := content.read(PART_BYTES):
+        yield part

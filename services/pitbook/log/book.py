@@ -1,0 +1,102 @@
+"""The open book: what every use case is handed."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+
+from psycopg_pool import ConnectionPool
+
+from pitbook.log.database import Connection, borrow, open_pool
+from pitbook.log.nudging import JOBS_QUEUE, Nudger
+from pitbook.log.projector import Projector
+from pitbook.settings import Settings
+
+POOL_SIZE = 10
+
+
+class _Running(threading.local):
+    def __init__(self) -> None:
+        self.connection: Connection | None = None
+        self.nudges: set[tuple[str, str]] = set()
+
+
+class Book:
+    """Connects on first use, so one made before a fork is safe to use after it."""
+
+    def __init__(self, settings: Settings, wire: Callable[[], Sequence[Projector]]) -> None:
+        self.settings = settings
+        self.calendar = settings.calendar
+        self.wire = wire
+        self._nudger = Nudger(settings.redis_url)
+        self._running = _Running()
+        self._opening = threading.Lock()
+        self._pool: ConnectionPool[Connection] | None = None
+
+    @cached_property
+    def projectors(self) -> Sequence[Projector]:
+        return self.wire()
+
+    @contextmanager
+    def connection(self) -> Iterator[Connection]:
+        """For single statements. Inside a transaction it is that transaction's connection."""
+        if self._running.connection is not None:
+            yield self._running.connection
+            return
+        with borrow(self._pool or self._open_pool()) as connection:
+            yield connection
+
+    @contextmanager
+    def transaction(self) -> Iterator[Connection]:
+        """Commits on leaving. Inside another it is a savepoint, so use cases compose."""
+        running = self._running
+        if running.connection is not None:
+            with running.connection.transaction():
+                yield running.connection
+            return
+        running.nudges = set()
+        with self.connection() as connection, connection.transaction():
+            running.connection = connection
+            try:
+                yield connection
+            finally:
+                running.connection = None
+        for job, queue in running.nudges:
+            self._nudger.nudge(job, queue)
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """Reads that all see one moment. Inside a transaction, that transaction's view."""
+        is_outermost = self._running.connection is None
+        with self.transaction() as connection:
+            if is_outermost:
+                connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            yield connection
+
+    def nudge(self, job: str, queue: str = JOBS_QUEUE) -> None:
+        """Have a worker look for work, once the running transaction has committed."""
+        if self._running.connection is None:
+            self._nudger.nudge(job, queue)
+        else:
+            self._running.nudges.add((job, queue))
+
+    def close(self) -> None:
+        self._nudger.close()
+        if self._pool is not None:
+            self._pool.close()
+
+    def _open_pool(self) -> ConnectionPool[Connection]:
+        with self._opening:
+            self._pool = self._pool or open_pool(self.settings.database_url, POOL_SIZE)
+            return self._pool
+
+
+@dataclass(frozen=True)
+class Job:
+    """Work that a worker looks for in Postgres. Running it twice, or at once, is harmless."""
+
+    name: str
+    run: Callable[[Book], object]
+    every_seconds: float
+    queue: str = JOBS_QUEUE
