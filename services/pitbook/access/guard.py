@@ -1,0 +1,77 @@
+"""The guard in front of the API: a token, a role, and a rate."""
+
+from collections.abc import Callable
+
+from flask import Flask, current_app, g, request
+from limits import RateLimitItemPerMinute
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
+
+from pitbook.access.service import user_of_token
+from pitbook.access.users import ROLES, STAFF, User
+from pitbook.errors import ThrottledError, UnauthenticatedError
+from pitbook.log.book import Book
+from pitbook.web.bodies import View
+from pitbook.web.idempotency import idempotent
+from pitbook.web.routes import API_PREFIX
+
+__all__ = ["ROLES", "STAFF", "allow", "current_user", "install"]
+
+WRONG_TOKENS_A_MINUTE = 600
+
+
+def allow(*roles: str) -> Callable[[View], View]:
+    """Name the roles that may use a route. They are checked before its request is read."""
+
+    def mark(view: View) -> View:
+        vars(view)["roles"] = roles
+        return view
+
+    return mark
+
+
+def current_user() -> User:
+    user: User = g.user
+    return user
+
+
+def install(app: Flask, book: Book) -> None:
+    """Call it once every route is registered."""
+    for endpoint in {r.endpoint for r in app.url_map.iter_rules() if _is_api(r.rule)}:
+        view = app.view_functions[endpoint]
+        if not getattr(view, "roles", None):
+            raise TypeError(f"{endpoint} is open to anyone. Give it @allow.")
+        app.view_functions[endpoint] = idempotent(view, lambda: current_user().name)
+    app.before_request(_Guard(book).check)
+
+
+class _Guard:
+    """Rates are counted in each process, so that recording needs no Redis."""
+
+    def __init__(self, book: Book) -> None:
+        self._book = book
+        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+        self._rate = RateLimitItemPerMinute(book.settings.number("requests_a_minute", 300_000))
+        self._wrong_rate = RateLimitItemPerMinute(WRONG_TOKENS_A_MINUTE)
+
+    def check(self) -> None:
+        if request.url_rule is None or not _is_api(request.url_rule.rule):
+            return
+        user = g.user = self._authenticate()
+        if not self._limiter.hit(self._rate, "user", user.name):
+            raise ThrottledError(f"A token may make {self._rate.amount:,} requests a minute.")
+        user.require(*vars(current_app.view_functions[request.url_rule.endpoint])["roles"])
+
+    def _authenticate(self) -> User:
+        scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+        if scheme.lower() != "bearer" or not token.strip():
+            raise UnauthenticatedError("Send the header Authorization: Bearer TOKEN.")
+        if user := user_of_token(self._book, token.strip()):
+            return user
+        if not self._limiter.hit(self._wrong_rate, "address", request.remote_addr or ""):
+            raise ThrottledError("Too many wrong tokens came from this address.")
+        raise UnauthenticatedError("The token is wrong, or its user is disabled.")
+
+
+def _is_api(rule: str) -> bool:
+    return rule.startswith(API_PREFIX + "/")

@@ -1,0 +1,76 @@
+"""The kinds of value that requests hold, each with its limits."""
+
+import re
+from datetime import UTC, date, datetime
+from decimal import Decimal
+from typing import Any
+
+from flask import has_app_context
+from marshmallow import ValidationError, fields
+from marshmallow.validate import Length, OneOf
+
+from pitbook.web.routes import current_book
+from pitbook_domain.admission.shape import number_as_text
+from pitbook_domain.admission.values import EARLIEST, LAST_DAY, in_utc
+from pitbook_domain.errors import FieldError
+
+LANGUAGES = ("en", "fr")
+# In a query string an offset's unescaped "+" arrives as a space.
+_LOST_PLUS = re.compile(r"(?<=[T ]\d\d:\d\d)(:[\d.]+)? (?=\d\d:?\d\d$)")
+
+
+class Text(fields.String):
+    def __init__(self, max_length: int = 128, **options: Any) -> None:
+        super().__init__(validate=Length(1, max_length), **options)
+
+
+class Language(fields.String):
+    def __init__(self) -> None:
+        super().__init__(load_default="en", validate=OneOf(LANGUAGES))
+
+
+class Amount(fields.String):
+    """Loads as decimal text. `money.read_amount` checks it once the currency is known."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(metadata={"example": "12.50", **options.pop("metadata", {})}, **options)
+
+    def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> str:
+        if type(value) in (int, Decimal):
+            return number_as_text(value)
+        return super()._deserialize(value, attr, data, **options)
+
+
+class Day(fields.Date):
+    def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> date:
+        try:
+            return read_day(value)
+        except FieldError as error:
+            raise ValidationError(error.message) from None
+
+
+class Moment(fields.DateTime):
+    """A time without an offset is the casino's local time."""
+
+    def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> datetime:
+        try:
+            moment = datetime.fromisoformat(_LOST_PLUS.sub(r"\1+", value))
+            if moment.tzinfo is None:
+                in_utc(moment.replace(tzinfo=UTC))
+                calendar = current_book().calendar if has_app_context() else None
+                moment = calendar.moment_of(moment) if calendar else moment.replace(tzinfo=UTC)
+            return in_utc(moment)
+        except FieldError as error:
+            raise ValidationError(error.message) from None
+        except (TypeError, ValueError):
+            raise ValidationError("Give a time, as in 2026-03-14T20:00:00Z.") from None
+
+
+def read_day(text: str) -> date:
+    try:
+        day = date.fromisoformat(text)
+    except (TypeError, ValueError):
+        raise FieldError("Give a date, as in 2026-03-14.", "day") from None
+    if not EARLIEST.date() <= day < LAST_DAY:
+        raise FieldError(f"The year {day.year} cannot be right.", "day")
+    return day

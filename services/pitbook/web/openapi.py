@@ -1,0 +1,91 @@
+"""The OpenAPI document, and a page to read and try it that needs no network."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.metadata import version
+from importlib.resources import files
+from typing import Any
+
+from flask import Flask, Response, jsonify, send_from_directory
+from flask_smorest import Api
+
+from pitbook.web.idempotency import HEADER, MAX_KEY_LENGTH
+from pitbook.web.problems import PROBLEM_TYPE, ProblemSchema
+from pitbook.web.routes import API_PREFIX, Routes
+
+_ABOUT = "A casino's book of record for blackjack. Amounts are decimal text in the major unit."
+_PAGE = """<!doctype html>
+<html lang="en"><meta charset="utf-8"><title>Pitbook API</title>
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,"><link rel="stylesheet" href="/docs/swagger-ui.css">
+<div id="api"></div>
+<script src="/docs/swagger-ui-bundle.js"></script><script src="/docs/start.js"></script></html>
+"""
+_START = 'SwaggerUIBundle({url: "/openapi.json", dom_id: "#api", validatorUrl: null});'
+_PAGE_POLICY = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'"
+_PROBLEM = {
+    "description": "The request is refused. `errors` names each row and field.",
+    "content": {PROBLEM_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}},
+}
+_KEY = {
+    "name": HEADER,
+    "in": "header",
+    "description": "A repeat of the same request with the same key gets the first answer.",
+    "schema": {"type": "string", "minLength": 1, "maxLength": MAX_KEY_LENGTH},
+}
+
+
+def install(app: Flask, groups: Sequence[Routes]) -> None:
+    """Register the routes, `/openapi.json` and `/docs`."""
+    app.config.update(API_TITLE="Pitbook", API_VERSION=version("pitbook"), OPENAPI_VERSION="3.1.0")
+    api = Api(app, spec_kwargs={"info": {"description": _ABOUT}})
+    api.spec.components.schema("Problem", schema=ProblemSchema)
+    api.spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
+    for routes in groups:
+        api.register_blueprint(routes.blueprint)
+    # Errors are problems, not flask-smorest's own kind.
+    app.error_handler_spec.clear()
+    document = cache(lambda: _document(app, api, groups))
+    app.add_url_rule("/openapi.json", "openapi", lambda: jsonify(document()))
+    app.add_url_rule("/docs", "docs", _docs_page, strict_slashes=False)
+    app.add_url_rule("/docs/<name>", "docs_asset", _docs_asset)
+
+
+def _document(app: Flask, api: Api, groups: Sequence[Routes]) -> dict[str, Any]:
+    document: dict[str, Any] = api.spec.to_dict()
+    components = document["components"]
+    components["responses"] = {"Problem": _PROBLEM}
+    components["schemas"].pop("Error", None)
+    components["schemas"].pop("PaginationMetadata", None)
+    for routes in groups:
+        components["schemas"].update(routes.components())
+    for rule in app.url_map.iter_rules():
+        path = document["paths"].get(api.flask_plugin.flaskpath2openapi(rule.rule), {})
+        for method in {name.lower() for name in rule.methods or ()} & path.keys():
+            roles = getattr(app.view_functions[rule.endpoint], "roles", ())
+            _complete(path[method], method, roles, rule.rule.startswith(API_PREFIX))
+    return document
+
+
+def _complete(operation: dict[str, Any], method: str, roles: Sequence[str], is_api: bool) -> None:
+    answers = operation.get("responses", {})
+    operation["responses"] = {code: answer for code, answer in answers.items() if code < "4"}
+    operation["responses"]["default"] = {"$ref": "#/components/responses/Problem"}
+    if not is_api:
+        return
+    operation["security"] = [{"token": []}]
+    operation["x-roles"] = list(roles)
+    told = operation.get("description", "")
+    operation["description"] = f"{told}\n\nRoles: {', '.join(roles)}.".strip()
+    if method == "post":
+        operation.setdefault("parameters", []).append(_KEY)
+
+
+def _docs_page() -> Response:
+    return Response(_PAGE, headers={"Content-Security-Policy": _PAGE_POLICY})
+
+
+def _docs_asset(name: str) -> Response:
+    if name == "start.js":
+        return Response(_START, mimetype="text/javascript")
+    return send_from_directory(str(files("flask_swagger_ui") / "dist"), name)

@@ -1,0 +1,84 @@
+"""Every failure as an RFC 9457 problem."""
+
+from collections.abc import Sequence
+from http import HTTPStatus
+from typing import Any
+
+import psycopg
+import structlog
+from flask import Response, jsonify, request
+from marshmallow import Schema, fields
+from werkzeug.exceptions import HTTPException, MethodNotAllowed, RequestEntityTooLarge
+
+from pitbook.errors import InvalidError, RefusalError, UnavailableError
+from pitbook.web.bodies import drain, too_large
+from pitbook_domain.errors import Fault, FieldError
+
+PROBLEM_TYPE = "application/problem+json"
+MAX_ERRORS = 1000
+RETRY_AFTER_SECONDS = {429: 60, 503: 2}
+
+
+class FaultSchema(Schema):
+    row = fields.Integer(allow_none=True, metadata={"description": "Counted from 1."})
+    field = fields.String(allow_none=True)
+    message = fields.String()
+    id = fields.String(metadata={"description": "The refused event's id."})
+
+
+class ProblemSchema(Schema):
+    type = fields.String()
+    title = fields.String()
+    status = fields.Integer()
+    detail = fields.String()
+    errors = fields.List(fields.Nested(FaultSchema))
+
+
+def as_refusal(error: Exception) -> RefusalError:
+    """What a user may be told of any error. One that nobody foresaw is logged."""
+    if isinstance(error, RefusalError):
+        return error
+    if isinstance(error, FieldError):
+        fault = Fault(None, error.field, error.message)
+        return InvalidError(str(fault), faults=[fault])
+    if isinstance(error, RequestEntityTooLarge):
+        return too_large()
+    if isinstance(error, psycopg.OperationalError):
+        structlog.get_logger().warning("database_unavailable", cause=type(error).__name__)
+        return UnavailableError("The database is unavailable. Send the same request again shortly.")
+    if isinstance(error, HTTPException):
+        refusal = RefusalError(error.description or error.name)
+        refusal.status = error.code or 500
+        return refusal
+    structlog.get_logger().error("request_failed", route=request.endpoint, exc_info=error)
+    refusal = RefusalError("Pitbook failed to answer. The cause is in its log.")
+    refusal.status = 500
+    return refusal
+
+
+def answer_problem(error: Exception) -> Response:
+    refusal = as_refusal(error)
+    drain()
+    response = jsonify(
+        type="about:blank",
+        title=HTTPStatus(refusal.status).phrase,
+        status=refusal.status,
+        detail=refusal.detail,
+        errors=describe_faults(refusal.faults[:MAX_ERRORS]),
+    )
+    response.status_code, response.mimetype = refusal.status, PROBLEM_TYPE
+    if refusal.status in RETRY_AFTER_SECONDS:
+        response.headers["Retry-After"] = str(RETRY_AFTER_SECONDS[refusal.status])
+    if refusal.status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    if isinstance(error, MethodNotAllowed):
+        response.headers["Allow"] = ", ".join(error.valid_methods or ())
+    return response
+
+
+def describe_faults(faults: Sequence[Fault]) -> list[dict[str, Any]]:
+    return [
+        {"row": fault.row, "field": fault.field, "message": fault.message}
+        | ({"id": fault.id} if fault.id else {})
+        for fault in faults
+    ]
