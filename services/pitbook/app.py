@@ -1,0 +1,44 @@
+"""The Flask app: the API and the console."""
+
+from contextlib import suppress
+
+import psycopg
+from flask import Flask, Request
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
+from werkzeug.middleware.proxy_fix import ProxyFix
+
+from pitbook import console, wiring
+from pitbook.access import guard
+from pitbook.access.sign_ins import cookie_secret
+from pitbook.log.book import Book
+from pitbook.web import answers, openapi
+from pitbook.web.routes import API_PREFIX
+
+
+def make_app(book: Book) -> Flask:
+    """It touches no server until a request comes, so it can be made before a fork."""
+    app = Flask("pitbook", static_folder=None)
+    app.extensions["book"] = book
+    app.session_interface = _ConsoleCookie(book)
+    app.url_map.merge_slashes = False
+    openapi.install(app, list(wiring.offered("api", "routes")))
+    answers.install(app)
+    guard.install(app, book)
+    console.install(app)
+    if proxies := book.settings.number("proxies", 0):
+        app.wsgi_app = ProxyFix(app.wsgi_app, proxies, proxies, proxies)  # type: ignore[method-assign]
+    return app
+
+
+class _ConsoleCookie(SecureCookieSessionInterface):
+    def __init__(self, book: Book) -> None:
+        self._book = book
+
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
+        if request.path.startswith((API_PREFIX, "/healthz", "/readyz", "/metrics")):
+            return None
+        if not app.secret_key:
+            # With Postgres away, the page itself fails in a moment, and says so.
+            with suppress(psycopg.OperationalError):
+                app.secret_key = cookie_secret(self._book)
+        return super().open_session(app, request)

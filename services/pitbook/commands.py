@@ -1,0 +1,95 @@
+"""The commands that run one part of the service, and `migrate` and `rebuild`."""
+
+import socket
+from collections.abc import Sequence
+
+import click
+
+from pitbook import wiring
+from pitbook.errors import InvalidError, UnavailableError
+from pitbook.log import migrating, rebuilding
+from pitbook.log.book import Book
+from pitbook.log.collector import collect_rarely
+from pitbook.log.nudging import JOBS_QUEUE, SETTLE_QUEUE
+from pitbook.log.opening import check_schema, with_database
+from pitbook.logs import log_as_json
+from pitbook.settings import Settings
+from pitbook.terminal import pass_book, progress
+
+
+@click.command()
+@click.option("--host", help="The address to listen on.  [default: 127.0.0.1]")
+@click.option("--port", type=click.IntRange(1, 65535), help="[default: 8000]")
+def api(host: str | None, port: int | None) -> None:
+    """Run the API and the console alone."""
+    from pitbook.server import serve
+
+    book = _book_of_part("api", "database_url")
+    host, port = host or book.settings.host, port or book.settings.port
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        socket.create_server((host, port), family=family).close()
+    except OSError as error:
+        raise UnavailableError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from None
+    serve(book, host, port)
+
+
+@click.command()
+@click.option(
+    "--queue",
+    "queues",
+    multiple=True,
+    type=click.Choice([SETTLE_QUEUE, JOBS_QUEUE]),
+    help="Settling, or long jobs such as reports.  [default: both]",
+)
+def worker(queues: Sequence[str]) -> None:
+    """Run a Celery worker alone."""
+    from pitbook.worker import work
+
+    work(_book_of_part("worker", "database_url", "redis_url"), queues or (SETTLE_QUEUE, JOBS_QUEUE))
+
+
+@click.command()
+def scheduler() -> None:
+    """Run the scheduler alone."""
+    from pitbook.worker import schedule
+
+    schedule(_settings_of_part("scheduler", "redis_url").redis_url)
+
+
+@click.command()
+def migrate() -> None:
+    """Bring the database's schema up to this release."""
+    with with_database(Settings.load()) as settings:
+        was_behind = migrating.migrate(settings.database_url)
+    click.echo(f"The schema is {'now' if was_behind else 'already'} up to date.")
+
+
+@click.command()
+@pass_book
+def rebuild(book: Book) -> None:
+    """Rebuild every projection from the log, while the service runs."""
+    collect_rarely()
+    streams = events = 0
+    with progress("Rebuilding", sum(rebuilding.projected_heads(book).values())) as step:
+        for _, size in rebuilding.rebuild(book):
+            streams, events = streams + 1, events + size
+            step(size)
+    click.echo(f"Rebuilt {streams:,} streams from {events:,} events.")
+
+
+def _book_of_part(part: str, *needed: str) -> Book:
+    settings = _settings_of_part(part, *needed)
+    check_schema(settings.database_url)
+    return Book(settings, wiring.projectors)
+
+
+def _settings_of_part(part: str, *needed: str) -> Settings:
+    settings = Settings.load()
+    if missing := [f"PITBOOK_{name.upper()}" for name in needed if not settings.text(name)]:
+        raise InvalidError(f"Set {' and '.join(missing)}, or run every part with: pitbook up")
+    log_as_json(part)
+    return settings
+
+
+COMMANDS = [api, worker, scheduler, migrate, rebuild]

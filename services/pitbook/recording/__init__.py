@@ -1,0 +1,1 @@
+"""Taking events in, by HTTP and from files."""

@@ -1,0 +1,75 @@
+"""An audit as a person reads it: each faulty round with its cards and money, then the sum."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from rich.text import Text
+
+from pitbook_domain.money import write_amount
+from pitbook_domain.round.reckoning import Reckoning
+from pitbook_domain.round.view import describe_reckoning
+
+_SUITS = str.maketrans({"S": "♠", "H": "♥", "D": "♦", "C": "♣", "T": "10"})
+
+
+class AuditSummary:
+    def __init__(self) -> None:
+        self.statuses: Counter[str] = Counter()
+        self.findings: Counter[str] = Counter()
+        self.faulty = 0
+        self._money: dict[str, Counter[str]] = defaultdict(Counter)
+
+    def add(self, reckoning: Reckoning) -> None:
+        self.statuses[reckoning.status] += 1
+        self.findings.update({finding.code for finding in reckoning.findings})
+        self.faulty += bool(reckoning.findings)
+        money = self._money[reckoning.setup.currency]
+        for bet in reckoning.bets:
+            money["staked"] += bet.staked
+            if bet.due is None:
+                money["in play"] += bet.staked
+            elif bet.due > 0 and not bet.paid and reckoning.setup.payouts == "cashier":
+                money["left for the cashier"] += bet.due
+            else:
+                money["underpaid" if bet.due > 0 else "overpaid"] += abs(bet.due)
+
+    def lines(self) -> Iterator[Text]:
+        total = self.statuses.total()
+        rounds = f"{total:,} round{'' if total == 1 else 's'}"
+        by_status = ", ".join(f"{n:,} {status}" for status, n in self.statuses.most_common())
+        verdict = f"Findings in {self.faulty:,} of {rounds}" if self.faulty else ""
+        verdict = verdict or f"No findings in {rounds}"
+        yield Text(f"{verdict} ({by_status})." if total else "The file holds no rounds.", "bold")
+        for code, count in self.findings.most_common():
+            yield Text(f"{count:>9,}  {code}")
+        for currency, money in sorted(self._money.items()):
+            names = dict.fromkeys(("staked", "underpaid", "overpaid", *money))
+            sums = ", ".join(f"{write_amount(money[name], currency)} {name}" for name in names)
+            yield Text(f"{currency}: {sums}.")
+
+
+def round_lines(reckoning: Reckoning) -> Iterator[Text]:
+    shown = describe_reckoning(reckoning)
+    title = f"Table {shown['table']}, round {shown['round']}"
+    yield Text.assemble((title, "bold"), f"  {shown['at']}  {shown['status']}")
+    yield _cards("Dealer", shown["dealer_hand"])
+    for hand in shown["hands"]:
+        name = f"Box {hand['box']}" + (f" hand {hand['hand']}" if hand["hand"] > 1 else "")
+        yield _cards(name, hand) + f"  {(hand['outcome'] or '').replace('_', ' ')}".rstrip()
+    for bet in shown["bets"]:
+        whose = f"Box {bet['box']}" + (f", {bet['player']}" if bet["player"] else "")
+        names = ("staked", "owed", "paid", "due")
+        sums = ", ".join(f"{name} {bet[name]}" for name in names if bet[name] is not None)
+        yield Text(f"  {whose}: {sums} {shown['currency']}")
+    for finding in shown["findings"]:
+        message = f" at {finding['event']}: {finding['message']}"
+        yield Text.assemble("  ", (f"! {finding['code']}", "bold yellow"), message)
+    yield Text()
+
+
+def _cards(name: str, hand: dict[str, Any]) -> Text:
+    line = Text(f"  {name:<14}")
+    for card in hand["cards"]:
+        line.append(card.translate(_SUITS) + " ", "red" if card[-1] in "HD" else "")
+    return line + (f"= {hand['total']}" if hand["cards"] else "no cards")

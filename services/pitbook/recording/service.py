@@ -1,0 +1,146 @@
+"""Recording events: all of a batch, or none of it, or with `partial` the good ones."""
+
+import secrets
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from psycopg.errors import UniqueViolation
+
+from pitbook.access.users import User
+from pitbook.errors import ConflictError, ForbiddenError, InvalidError, RefusalError
+from pitbook.log.appending import append, lock
+from pitbook.log.book import Book
+from pitbook.log.nudging import CATCH_UP, SETTLE_QUEUE
+from pitbook.log.records import Entry, Head
+from pitbook.recording.histories import currencies_of, read_currency, read_histories
+from pitbook_domain.admission.body import Row, shape_rows
+from pitbook_domain.admission.history import admit
+from pitbook_domain.admission.screening import ByStream, Screening, tables_of
+from pitbook_domain.canonical import encode_sorted
+from pitbook_domain.errors import Fault, quoted
+from pitbook_domain.events import Event, RoundEvent, TableOpened
+from pitbook_domain.streams import stream_of
+
+
+@dataclass
+class Recorded:
+    recorded: int = 0
+    duplicates: int = 0
+    refused: list[Fault] = field(default_factory=list)
+
+
+class _LookAgainError(Exception):
+    """A row would be refused, which must not be said before knowing if it is a duplicate."""
+
+
+def record_values(book: Book, user: User, values: Iterable[object]) -> Recorded:
+    """Record events that are given as JSON values."""
+    return record(book, user, *shape_rows(enumerate(values, 1)))
+
+
+def record(
+    book: Book,
+    user: User,
+    rows: Sequence[Row],
+    misshapen: Sequence[Fault] = (),
+    *,
+    partial: bool = False,
+) -> Recorded:
+    if user.tables or not user.has("feed"):
+        _check_rights(user, rows)
+    screening = Screening(currencies_of(book, tables_of(rows)), book.calendar, datetime.now(UTC))
+    batch, faults = screening.screen(rows)
+    faults += misshapen
+    if faults and not partial:
+        raise refusal_of(faults)
+    recorded = record_screened(book, user.name, batch, partial=partial)
+    recorded.refused = sorted([*faults, *recorded.refused], key=_row_of)
+    return recorded
+
+
+def record_screened(book: Book, sender: str, batch: ByStream, *, partial: bool = False) -> Recorded:
+    if not batch:
+        return Recorded()
+    try:
+        return _append_new(book, sender, batch, partial, is_thorough=False)
+    except (UniqueViolation, _LookAgainError):
+        return _append_new(book, sender, batch, partial, is_thorough=True)
+
+
+def append_events(
+    book: Book, sender: str, events: Sequence[Event], heads: Mapping[str, Head] | None = None
+) -> None:
+    """Append events that the book itself has made, in stored form and with `seq` left at 0."""
+    entries: dict[str, list[Entry]] = {}
+    for event in events:
+        entries.setdefault(stream_of(event), []).append(entry_of(event))
+    with book.transaction() as connection:
+        append(connection, sender, entries, heads)
+        book.nudge(CATCH_UP, SETTLE_QUEUE)
+
+
+def entry_of(event: Event) -> Entry:
+    topic = event.round if isinstance(event, RoundEvent) else None
+    return event.id, event.type, topic, encode_sorted(event)
+
+
+def new_salt() -> str:
+    return secrets.token_hex(16)
+
+
+def refusal_of(faults: Sequence[Fault]) -> RefusalError:
+    faults = sorted(faults, key=_row_of)
+    kind = ConflictError if all(fault.is_conflict for fault in faults) else InvalidError
+    others = f" {len(faults) - 1:,} more rows are refused." if len(faults) > 1 else ""
+    return kind(f"Nothing was stored. {faults[0]}{others}", faults=faults)
+
+
+def _append_new(
+    book: Book, sender: str, batch: ByStream, partial: bool, *, is_thorough: bool
+) -> Recorded:
+    result, entries = Recorded(), {}
+    with book.transaction() as connection:
+        heads = lock(connection, batch)
+        sizes = {stream: head.seq for stream, head in heads.items()}
+        histories = read_histories(connection, batch, sizes, sender, is_thorough=is_thorough)
+        for stream, rows in batch.items():
+            row, first = rows[0]
+            if isinstance(first, TableOpened) and sizes[stream]:
+                _check_currency(read_currency(connection, stream), row, first)
+            admitted = admit(rows, histories[stream], new_salt)
+            entries[stream] = [entry_of(event) for event in admitted.events]
+            result.recorded += len(admitted.events)
+            result.duplicates += admitted.duplicates
+            result.refused += admitted.faults
+        if result.refused and not is_thorough:
+            raise _LookAgainError
+        if result.refused and not partial:
+            raise refusal_of(result.refused)
+        append(connection, sender, entries, heads)
+        book.nudge(CATCH_UP, SETTLE_QUEUE)
+    return result
+
+
+def _check_currency(currency: str | None, row: int, opening: TableOpened) -> None:
+    """Another sender may have opened the table between the screening and the lock."""
+    if currency != opening.currency:
+        cause = f"Table {quoted(opening.table)} has just been opened in {currency}."
+        raise refusal_of([Fault(row, "currency", cause, is_conflict=True)])
+
+
+def _check_rights(user: User, rows: Sequence[Row]) -> None:
+    for row, event in rows:
+        place = getattr(event, "table", None) or f"cage:{getattr(event, 'cage', '')}"
+        if user.has("feed") and (not user.tables or place in user.tables):
+            continue
+        if user.has("operator", "cashier") and not isinstance(event, RoundEvent):
+            continue
+        fault = Fault(row, "type", "Only a feed sends play. Propose an amendment.")
+        if user.has("feed"):
+            fault = Fault(row, "table", f"This feed is not bound to {quoted(place)}.")
+        raise ForbiddenError(f"Nothing was stored. {fault}", faults=[fault])
+
+
+def _row_of(fault: Fault) -> int:
+    return fault.row or 0

@@ -1,0 +1,1 @@
+"""Rounds: reading them from the log, settling them, and finding them again."""

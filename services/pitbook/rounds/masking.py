@@ -1,0 +1,52 @@
+"""The one way in which routes and pages see stored events: an open round keeps its secrets."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any
+
+import msgspec
+
+from pitbook.log.database import Connection
+from pitbook.log.reading import sum_up_topics
+from pitbook.log.records import Record
+from pitbook_domain.cards import HIDDEN
+from pitbook_domain.events import END_TYPES
+from pitbook_domain.round.view import write_time
+
+Json = dict[str, Any]
+
+# A round held for want of an end has been left by its table, and must be seen to be put right.
+_LEFT_UNFINISHED = """
+    SELECT round, last_seq FROM rounds
+    WHERE stream = %s AND round = ANY(%s) AND convert_from(origin, 'UTF8')::json ->> 1 IS NOT NULL
+"""
+_read_body = msgspec.json.Decoder(Json, float_hook=Decimal).decode
+
+
+def show_events(connection: Connection, stream: str, records: Sequence[Record]) -> list[Json]:
+    """Each event's fields, with its position, sender, time of recording and hash."""
+    shown = [_show(record) for record in records]
+    face_down = [event for event in shown if event.get("face_down")]
+    if not face_down:
+        return shown
+    rounds = list({event["round"] for event in face_down})
+    summed = sum_up_topics(connection, [(stream, round) for round in rounds], END_TYPES)
+    ended = {round for _, round, _, end in summed if end is not None}
+    left = dict(connection.execute(_LEFT_UNFINISHED, (stream, rounds)).fetchall())
+    for event in face_down:
+        if event["round"] not in ended and event["seq"] > left.get(event["round"], 0):
+            # A card reader's `meta` may name the card too.
+            for secret in ("salt", "meta"):
+                event.pop(secret, None)
+            event["card"] = HIDDEN
+    return shown
+
+
+def _show(record: Record) -> Json:
+    event = _read_body(record.body)
+    return event | {
+        "seq": record.seq,
+        "sender": record.sender,
+        "recorded_at": write_time(record.recorded_at),
+        "hash": record.hash.hex(),
+    }

@@ -1,0 +1,32 @@
+"""How other projections follow play, in the transaction that settles it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from pitbook.log.database import Connection
+from pitbook_domain.events import Event
+from pitbook_domain.round.reckoning import Reckoning
+from pitbook_domain.station import Station
+
+
+@dataclass(slots=True)
+class Progress:
+    """What one batch did to one table or cage."""
+
+    stream: str
+    # The batch, in order. Face-down cards are in the clear.
+    events: list[Event]
+    is_replay: bool
+    # The table after the batch. None for a cage.
+    station: Station | None = None
+    # Each round that the batch changed, whole.
+    reckonings: list[Reckoning] = field(default_factory=list)
+    # Those of them that were projected before.
+    earlier: set[str] = field(default_factory=set)
+
+
+@dataclass(frozen=True)
+class Follower:
+    # Every table that it writes. Each has a `stream` column, by which a rebuild clears it.
+    tables: tuple[str, ...]
+    follow: Callable[[Connection, Sequence[Progress]], None]

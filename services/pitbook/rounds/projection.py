@@ -1,0 +1,177 @@
+"""The tables `tables`, `rule_sets`, `rounds` and `bets`, and the only SQL that writes them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pitbook.log.database import Connection, columns_of, copy_rows, sync_rows
+from pitbook.log.projector import Batch
+from pitbook.log.reading import read_topics_across
+from pitbook.rounds import stored
+from pitbook.rounds.progress import Progress
+from pitbook_domain.book_events import read_event
+from pitbook_domain.canonical import encode_sorted
+from pitbook_domain.events import RoundEvent
+from pitbook_domain.origin import read_origin, write_origin
+from pitbook_domain.round.dossier import Dossier, Setup
+from pitbook_domain.round.reckoning import Reckoning
+from pitbook_domain.round.view import sheet_of
+from pitbook_domain.streams import name_of
+from pitbook_domain.table import TableFold, TableState
+
+TABLES = ("tables", "rule_sets", "rounds", "bets")
+
+_ROUND_COLUMNS = (
+    *("stream", "round", "seq", "last_seq", "day", "at", "status"),
+    *("currency", "dealer", "shoe", "payouts", "rules", "findings"),
+    *("staked", "owed", "paid", "underpaid", "overpaid", "sheet", "origin"),
+)
+_BET_COLUMNS = (
+    *("stream", "round", "day", "position", "box", "player"),
+    *("staked", "owed", "paid", "paid_by_cashier"),
+)
+_WANTED = "unnest(%s::text[], %s::text[]) AS wanted (stream, round)"
+_IS_WANTED = "stream = wanted.stream AND round = wanted.round"
+_RECALL = f"""
+    SELECT stream, round, currency, rule_sets.rules, payouts, dealer, shoe, origin
+    FROM (
+        SELECT found.* FROM {_WANTED}, LATERAL (
+            SELECT stream, round, currency, rules AS digest, payouts, dealer, shoe, origin
+            FROM rounds WHERE {_IS_WANTED} OFFSET 0
+        ) AS found
+    ) AS known JOIN rule_sets USING (stream, digest)
+"""
+_DELETE_ROUNDS = f"""
+    DELETE FROM rounds WHERE ctid = ANY(ARRAY(
+        SELECT (SELECT ctid FROM rounds WHERE {_IS_WANTED}) FROM {_WANTED}
+    ))
+"""
+_HELD_BETS = f"""
+    SELECT found.* FROM {_WANTED}, LATERAL (
+        SELECT ctid, {", ".join(_BET_COLUMNS)} FROM bets WHERE {_IS_WANTED} OFFSET 0
+    ) AS found
+"""
+_WRITE_TABLES = """
+    INSERT INTO tables (stream, currency, dealer, shoe, payouts, is_open, is_tracked,
+                        last_event_at, last_recorded_at, state)
+    SELECT * FROM unnest(%s::text[], %s::text[], %s::text[], %s::text[], %s::text[], %s::bool[],
+                         %s::bool[], %s::timestamptz[], %s::timestamptz[], %s::bytea[])
+    ON CONFLICT (stream) DO UPDATE SET
+        currency = excluded.currency, dealer = excluded.dealer, shoe = excluded.shoe,
+        payouts = excluded.payouts, is_open = excluded.is_open, is_tracked = excluded.is_tracked,
+        last_event_at = greatest(excluded.last_event_at, tables.last_event_at),
+        last_recorded_at = greatest(excluded.last_recorded_at, tables.last_recorded_at),
+        state = excluded.state
+"""
+_WRITE_RULES = """
+    INSERT INTO rule_sets (stream, digest, rules)
+    SELECT * FROM unnest(%s::text[], %s::text[], %s::bytea[]) ON CONFLICT DO NOTHING
+"""
+_MADE_BY_THE_BOOK = ("cashier_paid", "round_amended", "table_amended")
+
+
+def read_states(connection: Connection, streams: Sequence[str]) -> dict[str, TableState]:
+    found = connection.execute(
+        "SELECT stream, state FROM tables WHERE stream = ANY(%s)", (list(streams),), binary=True
+    )
+    return {stream: stored.read_state(state) for stream, state in found}
+
+
+def recall(
+    connection: Connection, rounds: Mapping[str, set[str]], starts: Mapping[str, int]
+) -> dict[tuple[str, str], Dossier]:
+    """Those of each stream's rounds that are projected, with their events before its start."""
+    wanted = [(stream, round) for stream, some in rounds.items() for round in some]
+    known: dict[tuple[str, str], Dossier] = {}
+    found = connection.execute(_RECALL, columns_of(wanted), binary=True) if wanted else ()
+    for stream, round, currency, rules, payouts, dealer, shoe, origin in found:
+        setup = Setup(currency, stored.read_rules(rules), payouts, dealer, shoe)
+        dossier = known[stream, round] = Dossier(name_of(stream), round, setup, [])
+        if origin is not None:
+            dossier.setup, dossier.abandoned, dossier.impossible = read_origin(origin)
+    for record in read_topics_across(connection, list(known)):
+        event = read_event(record.body, record.seq)
+        if record.seq < starts[record.stream] and isinstance(event, RoundEvent):
+            known[record.stream, event.round].events.append(event)
+    return known
+
+
+def write_tables(
+    connection: Connection,
+    batches: Sequence[Batch],
+    folds: Mapping[str, TableFold],
+    progress: Mapping[str, Progress],
+) -> None:
+    rows = [_table_row(b, folds[b.stream].state, progress[b.stream]) for b in batches]
+    connection.execute(_WRITE_TABLES, columns_of(rows))
+    rule_sets = [
+        (stream, stored.digest_of(rules), encode_sorted(rules))
+        for stream, fold in folds.items()
+        for rules in fold.rules_met
+    ]
+    if rule_sets:
+        connection.execute(_WRITE_RULES, columns_of(rule_sets))
+
+
+def write_rounds(connection: Connection, progress: Sequence[Progress]) -> None:
+    earlier = [(own.stream, round) for own in progress for round in own.earlier]
+    held_bets = []
+    if earlier:
+        connection.execute(_DELETE_ROUNDS, columns_of(earlier))
+        held_bets = connection.execute(_HELD_BETS, columns_of(earlier)).fetchall()
+    rounds, bets = [], []
+    rules, digest = None, ""
+    for own in progress:
+        for reckoning in own.reckonings:
+            if reckoning.setup.rules is not rules:
+                rules = reckoning.setup.rules
+                digest = stored.digest_of(rules)
+            rounds.append(_round_row(own.stream, reckoning, digest))
+            place = (own.stream, reckoning.dossier.round, stored.read_day(reckoning.day))
+            bets += [
+                (*place, n, b.box, b.player, b.staked, b.owed, b.paid, b.paid_by_cashier)
+                for n, b in enumerate(reckoning.bets)
+            ]
+    if rounds:
+        copy_rows(connection, "rounds", _ROUND_COLUMNS, rounds)
+    sync_rows(connection, "bets", _BET_COLUMNS, held_bets, bets)
+
+
+def _table_row(batch: Batch, state: TableState, progress: Progress) -> tuple[Any, ...]:
+    station, setup = state.station, state.station.setup
+    # Only what the table itself sends says that its feed is alive.
+    sent = [
+        (event.at, record.recorded_at)
+        for event, record in zip(progress.events, batch.records, strict=True)
+        if record.type not in _MADE_BY_THE_BOOK
+    ]
+    last_at, last_recorded_at = map(max, zip(*sent, strict=True)) if sent else (stored.NEVER,) * 2
+    return (
+        *(batch.stream, setup.currency, setup.dealer, setup.shoe, setup.payouts),
+        *(station.is_open, station.is_tracked, last_at, last_recorded_at, encode_sorted(state)),
+    )
+
+
+def _round_row(stream: str, reckoning: Reckoning, digest: str) -> tuple[Any, ...]:
+    dossier, setup = reckoning.dossier, reckoning.setup
+    staked = owed = paid = underpaid = overpaid = 0
+    for bet in reckoning.bets:
+        staked += bet.staked
+        paid += bet.paid
+        if bet.owed is not None:
+            owed += bet.owed
+            if bet.owed > bet.paid:
+                underpaid += bet.owed - bet.paid
+            else:
+                overpaid += bet.paid - bet.owed
+    # Kept only where the other columns do not say it all.
+    origin = None
+    if dossier.abandoned or dossier.impossible or dossier.setup != setup:
+        origin = write_origin(dossier)
+    last_seq = max(dossier.events[-1].seq, dossier.abandoned.seq if dossier.abandoned else 0)
+    codes = ",".join(sorted({finding.code for finding in reckoning.findings}))
+    return (
+        *(stream, dossier.round, dossier.events[0].seq, last_seq, reckoning.day, reckoning.at),
+        *(reckoning.status, setup.currency, setup.dealer, setup.shoe, setup.payouts, digest),
+        *(f"{{{codes}}}", staked, owed if reckoning.verdict.is_decided else None, paid),
+        *(underpaid, overpaid, encode_sorted(sheet_of(reckoning)), origin),
+    )

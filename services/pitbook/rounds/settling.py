@@ -1,0 +1,97 @@
+"""A batch of events, folded into rounds, judged, and handed to the projections."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from pitbook.log.appending import append
+from pitbook.log.database import Connection
+from pitbook.log.projector import Batch, Projector
+from pitbook.log.publishing import SYSTEM
+from pitbook.rounds import projection
+from pitbook.rounds.dossiers import events_of, read_station
+from pitbook.rounds.progress import Follower, Progress
+from pitbook.rounds.settlements import Settlements
+from pitbook_domain.round.dossier import Dossier
+from pitbook_domain.round.reckoning import reckon
+from pitbook_domain.station import Station
+from pitbook_domain.streams import CAGE, TABLE, name_of
+from pitbook_domain.table import TableFold, first_state
+
+
+def play_projector(followers: Sequence[Follower]) -> Projector:
+    tables = (*projection.TABLES, *(table for f in followers for table in f.tables))
+    return Projector((TABLE, CAGE), tables, partial(_project, followers), is_deferred=True)
+
+
+def _project(
+    followers: Sequence[Follower], connection: Connection, batches: Sequence[Batch]
+) -> None:
+    progress = {b.stream: Progress(b.stream, events_of(b.records), b.is_replay) for b in batches}
+    if at_tables := [batch for batch in batches if batch.stream.startswith(TABLE)]:
+        folds = _fold(connection, at_tables, progress)
+        _settle(connection, folds, progress)
+        projection.write_tables(connection, at_tables, folds, progress)
+        projection.write_rounds(connection, list(progress.values()))
+    for follower in followers:
+        follower.follow(connection, list(progress.values()))
+
+
+def _fold(
+    connection: Connection, batches: Sequence[Batch], progress: dict[str, Progress]
+) -> dict[str, TableFold]:
+    states = projection.read_states(connection, [batch.stream for batch in batches])
+    named = {b.stream: {r.topic for r in b.records if r.topic is not None} for b in batches}
+    starts = {batch.stream: batch.records[0].seq for batch in batches}
+    known = projection.recall(connection, named, starts)
+    folds = {}
+    for stream, start in starts.items():
+        own = progress[stream]
+        past = _ProjectedPast(connection, own, start, named[stream], known)
+        state = states.get(stream) or first_state(own.events[0])
+        fold = folds[stream] = TableFold(name_of(stream), state, past)
+        for event in own.events:
+            fold.apply(event)
+        own.station = state.station
+    return folds
+
+
+def _settle(
+    connection: Connection, folds: dict[str, TableFold], progress: dict[str, Progress]
+) -> None:
+    rounds = [(fold.table, round) for fold in folds.values() for round in fold.dossiers]
+    settlements = Settlements(connection, rounds)
+    for stream, fold in folds.items():
+        progress[stream].reckonings = [
+            reckon(dossier, settlements.verdict_of) for dossier in fold.dossiers.values()
+        ]
+    if not any(own.is_replay for own in progress.values()):
+        append(connection, SYSTEM, settlements.entries())
+
+
+class _ProjectedPast:
+    """The rounds that a batch names are read together. One that it abandons is read when asked."""
+
+    def __init__(
+        self,
+        connection: Connection,
+        progress: Progress,
+        start: int,
+        named: set[str],
+        known: dict[tuple[str, str], Dossier],
+    ) -> None:
+        self._connection = connection
+        self._progress = progress
+        self._start = start
+        self._named = named
+        self._known = known
+
+    def dossier(self, round: str) -> Dossier | None:
+        stream, known = self._progress.stream, self._known
+        if round not in self._named:
+            known = projection.recall(self._connection, {stream: {round}}, {stream: self._start})
+        if dossier := known.get((stream, round)):
+            self._progress.earlier.add(round)
+        return dossier
+
+    def station(self, through_seq: int) -> Station:
+        return read_station(self._connection, name_of(self._progress.stream), through_seq)

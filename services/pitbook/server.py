@@ -1,0 +1,43 @@
+"""The API process: the app under gunicorn."""
+
+from os import cpu_count
+
+from flask import Flask
+from gunicorn.app.base import BaseApplication
+
+from pitbook.app import make_app
+from pitbook.log.book import POOL_SIZE, Book
+from pitbook.log.collector import collect_rarely
+
+
+def serve(book: Book, host: str, port: int) -> None:
+    _Server(book, f"[{host}]:{port}" if ":" in host else f"{host}:{port}").run()
+
+
+class _Server(BaseApplication):  # type: ignore[misc]
+    def __init__(self, book: Book, address: str) -> None:
+        self._book = book
+        self._address = address
+        super().__init__()
+
+    def load_config(self) -> None:
+        options = {
+            "bind": self._address,
+            "workers": self._book.settings.number("api_processes", min(cpu_count() or 1, 4)),
+            "worker_class": "gthread",
+            # Fewer than the pool holds, so that no request waits for a connection.
+            "threads": POOL_SIZE - 2,
+            "preload_app": True,
+            "keepalive": 75,
+            "graceful_timeout": 5,
+            "control_socket_disable": True,
+            "loglevel": "warning",
+            "worker_exit": lambda _server, _worker: self._book.close(),
+        }
+        for name, value in options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Flask:
+        app = make_app(self._book)
+        collect_rarely()
+        return app
