@@ -32,5 +32,5 @@ class Fault(NamedTuple):
     id: str | None = None
 
     def __str__(self) -> str:
-        place = ", ".join(filter(None, (self.row and f"row {self.row}", self.field)))
+        place = ", ".join(filter(None, (f"row {self.row}" if self.row else None, self.field)))
         return f"{place}: {self.message}" if place else self.message

@@ -17,7 +17,7 @@ MAX_REQUEST_EVENTS = 10_000
 Row = tuple[int, Event]
 
 _ONE: msgspec.json.Decoder[Any] = msgspec.json.Decoder(SentEvent, float_hook=Decimal)
-_ARRAY: msgspec.json.Decoder[Any] = msgspec.json.Decoder(list[SentEvent], float_hook=Decimal)
+_ARRAY: msgspec.json.Decoder[list[Any]] = msgspec.json.Decoder(list[SentEvent], float_hook=Decimal)
 
 
 class TooManyEventsError(ValueError):
@@ -67,11 +67,9 @@ def read_json(text: str | bytes) -> Any:
 
 def _read_quickly(body: bytes) -> list[Event] | None:
     """Typed decoding in one pass. It cannot say all that is wrong, so it only gives up."""
-    events: list[Event]
     try:
         if body.lstrip().startswith(b"["):
-            events = _ARRAY.decode(body)
-            return events
+            return _ARRAY.decode(body)
         events = _ONE.decode_lines(body)
     except (msgspec.DecodeError, RecursionError, UnicodeDecodeError, InvalidOperation):
         return None

@@ -146,7 +146,7 @@ def _advance_apart_on_failure(book: Book, streams: Sequence[str]) -> int:
 
 
 def _advance(book: Book, connection: Connection, streams: Sequence[str]) -> int:
-    taken = dict(connection.execute(_TAKE, (list(streams),)).fetchall())
+    taken: dict[str, int] = dict(connection.execute(_TAKE, (list(streams),)).fetchall())
     if not taken:
         return 0
     records: dict[str, list[Record]] = {}

@@ -21,7 +21,7 @@ routes.components = schemas.event_components
 @routes.query(schemas.RecordQuery)
 @routes.answers(schemas.RecordedSchema)
 @routes.doc(requestBody=schemas.EVENTS_BODY)
-def record_events(partial: bool) -> dict[str, Any]:
+def record_events(is_partial: bool) -> dict[str, Any]:
     """Record events
 
     The answer comes once they are committed. Sending an event again is harmless.
@@ -31,9 +31,9 @@ def record_events(partial: bool) -> dict[str, Any]:
         rows, misshapen = body.read_body(read_body())
     except body.TooManyEventsError as error:
         raise TooLargeError(str(error)) from None
-    result = record(current_book(), current_user(), rows, misshapen, partial=partial)
+    result = record(current_book(), current_user(), rows, misshapen, partial=is_partial)
     answer = {"recorded": result.recorded, "duplicates": result.duplicates}
-    return answer | ({"refused": describe_faults(result.refused)} if partial else {})
+    return answer | ({"refused": describe_faults(result.refused)} if is_partial else {})
 
 
 @routes.get("/status")

@@ -26,8 +26,10 @@ EVENTS_BODY = {
 
 
 class RecordQuery(Schema):
-    partial = fields.Boolean(
-        load_default=False, metadata={"description": "Store the good events, and list the rest."}
+    is_partial = fields.Boolean(
+        data_key="partial",
+        load_default=False,
+        metadata={"description": "Store the good events, and list the rest."},
     )
 
 

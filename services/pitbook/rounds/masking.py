@@ -32,7 +32,7 @@ def show_events(connection: Connection, stream: str, records: Sequence[Record]) 
     rounds = list({event["round"] for event in face_down})
     summed = sum_up_topics(connection, [(stream, round) for round in rounds], END_TYPES)
     ended = {round for _, round, _, end in summed if end is not None}
-    left = dict(connection.execute(_LEFT_UNFINISHED, (stream, rounds)).fetchall())
+    left: dict[str, int] = dict(connection.execute(_LEFT_UNFINISHED, (stream, rounds)).fetchall())
     for event in face_down:
         if event["round"] not in ended and event["seq"] > left.get(event["round"], 0):
             # A card reader's `meta` may name the card too.

@@ -26,7 +26,6 @@ _SELECT = """
            (SELECT rules FROM rule_sets WHERE stream = rounds.stream AND digest = rounds.rules)
     FROM rounds
 """
-_RoundKey = tuple[date, datetime, str, int]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,7 +85,8 @@ def find_rounds(
     where, values = wanted.where()
     if cursor is not None:
         beyond = "<" if newest_first else ">"
-        values |= dict(zip("abcd", read_cursor(cursor, _RoundKey), strict=True))
+        after = read_cursor(cursor, tuple[date, datetime, str, int])
+        values |= dict(zip("abcd", after, strict=True))
         where += f" AND (day, at) {beyond}= (%(a)s, %(b)s)"
         where += f" AND (day, at, stream, seq) {beyond} (%(a)s, %(b)s, %(c)s, %(d)s)"
     order = "day DESC, at DESC, stream DESC, seq DESC" if newest_first else "day, at, stream, seq"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from hashlib import file_digest, sha256
+from hashlib import sha256
 from typing import Any
 
 from flask import Response, make_response, request
@@ -77,15 +77,13 @@ def _first_answer(connection: Connection, claim: tuple[str, str], fingerprint: b
 
 def _fingerprint() -> bytes:
     digest = sha256(repr((request.path, sorted(request.args.items(multi=True)))).encode())
-    body = spool_body()
+    files = [spool_body()]
     if request.mimetype == "multipart/form-data":
         # A client picks a new boundary each time, so the parts count and the bytes do not.
         digest.update(repr(sorted(request.form.items(multi=True))).encode())
-        for upload in request.files.values():
-            digest.update(file_digest(upload.stream, "sha256").digest())  # type: ignore[arg-type]
-            upload.stream.seek(0)
-    else:
-        while part := body.read(MEGABYTE):
+        files = [upload.stream for upload in request.files.values()]
+    for file in files:
+        while part := file.read(MEGABYTE):
             digest.update(part)
-    body.seek(0)
+        file.seek(0)
     return digest.digest()

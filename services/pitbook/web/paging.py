@@ -50,7 +50,7 @@ def page_of(
 
 def read_cursor(cursor: str, shape: type[Key]) -> Key:
     try:
-        key = msgspec.json.decode(urlsafe_b64decode(cursor + "=="), type=shape)
+        key: Key = msgspec.json.decode(urlsafe_b64decode(cursor + "=="), type=shape)
         if all(map(_could_be_ours, key)):
             return key
     except (ValueError, msgspec.DecodeError):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, cast
+from typing import Any, Protocol, cast
 
 from flask import Request, current_app
 from flask_smorest import Blueprint
@@ -19,7 +19,9 @@ from pitbook_domain.errors import Fault, FieldError, quoted
 API_PREFIX = "/api/v1"
 MAX_DEPTH = 12
 
-Decorator = Callable[[View], View]
+
+class Decorator(Protocol):
+    def __call__(self, view: View, /) -> View: ...
 
 
 def current_book() -> Book:
@@ -75,22 +77,22 @@ class Routes:
         # Gives JSON Schemas, by name, that the routes refer to and marshmallow does not know.
         self.components: Callable[[], dict[str, Any]] = dict
 
-    def get(self, rule: str) -> Decorator[View]:
-        return cast(Decorator[View], self.blueprint.route(rule, methods=["GET"]))
+    def get(self, rule: str) -> Decorator:
+        return cast(Decorator, self.blueprint.route(rule, methods=["GET"]))
 
-    def post(self, rule: str) -> Decorator[View]:
-        return cast(Decorator[View], self.blueprint.route(rule, methods=["POST"]))
+    def post(self, rule: str) -> Decorator:
+        return cast(Decorator, self.blueprint.route(rule, methods=["POST"]))
 
-    def query(self, schema: type[Schema]) -> Decorator[View]:
+    def query(self, schema: type[Schema]) -> Decorator:
         """Pass the query's fields as keywords. A misspelt filter is refused, never ignored."""
         options = {"location": "query", "as_kwargs": True, "unknown": RAISE}
-        return cast(Decorator[View], self.blueprint.arguments(schema, **options))
+        return cast(Decorator, self.blueprint.arguments(schema, **options))
 
-    def body(self, schema: type[Schema]) -> Decorator[View]:
+    def body(self, schema: type[Schema]) -> Decorator:
         """Pass the JSON body's fields as keywords."""
-        return cast(Decorator[View], self.blueprint.arguments(schema, as_kwargs=True))
+        return cast(Decorator, self.blueprint.arguments(schema, as_kwargs=True))
 
-    def answers(self, schema: type[Schema], status: int = 200) -> Decorator[View]:
+    def answers(self, schema: type[Schema], status: int = 200) -> Decorator:
         """Describe the answer. The view returns it as JSON values, or `(answer, status)`."""
         describe = self.blueprint.alt_response(status, schema=schema, success=True)
 
@@ -104,6 +106,6 @@ class Routes:
 
         return decorate
 
-    def doc(self, **openapi: Any) -> Decorator[View]:
+    def doc(self, **openapi: Any) -> Decorator:
         """Add to the operation's OpenAPI object by hand."""
-        return cast(Decorator[View], self.blueprint.doc(**openapi))
+        return cast(Decorator, self.blueprint.doc(**openapi))
