@@ -20,6 +20,10 @@ START_SECONDS = 600
 STOP_SECONDS = 120
 
 
+def server_process(data: Path, name: str) -> Process:
+    return Process(data / "run" / f"{name}.pid")
+
+
 class EmbeddedServer(ABC):
     name: ClassVar[str]
     stop_signal: ClassVar[signal.Signals]
@@ -27,7 +31,7 @@ class EmbeddedServer(ABC):
     def __init__(self, data: Path) -> None:
         self.data = data.resolve()
         self.account = Account.for_servers()
-        self.process = Process(self.data / "run" / f"{self.name}.pid")
+        self.process = server_process(self.data, self.name)
         self.log = self.data / "logs" / f"{self.name}.log"
         self._gate = self.data / "run" / f"{self.name}.lock"
         try:

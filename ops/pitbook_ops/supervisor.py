@@ -31,13 +31,16 @@ def launcher_lock(data: Path) -> Path:
 
 @contextmanager
 def sole_launcher(data: Path) -> Iterator[None]:
-    """Be the folder's only launcher, and clear away the parts that a killed one left."""
     with lock_file(launcher_lock(data)) as lock:
         # Not at the first refusal: `status` holds this lock for an instant when it looks.
         if not wait_until(lambda: try_lock(lock), 0.5):
             raise OpsError(f"Pitbook is already running on {data}. See `pitbook status`.")
-        _stop([Process(path) for path in part(data, "*").pid_file.parent.glob("*.pid")])
         yield
+
+
+def clear_leftovers(data: Path) -> None:
+    """Stop the parts that a killed launcher left."""
+    _stop([Process(path) for path in (data / "run" / "parts").glob("*.pid")])
 
 
 @dataclass

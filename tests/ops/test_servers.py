@@ -17,7 +17,8 @@ from pitbook_ops import binaries
 from pitbook_ops.account import NOBODY, Account
 from pitbook_ops.errors import OpsError
 from pitbook_ops.servers import postgres, redis
-from tests.ops.watching import eventually, family, is_alive, survivors
+from tests.ops.watching import family, is_alive, survivors
+from tests.support.service import until
 
 HOLDER = """
 import os, sys
@@ -58,7 +59,7 @@ def test_the_next_start_finds_the_data_and_the_last_user_leaves_nothing(data):
         assert ask(database, "SELECT total FROM kept") == 21
         assert client.ping()
         started = family(database.pid) + family(broker.pid)
-    eventually(lambda: not survivors(started))
+    until(lambda: not survivors(started))
     assert not database.sockets.exists()
 
 
@@ -101,7 +102,7 @@ def test_a_killed_postgres_comes_back_at_the_same_address(data):
     with postgres(data) as database:
         url, killed = database.url, database.pid
         os.kill(killed, signal.SIGKILL)
-        eventually(lambda: not is_alive(killed))
+        until(lambda: not is_alive(killed))
         database.ensure_running()
         assert (database.url, ask(database, "SELECT total FROM kept")) == (url, 21)
 

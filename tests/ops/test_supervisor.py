@@ -8,8 +8,9 @@ from pitbook_ops import supervisor
 from pitbook_ops.errors import OpsError
 from pitbook_ops.ports import free_port, local_url
 from pitbook_ops.signals import stop_request
-from pitbook_ops.supervisor import Supervisor, part, sole_launcher
-from tests.ops.watching import eventually, survivors
+from pitbook_ops.supervisor import Supervisor, clear_leftovers, part, sole_launcher
+from tests.ops.watching import survivors
+from tests.support.service import until
 
 PARENT_AND_CHILD = ["sh", "-c", "sleep 300 & wait"]
 
@@ -19,7 +20,7 @@ def supervising(data, argv):
 
 
 def both_pids(data):
-    eventually(lambda: len(part(data, "api").pids()) == 2)
+    until(lambda: len(part(data, "api").pids()) == 2)
     return part(data, "api").pids()
 
 
@@ -27,25 +28,25 @@ def test_a_killed_part_is_started_again_and_its_orphans_go(tmp_path):
     with supervising(tmp_path, PARENT_AND_CHILD) as running:
         first = both_pids(tmp_path)
         os.kill(first[0], signal.SIGKILL)
-        eventually(lambda: running.dead_parts() == ["api"])
+        until(lambda: running.dead_parts() == ["api"])
         running.restart_the_dead()
         second = both_pids(tmp_path)
-        eventually(lambda: survivors(first + second) == second)
-    eventually(lambda: not survivors(second))
+        until(lambda: survivors(first + second) == second)
+    until(lambda: not survivors(second))
 
 
 def test_a_part_that_ignores_sigterm_is_killed(tmp_path, monkeypatch):
     monkeypatch.setattr(supervisor, "STOP_SECONDS", 0.1)
     with supervising(tmp_path, ["sh", "-c", "trap '' TERM; sleep 300 & wait"]):
         pids = both_pids(tmp_path)
-    eventually(lambda: not survivors(pids))
+    until(lambda: not survivors(pids))
 
 
 def test_a_new_launcher_clears_away_what_the_last_one_left(tmp_path):
     part(tmp_path, "api").start(PARENT_AND_CHILD)
     left = both_pids(tmp_path)
-    with sole_launcher(tmp_path):
-        eventually(lambda: not survivors(left))
+    clear_leftovers(tmp_path)
+    until(lambda: not survivors(left))
 
 
 def test_a_folder_has_one_launcher_at_a_time(tmp_path):

@@ -1,17 +1,6 @@
-"""Waiting for processes to come and go."""
-
-import time
+"""Which processes are alive."""
 
 import psutil
-
-
-def eventually(condition, seconds=90):
-    """The first true value of `condition`; the deadline only turns a hang into a failure."""
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, f"still not so after {seconds} s: {condition}"
-        time.sleep(0.05)
-    return value
 
 
 def is_alive(pid):

@@ -1,0 +1,1 @@
+"""Running the whole service on one machine, and telling how it is doing."""
