@@ -1,0 +1,86 @@
+"""The watch at work. It follows the projections at its own pace, so settling never waits for it."""
+
+import time
+from datetime import date, timedelta
+
+from pitbook.alerts import memory
+from pitbook.alerts.alert import MOMENT
+from pitbook.alerts.service import raise_alerts
+from pitbook.alerts.stretches import Stretch, read_stretch, unwatched
+from pitbook.cashier.counts.queries import counts_between
+from pitbook.log.book import Book
+from pitbook.log.checkpoints import backlog
+from pitbook.log.database import Connection
+from pitbook_domain.watch.lead import Lead
+from pitbook_domain.watch.short_counts import Counted, short_counts
+
+_PASS_ROUNDS = 1000
+_RUN_SECONDS = 10
+# While settling is this far behind, it has the machine but for one pass of each run.
+_BUSY_BACKLOG = 20_000
+_COUNTS_SPAN = timedelta(days=90)
+_TAKE_TURN = "SELECT pg_try_advisory_xact_lock(hashtext('pitbook.alerts'))"
+_WAIT_TURN = "SELECT true FROM pg_advisory_xact_lock(hashtext('pitbook.alerts'))"
+
+
+def keep_watch(book: Book) -> None:
+    """A worker's run. What it leaves, the next run takes up."""
+    deadline = time.monotonic() + _RUN_SECONDS
+    while _pass(book, _TAKE_TURN) and time.monotonic() < deadline:
+        if backlog(book).events > _BUSY_BACKLOG:
+            return
+
+
+def watch_now(book: Book) -> None:
+    """Look at everything that is settled, in this process."""
+    while _pass(book, _WAIT_TURN):
+        pass
+
+
+def _pass(book: Book, turn: str) -> bool:
+    """Alerts and the place reached commit together, so no round is missed or weighed twice."""
+    with book.transaction() as connection:
+        if connection.execute(turn).fetchone() != (True,):
+            return False
+        stretches = _next_stretches(connection)
+        if not stretches:
+            return False
+        watch = memory.recall(connection)
+        leads = [lead for each in stretches for played in each.rounds for lead in watch.see(played)]
+        leads += watch.review()
+        if days := [day for each in stretches for day in each.counted]:
+            leads += _short_counts(book, connection, min(days), max(days))
+        raise_alerts(book, leads)
+        memory.keep(connection, watch, stretches)
+    return True
+
+
+def _next_stretches(connection: Connection) -> list[Stretch]:
+    stretches, rounds = [], 0
+    for table in unwatched(connection):
+        stretch = read_stretch(connection, table)
+        if stretch.through > table.watched:
+            stretches.append(stretch)
+            rounds += len(stretch.rounds)
+        if rounds >= _PASS_ROUNDS:
+            break
+    return stretches
+
+
+def _short_counts(book: Book, connection: Connection, first: date, last: date) -> list[Lead]:
+    calendar = book.calendar
+    return short_counts(
+        [
+            Counted(
+                count.table,
+                count.day,
+                calendar.start_of(count.day),
+                calendar.end_of(count.day) - MOMENT,
+                count.currency,
+                (count.closer or 0) + (count.drop or 0),
+                count.variance,
+            )
+            for count in counts_between(connection, first - _COUNTS_SPAN, last + _COUNTS_SPAN)
+            if count.variance is not None
+        ]
+    )

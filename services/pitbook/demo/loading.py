@@ -1,0 +1,45 @@
+"""Filling the demo's book, through the same use cases as a casino's own staff and feeds."""
+
+from collections.abc import Callable
+from datetime import datetime
+from itertools import islice
+
+from pitbook.alerts.watching import watch_now
+from pitbook.demo import casino, staff
+from pitbook.demo.notebook import Notebook
+from pitbook.log.book import Book
+from pitbook.log.checkpoints import wait_for
+from pitbook.recording.service import record_values
+
+_EVENTS_A_REQUEST = 5000
+
+Step = Callable[[Book, datetime], None]
+
+
+def load(book: Book, say: Callable[[str], None]) -> Notebook:
+    """Do whichever steps an earlier start has not."""
+    folder = book.settings.data
+    notebook = Notebook.read(folder)
+    for name in staff.ROLES:
+        notebook.logins[name] = staff.working_login(book, name, notebook.logins.get(name))
+    notebook.write(folder)
+    for title, step in _STEPS.items():
+        if title not in notebook.done:
+            say(title)
+            step(book, notebook.began)
+            wait_for(book)
+            notebook.done.append(title)
+            notebook.write(folder)
+    return notebook
+
+
+def _record_play(book: Book, began: datetime) -> None:
+    events, feed = casino.play(book.calendar, began), staff.user(book, "feed")
+    while some := list(islice(events, _EVENTS_A_REQUEST)):
+        record_values(book, feed, some)
+
+
+_STEPS: dict[str, Step] = {
+    "Dealing four days of play": _record_play,
+    "Watching for faults": lambda book, _: watch_now(book),
+}

@@ -1,0 +1,62 @@
+"""What the demo prints once it is ready."""
+
+import shlex
+import textwrap
+from collections.abc import Iterator
+
+from pitbook.alerts.queries import open_alerts
+from pitbook.demo import staff
+from pitbook.demo.notebook import Notebook
+from pitbook.log.book import Book
+from pitbook_domain.money import write_amount
+
+_WIDTH = 96
+_PLAY = """
+    SELECT count(*), count(DISTINCT day), (SELECT count(*) FROM tables),
+           count(*) FILTER (WHERE status = 'held')
+    FROM rounds
+"""
+_MISPAID = """
+    SELECT count(*), coalesce(sum(underpaid), 0), coalesce(sum(overpaid), 0)
+    FROM rounds WHERE 'mispaid' = ANY(findings) AND currency = 'EUR'
+"""
+
+
+def welcome(book: Book, url: str, notebook: Notebook) -> Iterator[str]:
+    yield f"Pitbook is running at {url}"
+    yield f"The API is described at {url}/docs"
+    yield ""
+    yield from _logins(notebook)
+    yield ""
+    for finding in _found(book):
+        yield textwrap.fill(finding, _WIDTH, initial_indent="- ", subsequent_indent="  ")
+    yield ""
+    yield "Sign in as operator, or try:"
+    token = notebook.logins["operator"].token
+    yield f"  curl -H 'Authorization: Bearer {token}' '{url}/api/v1/rounds?finding=mispaid&limit=1'"
+    yield f"  PITBOOK_DATA={shlex.quote(str(book.settings.data))} ops/run verify"
+    yield ""
+    yield "Stop with Ctrl-C. The next start finds the same book; delete that folder to begin again."
+
+
+def _logins(notebook: Notebook) -> Iterator[str]:
+    rows = [("user", "role", "password", "token")]
+    for name, role in staff.ROLES.items():
+        rows.append((name, role, notebook.logins[name].password, notebook.logins[name].token))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield "  " + "  ".join(map(str.ljust, row, widths)).rstrip()
+
+
+def _found(book: Book) -> Iterator[str]:
+    with book.connection() as connection:
+        ((rounds, days, tables, held),) = connection.execute(_PLAY)
+        ((mispaid, under, over),) = connection.execute(_MISPAID)
+        alerts = open_alerts(connection, limit=3)
+    yield f"The book holds {rounds:,} rounds of {days} gaming days at {tables} tables."
+    yield (
+        f"Mispaid rounds: {mispaid}, with {write_amount(under, 'EUR')} EUR underpaid and "
+        f"{write_amount(over, 'EUR')} EUR overpaid. Rounds held for a decision: {held}."
+    )
+    for alert in alerts:
+        yield f"Alert {alert.id}: {alert.message()}"
