@@ -27,8 +27,7 @@ class Shoe(Struct, omit_defaults=True):
         return rank if of_rank > decks * len(SUITS) else None
 
     def recount(self, dealt: Mapping[Card, int]) -> None:
-        """Start again from how many of each card an amendment says are out."""
-        self.gone = {}
+        """Count the copies that an amendment adds to, or takes from, those that are out."""
         for card, copies in dealt.items():
             for name in {card, card[0]}:
                 self.gone[name] = self.gone.get(name, 0) + copies

@@ -2,6 +2,7 @@
 
 import signal
 import time
+import warnings
 from collections.abc import Sequence
 from contextlib import closing
 from os import cpu_count
@@ -10,6 +11,7 @@ from threading import Event
 import psycopg
 import structlog
 from celery import signals
+from celery.exceptions import SecurityWarning
 
 from pitbook import wiring
 from pitbook.log.book import Book, Job
@@ -28,6 +30,8 @@ def work(book: Book, queues: Sequence[str]) -> None:
     processes = sum(book.settings.number(f"{queue}_processes", usual[queue]) for queue in queues)
     signals.setup_logging.connect(lambda **_: None, weak=False)
     signals.worker_process_shutdown.connect(lambda **_: book.close(), weak=False)
+    # Celery warns root at length about pickle, which this worker does not accept.
+    warnings.simplefilter("ignore", SecurityWarning)
     book.wire()
     collect_rarely()
     broker.celery.Worker(

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from functools import lru_cache
+from sys import intern
 from typing import Any
 
 from msgspec import structs
@@ -62,6 +63,11 @@ def _amount(event: Any, currency: str) -> None:
 
 def _amount_or_zero(event: Any, currency: str) -> None:
     event.amount = _stored_amount(event.amount, currency, "amount", True)
+
+
+def _kind(event: Any, _currency: str) -> None:
+    # msgspec leaves a default out of the stored form only if it is the very same object.
+    event.kind = intern(event.kind) if event.kind == "main" else event.kind
 
 
 def _chips(event: Any, currency: str) -> None:
@@ -139,11 +145,11 @@ _STEPS: dict[type[ev.Event], tuple[_Step, ...]] = dict.fromkeys(ev.SENT_TYPES.va
     ev.ChipsCounted: (_chips, _day),
     ev.TableClosed: (_chips, _day),
     ev.DropCounted: (_amount_or_zero, _day),
-    ev.BetPlaced: (_amount,),
-    ev.BetWithdrawn: (_amount,),
+    ev.BetPlaced: (_amount, _kind),
+    ev.BetWithdrawn: (_amount, _kind),
     ev.CardDealt: (_dealt_card,),
     ev.CardRevealed: (_card,),
     ev.Doubled: (_amount,),
     ev.InsuranceTaken: (_amount,),
-    ev.PayoutMade: (_amount_or_zero,),
+    ev.PayoutMade: (_amount_or_zero, _kind),
 }

@@ -1,11 +1,11 @@
 """The guard in front of the API: a token, a role, and a rate."""
 
+import math
+import time
+from collections import Counter
 from collections.abc import Callable
 
 from flask import Flask, current_app, g, request
-from limits import RateLimitItemPerMinute
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
 
 from pitbook.access.service import user_of_token
 from pitbook.access.users import ROLES, STAFF, User
@@ -45,21 +45,34 @@ def install(app: Flask, book: Book) -> None:
     app.before_request(_Guard(book).check)
 
 
-class _Guard:
-    """Rates are counted in each process, so that recording needs no Redis."""
+class _Rate:
+    """Counted in each process, so that recording needs no Redis. The in-memory store of `limits`
+    would do, but it starts a thread every 10 ms, which slows the smallest requests."""
 
+    def __init__(self, a_minute: int) -> None:
+        self.a_minute = a_minute
+        self._since = -math.inf
+        self._counts: Counter[str] = Counter()
+
+    def allows(self, caller: str) -> bool:
+        if (now := time.monotonic()) - self._since >= 60:
+            self._since, self._counts = now, Counter()
+        self._counts[caller] += 1
+        return self._counts[caller] <= self.a_minute
+
+
+class _Guard:
     def __init__(self, book: Book) -> None:
         self._book = book
-        self._limiter = FixedWindowRateLimiter(MemoryStorage())
-        self._rate = RateLimitItemPerMinute(book.settings.number("requests_a_minute", 300_000))
-        self._wrong_rate = RateLimitItemPerMinute(WRONG_TOKENS_A_MINUTE)
+        self._rate = _Rate(book.settings.number("requests_a_minute", 300_000))
+        self._wrong_rate = _Rate(WRONG_TOKENS_A_MINUTE)
 
     def check(self) -> None:
         if request.url_rule is None or not _is_api(request.url_rule.rule):
             return
         user = g.user = self._authenticate()
-        if not self._limiter.hit(self._rate, "user", user.name):
-            raise ThrottledError(f"A token may make {self._rate.amount:,} requests a minute.")
+        if not self._rate.allows(user.name):
+            raise ThrottledError(f"A token may make {self._rate.a_minute:,} requests a minute.")
         user.require(*vars(current_app.view_functions[request.url_rule.endpoint])["roles"])
 
     def _authenticate(self) -> User:
@@ -68,7 +81,7 @@ class _Guard:
             raise UnauthenticatedError("Send the header Authorization: Bearer TOKEN.")
         if user := user_of_token(self._book, token.strip()):
             return user
-        if not self._limiter.hit(self._wrong_rate, "address", request.remote_addr or ""):
+        if not self._wrong_rate.allows(request.remote_addr or ""):
             raise ThrottledError("Too many wrong tokens came from this address.")
         raise UnauthenticatedError("The token is wrong, or its user is disabled.")
 

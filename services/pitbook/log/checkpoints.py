@@ -57,9 +57,11 @@ class Backlog(NamedTuple):
 
 def backlog(book: Book) -> Backlog:
     with book.connection() as connection:
+        # In this order, or work that moves from one to the other meanwhile would be missed.
+        pending = sum(p.pending(connection) for p in book.projectors if p.pending)
         behind = connection.execute(_BACKLOG, (_prefixes(book),)).fetchall()
     failing = {stream: error for stream, _, error in behind if error}
-    return Backlog(sum(events for _, events, _ in behind), failing)
+    return Backlog(pending + sum(events for _, events, _ in behind), failing)
 
 
 def catch_up(book: Book) -> int:

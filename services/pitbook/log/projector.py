@@ -26,6 +26,8 @@ class Projector:
     project: Callable[[Connection, Sequence[Batch]], None]
     # Run by a worker behind a checkpoint, rather than in the transaction that appends.
     is_deferred: bool = False
+    # Counts events that are decided on and not yet appended. They are part of the backlog.
+    pending: Callable[[Connection], int] | None = None
 
 
 def project(

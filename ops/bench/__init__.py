@@ -1,0 +1,1 @@
+"""Benchmarks. Each figure is printed beside a baseline from the same run."""

@@ -1,0 +1,18 @@
+"""`ops/run bench [NAME]`. With no name it measures throughput."""
+
+import click
+
+from bench.latency import latency
+from bench.throughput import throughput
+
+
+@click.group(invoke_without_command=True, commands=[throughput, latency])
+@click.pass_context
+def main(ctx: click.Context) -> None:
+    """Measure Pitbook on throwaway servers. With no command: throughput."""
+    if ctx.invoked_subcommand is None:
+        ctx.invoke(throughput)
+
+
+if __name__ == "__main__":
+    main(prog_name="ops/run bench")

@@ -1,0 +1,123 @@
+"""Throwaway servers and books to measure, with the service's parts as real processes."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from pitbook import wiring
+from pitbook.access.service import add_user
+from pitbook.log.book import Book
+from pitbook.log.checkpoints import backlog
+from pitbook.log.database import connect
+from pitbook.log.migrating import migrate
+from pitbook.log.publishing import SHELL
+from pitbook.settings import Settings
+from pitbook_ops.servers import postgres, redis
+
+PITBOOK = (sys.executable, "-m", "pitbook")
+_START_SECONDS = 60
+
+
+class Rig:
+    def __init__(self, folder: Path, owner_url: str, redis_url: str) -> None:
+        self.folder = folder
+        self._owner_url = owner_url
+        self._redis_url = redis_url
+        self._numbers = count()
+
+    @contextmanager
+    def database(self) -> Iterator[str]:
+        name = f"bench_{next(self._numbers)}"
+        with connect(self._owner_url) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+            # So that no measurement pays for writing out the pages of the one before.
+            connection.execute("CHECKPOINT")
+            yield self._owner_url.replace("/pitbook?", f"/{name}?")
+            connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+    @contextmanager
+    def book(self) -> Iterator["Subject"]:
+        with self.database() as url, TemporaryDirectory(dir=self.folder) as data:
+            migrate(url)
+            values = {"timezone": "UTC", "database_url": url, "redis_url": self._redis_url}
+            with closing(Book(Settings(Path(data), values), wiring.projectors)) as book:
+                yield Subject(book)
+
+
+class Subject:
+    """A book, and a user who may do all that is measured."""
+
+    def __init__(self, book: Book) -> None:
+        self.book = book
+        self.port = free_port()
+        self.token = add_user(book, SHELL, "bench", ["feed", "operator", "compliance"]).token
+        self.environment = {**os.environ, **book.settings.environment()}
+
+    @contextmanager
+    def api(self) -> Iterator[None]:
+        with running([*PITBOOK, "api", "--port", str(self.port)], self.environment):
+            wait_for_port(self.port)
+            yield
+
+    @contextmanager
+    def workers(self) -> Iterator[None]:
+        with ExitStack() as stack:
+            for part in (["worker", "--queue", "settle"], ["scheduler"]):
+                stack.enter_context(running([*PITBOOK, *part], self.environment))
+            yield
+
+    def drained(self) -> None:
+        while (behind := backlog(self.book)).events:
+            if behind.failing:
+                raise RuntimeError(f"Settlement fails: {behind.failing}")
+            time.sleep(0.03)
+
+    def command(self, *arguments: str) -> tuple[float, int]:
+        """Run a command. Gives its seconds, and the peak megabytes of its largest process."""
+        started = time.perf_counter()
+        launch = [sys.executable, str(Path(__file__).with_name("peak.py")), *PITBOOK, *arguments]
+        peak = subprocess.check_output(launch, env=self.environment)
+        return time.perf_counter() - started, int(peak)
+
+
+@contextmanager
+def open_rig() -> Iterator[Rig]:
+    with (
+        TemporaryDirectory(prefix="pitbook-bench-") as folder,
+        postgres(Path(folder)) as database,
+        redis(Path(folder)) as broker,
+    ):
+        yield Rig(Path(folder), database.url, broker.url)
+
+
+@contextmanager
+def running(command: Sequence[str], environment: dict[str, str]) -> Iterator[None]:
+    process = subprocess.Popen(command, env=environment, start_new_session=True)
+    try:
+        yield
+    finally:
+        os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return int(server.getsockname()[1])
+
+
+def wait_for_port(port: int) -> None:
+    deadline = time.monotonic() + _START_SECONDS
+    while time.monotonic() < deadline:
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.05)
+    raise TimeoutError(f"Nothing listens on port {port}.")
