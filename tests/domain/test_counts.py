@@ -79,7 +79,7 @@ class Table:
     @property
     def posted(self):
         balances = Counter()
-        for (_, _, debit, credit), amount, _ in self.tally.legs:
+        for (_, _, debit, credit, *_), amount, _ in self.tally.legs:
             balances[debit.removeprefix("table:T:")] += amount
             balances[credit.removeprefix("table:T:")] -= amount
         return {account: amount for account, amount in balances.items() if amount}
@@ -192,6 +192,11 @@ def test_a_count_that_runs_over_two_days_takes_both_drops():
     assert table.flags == [(2, "several_days")]
 
 
+def test_a_first_opener_comes_from_the_cage_even_if_the_table_was_open_before():
+    table = Table().open((1, 12)).close((1, 20)).open((2, 12), 800)
+    assert table.posted == {"chips": 800, "cage": -800}
+
+
 def test_a_table_that_never_counts_its_chips_shows_each_fill_on_its_day():
     table = Table().open((1, 12)).fill((4, 12), 70)
     assert table.days("opener", "fills") == {1: (None, 0), 4: (None, 70)}
@@ -244,7 +249,7 @@ def test_whatever_comes_each_slip_and_drop_is_shown_once_and_variance_is_posted(
     table = Table().open((1, 7), 50)
     for name, *values in steps:
         getattr(table, name)(*values)
-    counts, legs, _ = table.tally
+    counts, legs, *_ = table.tally
     shown = [slip.event for count in counts for slip in count.slips]
     shown += [f.event for count in counts for f in count.flags if f.code == "outside_count"]
     slips = [event.id for event in table.events if hasattr(event, "slip")]

@@ -7,6 +7,7 @@ from pitbook_domain.odds.departures import departures
 from pitbook_domain.odds.edge import odds_of
 from pitbook_domain.odds.game import NO_CARDS, POINTS, game_of, total_of, with_card
 from pitbook_domain.odds.side_bets import side_odds
+from pitbook_domain.odds.spread import CHANCE
 from pitbook_domain.odds.strategy import best_move, column_of
 from pitbook_domain.rules import STANDARD_PAY_TABLES, HouseRules, spell_out
 from tests.domain.builder import table
@@ -87,6 +88,12 @@ def test_the_quick_chart_is_the_one_that_the_edge_assumes(up):
 
     game = game_of(rules(surrender="late"))
     assert moves(column_of(game, up)) == moves(analyse(game, up))
+
+
+def test_tracking_every_card_hardly_moves_the_edge_even_of_one_deck():
+    game = game_of(rules(decks=1))
+    exact = -sum(CHANCE[up] * analyse(game, up).value for up in POINTS)
+    assert edge(decks=1) == pytest.approx(100 * exact, abs=0.001)
 
 
 def test_a_round_spreads_by_about_one_stake_and_a_seventh():

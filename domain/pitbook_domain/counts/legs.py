@@ -1,10 +1,13 @@
-"""What counts do to the ledger: they bring the book's chips and drop to what was found."""
+"""What counts do to the ledger, and what an amendment of events outside rounds adds to it."""
 
 from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import NamedTuple
 
-from pitbook_domain.events import Event
+from pitbook_domain.chip_postings import posting_of
+from pitbook_domain.counts.timeline import Point
+from pitbook_domain.events import DropCounted, Event
+from pitbook_domain.money import minor
 
 
 class Route(NamedTuple):
@@ -12,6 +15,12 @@ class Route(NamedTuple):
     cause: str
     debit: str
     credit: str
+    # Given only at a cage, which has no one currency.
+    currency: str = ""
+    player: str = ""
+
+    def reversed(self) -> "Route":
+        return self._replace(debit=self.credit, credit=self.debit)
 
 
 class Leg(NamedTuple):
@@ -22,23 +31,44 @@ class Leg(NamedTuple):
     event: Event
 
 
-def shortfalls(
-    table: str, day: date, cause: str, to: str, *, chips: int, drop: int, event: Event
-) -> Iterator[Leg]:
-    for account, short in (("chips", chips), ("drop", drop)):
-        if short:
-            route = Route(day, cause, f"table:{table}:{to}", f"table:{table}:{account}")
-            yield Leg(route, short, event)
+class Cover(NamedTuple):
+    """A time whose chips have been counted, and the route that their shortfall takes."""
+
+    start: Point
+    end: Point
+    route: Route
+
+
+def leg_of(event: Event) -> Leg | None:
+    """What one event outside rounds moves by itself."""
+    if isinstance(event, DropCounted):
+        route = Route(event.day, "drop", "cash", f"table:{event.table}:drop")
+        return Leg(route, minor(event.amount), event)
+    posting = posting_of(event)
+    if posting is None:
+        return None
+    currency = getattr(event, "currency", "") if getattr(event, "cage", None) else ""
+    day, player = date.fromisoformat(posting.posted_day), posting.player or ""
+    route = Route(day, posting.cause, posting.debit, posting.credit, currency, player)
+    return Leg(route, posting.amount, event)
+
+
+def legs_of(events: Iterable[Event]) -> Iterator[Leg]:
+    return filter(None, map(leg_of, events))
 
 
 def difference(before: Iterable[Leg], after: Iterable[Leg], event: Event | None) -> list[Leg]:
-    """What to post to get from one set of legs to another: on `event`, or else on their own."""
+    """What to post to get from one set of legs to another: on `event`, or else on their own.
+
+    A route that does not change is kept, at zero, so that the others keep their places.
+    """
     amounts: dict[Route, int] = {}
     events: dict[Route, Event] = {}
     for sign, legs in ((-1, before), (1, after)):
         for leg in legs:
-            amounts[leg.route] = amounts.get(leg.route, 0) + sign * leg.amount
-            events[leg.route] = event or leg.event
-    return [
-        Leg(route, amount, events[route]) for route, amount in sorted(amounts.items()) if amount
-    ]
+            route, amount = leg.route, sign * leg.amount
+            if route.debit > route.credit:
+                route, amount = route.reversed(), -amount
+            amounts[route] = amounts.get(route, 0) + amount
+            events[route] = event or leg.event
+    return [Leg(route, amount, events[route]) for route, amount in sorted(amounts.items())]

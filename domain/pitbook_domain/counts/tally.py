@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from pitbook_domain.counts.legs import Leg, shortfalls
+from pitbook_domain.counts.legs import Cover, Leg, Route, leg_of
 from pitbook_domain.counts.sheet import Count, Flag, Slip
 from pitbook_domain.counts.slips import slip_flags
 from pitbook_domain.counts.spans import ONE_DAY, Span, spans_of
@@ -23,6 +23,7 @@ from pitbook_domain.counts.timeline import (
     is_opener,
 )
 from pitbook_domain.events import (
+    SENT_TYPES,
     ChipsBought,
     CreditSent,
     DropCounted,
@@ -35,11 +36,13 @@ from pitbook_domain.money import minor
 
 Slipped = FillReceived | CreditSent
 Counted = TableOpened | Closer | DropCounted | Slipped | ChipsBought
+COUNTED_TYPES = tuple(name for name, kind in SENT_TYPES.items() if issubclass(kind, Counted))
 
 
 class Tally(NamedTuple):
     counts: list[Count]
     legs: list[Leg]
+    covers: list[Cover]
     # The last time that chips were counted. Play and buy-ins after it change nothing yet.
     horizon: Point
 
@@ -47,7 +50,7 @@ class Tally(NamedTuple):
 def count_table(table: str, events: Sequence[Event], play: Play) -> Tally:
     """`events` are the table's events outside rounds, as amended, in order of arrival."""
     if not any(isinstance(event, TableOpened) for event in events):
-        return Tally([], [], BEGINNING)
+        return Tally([], [], [], BEGINNING)
     timeline = Timeline([event for event in events if isinstance(event, Counted)], play)
     return _Counting(table, timeline).tally()
 
@@ -63,6 +66,7 @@ class _Counting:
                 self.drops[event.day].append(event)
         self.counts: dict[date, Count] = {}
         self.legs: list[Leg] = []
+        self.covers: list[Cover] = []
         # The day of the count that each event is shown on.
         self.shown_on: dict[str, date] = {}
 
@@ -79,10 +83,12 @@ class _Counting:
         self._between_counts(last, None)
         for day, drops in self.drops.items():
             self._count(day, drops[0]).drop = _sum(drops)
+        self._post_late_first_opener()
         self._flag_slips()
         counted = self._flag_openers()
         counts = [self.counts[day] for day in sorted(self.counts)]
-        return Tally(counts, self.legs, self.timeline.point(counted) if counted else BEGINNING)
+        horizon = self.timeline.point(counted) if counted else BEGINNING
+        return Tally(counts, self.legs, self.covers, horizon)
 
     def _count(self, day: date, event: Event) -> Count:
         """A day's count. A new one takes the table as it was opened by the time of `event`."""
@@ -126,11 +132,9 @@ class _Counting:
         if drops:
             count.drop = _sum(drops)
             drop_short = self.timeline.bought(span.start, span.end) - count.drop
-            self.legs += shortfalls(
-                self.table,
-                span.day,
-                "count",
-                "variance" if count.tracked else "win",
+            to = "variance" if count.tracked else "win"
+            self._post(
+                Cover(span.start, span.end, self._route(span.day, "count", to)),
                 chips=-(count.unexplained or 0) - drop_short,
                 drop=drop_short,
                 event=max(closer, *drops, key=lambda event: event.seq),
@@ -167,17 +171,30 @@ class _Counting:
             moved = sum(minor(s.amount) * (1 if isinstance(s, FillReceived) else -1) for s in slips)
             book = chips_of(last.closer) + moved - bought + self.timeline.play(start, end)
             # No game was on, so even at an untracked table the difference is no win.
-            self.legs += shortfalls(
-                self.table,
-                span.day,
-                "opener_differs",
-                "variance",
+            self._post(
+                Cover(start, end, self._route(span.day, "opener_differs", "variance")),
                 chips=book - chips_of(span.opener),
                 drop=bought,
                 event=span.opener,
             )
         if span and isinstance(span.opener, TableOpened):
             self.shown_on[span.opener.id] = span.day
+
+    def _route(self, day: date, cause: str, to: str) -> Route:
+        return Route(day, cause, f"table:{self.table}:{to}", f"table:{self.table}:chips")
+
+    def _post(self, cover: Cover, *, chips: int, drop: int, event: Event) -> None:
+        """Bring the book's chips and drop down by what each was found short."""
+        from_drop = cover.route._replace(credit=f"table:{self.table}:drop")
+        self.legs += [Leg(cover.route, chips, event), Leg(from_drop, drop, event)]
+        self.covers.append(cover)
+
+    def _post_late_first_opener(self) -> None:
+        """The chips of a table that was first opened without a count came from the cage too."""
+        first = next((e for e in self.timeline.events if is_opener(e) or is_closer(e)), None)
+        if isinstance(first, TableOpened) and not any(map(leg_of, self.openings)):
+            route = Route(day_of(first), "opener", f"table:{self.table}:chips", "cage")
+            self.legs.append(Leg(route, chips_of(first), first))
 
     def _flag(self, flag: Flag) -> None:
         if (day := self.shown_on.get(flag.event)) in self.counts:

@@ -1,4 +1,4 @@
-"""The tables of payouts and counts."""
+"""Cashiers' references, tables' counts, and what the odds keep so as not to work it out twice."""
 
 from alembic import op
 
@@ -6,7 +6,46 @@ revision = "0007"
 down_revision = "0006"
 
 SCHEMA = """
-SELECT 1;
+CREATE INDEX events_round_amended ON events (stream, seq) WHERE type = 'round_amended';
+
+CREATE UNIQUE INDEX events_payout_reference ON events (id)
+    WHERE type = 'cashier_paid' AND id ^@ 'payout-ref-';
+
+CREATE TABLE counts (
+    stream text COLLATE "C" NOT NULL,
+    day date NOT NULL,
+    sheet bytea NOT NULL,
+    PRIMARY KEY (stream, day)
+);
+CREATE INDEX counts_day ON counts (day, stream);
+
+CREATE TABLE count_horizons (
+    stream text COLLATE "C" PRIMARY KEY,
+    at timestamptz NOT NULL
+);
+
+CREATE TABLE count_plays (
+    stream text COLLATE "C" NOT NULL,
+    start_at timestamptz NOT NULL,
+    start_seq bigint NOT NULL,
+    end_at timestamptz NOT NULL,
+    end_seq bigint NOT NULL,
+    play numeric NOT NULL
+);
+CREATE INDEX count_plays_stream ON count_plays (stream);
+
+CREATE TABLE odds_cache (
+    digest text COLLATE "C" PRIMARY KEY,
+    odds bytea NOT NULL
+);
+
+CREATE TABLE wagers_cache (
+    stream text COLLATE "C" NOT NULL,
+    day date NOT NULL,
+    fingerprint text NOT NULL,
+    wagers bytea NOT NULL,
+    PRIMARY KEY (stream, day)
+);
 """
 
 

@@ -1,0 +1,110 @@
+"""What was staked, summed so that the win that the odds expect, and its spread, follow from it."""
+
+from collections import Counter
+from collections.abc import Iterable
+from math import sqrt
+from statistics import NormalDist
+
+from msgspec import Struct, field
+
+from pitbook_domain.odds.edge import Odds
+from pitbook_domain.round.reckoning import Bet
+from pitbook_domain.round.verdict import Line
+
+BAND_CONFIDENCE = 0.99
+_BAND_DEVIATIONS = NormalDist().inv_cdf((1 + BAND_CONFIDENCE) / 2)
+_PLAYED_SIDE_BETS = ("side_won", "side_lost", "unaudited")
+_RETURNED = ("double_ignored", "split_ignored")
+
+
+class Stakes(Struct, array_like=True):
+    """The first stakes of one kind of bet. Bettors on a box win and lose as one."""
+
+    total: int = 0
+    squared_by_box: int = 0
+    squared_by_round: int = 0
+
+
+class Wagers(Struct, array_like=True):
+    """Decided rounds under one set of rules."""
+
+    rounds: int = 0
+    staked: int = 0
+    owed: int = 0
+    stakes: dict[str, Stakes] = field(default_factory=dict)
+
+    def add(self, bets: Iterable[Bet]) -> None:
+        """One more round. A void one owes its stakes back, and is expected to win nothing."""
+        self.rounds += 1
+        boxes: dict[str, Counter[int]] = {}
+        for bet in bets:
+            self.staked += bet.staked
+            self.owed += bet.owed or 0
+            for line in bet.lines:
+                if stake := _first_stake(line):
+                    boxes.setdefault(line.kind, Counter())[bet.box] += stake
+        for kind, by_box in boxes.items():
+            stakes, total = self.stakes.setdefault(kind, Stakes()), by_box.total()
+            stakes.total += total
+            stakes.squared_by_box += sum(stake * stake for stake in by_box.values())
+            stakes.squared_by_round += total * total
+
+
+class Expectation(Struct):
+    """Actual against theoretical win. Only the estimates are fractions of a minor unit."""
+
+    rounds: int = 0
+    staked: int = 0
+    win: int = 0
+    mean: float = 0.0
+    variance: float = 0.0
+
+    def __add__(self, other: "Expectation") -> "Expectation":
+        return Expectation(
+            self.rounds + other.rounds,
+            self.staked + other.staked,
+            self.win + other.win,
+            self.mean + other.mean,
+            self.variance + other.variance,
+        )
+
+    @property
+    def theoretical_win(self) -> int:
+        return round(self.mean)
+
+    @property
+    def band(self) -> tuple[int, int]:
+        """The lowest and highest win that chance allows."""
+        reach = _BAND_DEVIATIONS * sqrt(self.variance)
+        return round(self.mean - reach), round(self.mean + reach)
+
+    @property
+    def deviations(self) -> float | None:
+        """How far the win is from the theoretical, in standard deviations."""
+        return (self.win - self.mean) / sqrt(self.variance) if self.variance else None
+
+    @property
+    def is_within_chance(self) -> bool:
+        return abs(self.deviations or 0) <= _BAND_DEVIATIONS
+
+
+def expectation_of(wagers: Wagers, odds: Odds) -> Expectation:
+    found = Expectation(wagers.rounds, wagers.staked, wagers.staked - wagers.owed)
+    for kind, stakes in sorted(wagers.stakes.items()):
+        if kind == "main":
+            shared = stakes.squared_by_round - stakes.squared_by_box
+            found.mean += odds.house_edge * stakes.total
+            found.variance += odds.deviation**2 * stakes.squared_by_box + odds.covariance * shared
+        elif side := odds.side_bets.get(kind):
+            found.mean += side.house_edge * stakes.total
+            found.variance += side.deviation**2 * stakes.squared_by_box
+    return found
+
+
+def _first_stake(line: Line) -> int:
+    """The edge is a part of the first stake, so doubles, splits and returned stakes add nothing."""
+    if line.kind != "main":
+        return line.staked if line.why in _PLAYED_SIDE_BETS else 0
+    if line.hand != 1 or line.why == "void" or line.why in _RETURNED:
+        return 0
+    return int((line.values or {}).get("first_stake") or line.staked)

@@ -1,0 +1,1 @@
+"""The cashier's work: payouts, table counts and reconciliations."""

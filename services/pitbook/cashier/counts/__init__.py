@@ -1,0 +1,1 @@
+"""Each table's daily count, and its transfers."""

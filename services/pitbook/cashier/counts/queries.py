@@ -1,0 +1,57 @@
+"""Reading tables' counts."""
+
+from datetime import date
+
+import msgspec
+
+from pitbook.log.book import Book
+from pitbook.log.database import Connection
+from pitbook.web.paging import Page, page_of, read_cursor
+from pitbook_domain.counts.sheet import Count
+from pitbook_domain.counts.shown import show_count
+from pitbook_domain.streams import table_stream
+
+_read_count = msgspec.json.Decoder(Count).decode
+
+
+def counts_between(
+    connection: Connection, first_day: date, last_day: date, table: str | None = None
+) -> list[Count]:
+    """By table and day. Both days are included."""
+    where, values = _where(first_day, last_day, table)
+    found = connection.execute(
+        f"SELECT sheet FROM counts WHERE {where} ORDER BY stream, day", values
+    )
+    return [_read_count(sheet) for (sheet,) in found]
+
+
+def counts_of_day(connection: Connection, day: date) -> list[Count]:
+    return counts_between(connection, day, day)
+
+
+def find_counts(
+    book: Book,
+    day: date | None = None,
+    table: str | None = None,
+    limit: int = 100,
+    cursor: str | None = None,
+    lang: str = "en",
+) -> Page:
+    where, values = _where(day or date.min, day or date.max, table)
+    if cursor is not None:
+        where += " AND (day, stream) > (%s, %s)"
+        values += read_cursor(cursor, tuple[date, str])
+    with book.connection() as connection:
+        rows = connection.execute(
+            f"SELECT day, stream, sheet FROM counts WHERE {where} ORDER BY day, stream LIMIT %s",
+            [*values, limit + 1],
+        ).fetchall()
+    return page_of(
+        rows, limit, key=lambda row: row[:2], show=lambda row: show_count(_read_count(row[2]), lang)
+    )
+
+
+def _where(first_day: date, last_day: date, table: str | None) -> tuple[str, list[object]]:
+    if table is None:
+        return "day BETWEEN %s AND %s", [first_day, last_day]
+    return "day BETWEEN %s AND %s AND stream = %s", [first_day, last_day, table_stream(table)]

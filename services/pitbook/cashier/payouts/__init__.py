@@ -1,0 +1,1 @@
+"""Payouts made away from the table: what is due, and paying it once."""

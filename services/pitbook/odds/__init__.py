@@ -1,0 +1,1 @@
+"""The house edge of any rules, and actual against theoretical win."""

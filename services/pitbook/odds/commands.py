@@ -1,0 +1,29 @@
+"""The command `edge`."""
+
+import click
+
+from pitbook.odds.edges import read_typed_rules, show_odds
+from pitbook.terminal import json_option, print_json
+from pitbook_domain.odds.edge import odds_of
+
+
+@click.command()
+@click.argument("rules")
+@json_option
+def edge(rules: str, as_json: bool) -> None:
+    """Work out the house edge of RULES: a preset, or a JSON object of rules."""
+    spelled = read_typed_rules(rules)
+    shown = show_odds(spelled, odds_of(spelled))
+    if as_json:
+        print_json(shown)
+        return
+    bets = {"main bet": shown, **shown["side_bets"]}
+    click.echo(f"{'':<16}{'house edge':>12}{'standard deviation':>22}")
+    for name, figures in bets.items():
+        click.echo(
+            f"{name:<16}{figures['house_edge']:>11.4f}%{figures['standard_deviation']:>22.2f}"
+        )
+    click.echo("By basic strategy, shuffled every round. A negative edge is the player's.")
+
+
+COMMANDS = [edge]

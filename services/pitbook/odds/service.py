@@ -1,0 +1,54 @@
+"""The odds of a rule set: worked out once, and shared through Postgres by every process."""
+
+from typing import Any
+
+import msgspec
+
+from pitbook.log.book import Book
+from pitbook.log.database import Connection
+from pitbook.rounds.queries import get_table
+from pitbook.rounds.stored import digest_of, read_rules
+from pitbook_domain.odds.edge import ODDS_VERSION, Odds, odds_of
+from pitbook_domain.rules import Rules
+
+_KEEP = "INSERT INTO odds_cache (digest, odds) VALUES (%s, %s) ON CONFLICT DO NOTHING"
+
+
+def read_odds(connection: Connection, rules: Rules) -> Odds:
+    """Writes nothing, so it is safe inside a snapshot."""
+    return _kept(connection, rules) or odds_of(rules)
+
+
+def keep_odds(book: Book, rules: Rules) -> Odds:
+    with book.connection() as connection:
+        odds = _kept(connection, rules)
+    if odds is None:
+        odds = odds_of(rules)
+        with book.connection() as connection:
+            connection.execute(_KEEP, (_digest(rules), msgspec.json.encode(odds)))
+    return odds
+
+
+def keep_all_odds(book: Book) -> None:
+    """Work out the odds of every rule set that a table has used."""
+    with book.connection() as connection:
+        used = connection.execute("SELECT DISTINCT rules FROM rule_sets").fetchall()
+    for (rules,) in used:
+        keep_odds(book, read_rules(rules))
+
+
+def table_odds(book: Book, table: str) -> tuple[Rules, Odds]:
+    """A table's rules as they stand, and their odds."""
+    shown: dict[str, Any] = get_table(book, table)
+    rules = msgspec.convert(shown["rules"], Rules)
+    return rules, keep_odds(book, rules)
+
+
+def _kept(connection: Connection, rules: Rules) -> Odds | None:
+    found = connection.execute("SELECT odds FROM odds_cache WHERE digest = %s", (_digest(rules),))
+    row = found.fetchone()
+    return msgspec.json.decode(row[0], type=Odds) if row else None
+
+
+def _digest(rules: Rules) -> str:
+    return f"{ODDS_VERSION}:{digest_of(rules)}"

@@ -1,0 +1,118 @@
+import json
+
+import pytest
+
+from pitbook.odds import wagers
+from pitbook.odds.tasks import JOBS
+from pitbook_domain.simulation import BY_THE_BOOK, NO_ERRORS, simulate
+from tests.support.feed import Feed
+from tests.support.service import until
+
+DAYS = {"from": "2026-03-14", "to": "2026-03-15"}
+
+
+@pytest.fixture
+def operator(caller):
+    return caller("operator")
+
+
+def doubled(feed, round):
+    """100.00 doubled on 11, and lost."""
+    events = feed.deal(round, "6S 5D", bet="100") + feed.event("doubled", round=round)
+    return (
+        events + feed.event("card_dealt", round=round, to="player", card="2S") + feed.finish(round)
+    )
+
+
+def test_the_command_gives_the_edge_of_any_rules_with_no_book(pitbook):
+    rules = {"preset": "atlantic-city", "surrender": "none"}
+    shown = json.loads(pitbook("edge", json.dumps(rules), "--json").stdout)
+    assert shown["house_edge"] == pytest.approx(0.447, abs=0.04)
+    assert shown["side_bets"]["perfect_pairs"]["house_edge"] == 4.0964
+
+
+@pytest.mark.parametrize(
+    ("rules", "cause"),
+    [
+        ("monaco", "is no preset"),
+        ('{"decks": 9}', "rules.decks"),
+        ('{"deks": 1}', "deks"),
+        ("{", "JSON"),
+    ],
+)
+def test_bad_rules_are_refused_by_name(rules, cause, pitbook, operator):
+    answer = operator.get("/edge", rules=rules)
+    assert answer.status_code in (400, 422)
+    assert cause in answer.text
+    if rules == "monaco":
+        assert pitbook("edge", rules).returncode == 2
+
+
+def test_a_tables_edge_is_that_of_its_rules_now(play, operator):
+    feed = Feed()
+    play(feed.open() + feed.event("rules_changed", rules="vegas"))
+    assert operator.get("/tables/BJ-1/edge").json == operator.get("/edge", rules="vegas").json
+    assert operator.get("/tables/BJ-9/edge").status_code == 404
+
+
+def test_theoretical_win_is_the_edge_on_first_stakes_and_side_bets(play, operator):
+    feed = Feed()
+    events = feed.open(rules="vegas", dealer="d-1") + doubled(feed, "1")
+    events += feed.event("dealer_changed", dealer="d-2")
+    events += feed.event("bet_placed", round="2", amount="50", player="p-1")
+    events[-1]["kind"] = "perfect_pairs"
+    events += feed.round("2", bet="1000") + feed.event("bet_placed", round="3", amount="500")
+    play(events + feed.event("round_voided", round="3", reason="misdeal") + feed.deal("4"))
+    odds = operator.get("/edge", rules="vegas").json
+    edge, pairs = odds["house_edge"], odds["side_bets"]["perfect_pairs"]["house_edge"]
+    first, second = operator.all("/wins", by="dealer", limit=1, **DAYS)
+    assert (first["dealer"], first["win"], first["theoretical_win"]) == (
+        "d-1",
+        "200.00",
+        f"{edge:.2f}",
+    )
+    assert float(first["band_high"]) == pytest.approx(
+        edge + 257.6 * odds["standard_deviation"], abs=0.1
+    )
+    assert (second["rounds"], second["win"]) == (2, "-1450.00")
+    assert second["theoretical_win"] == f"{10 * edge + pairs / 2:.2f}"
+    assert operator.get("/wins", **{"from": "2026-03-15", "to": "2026-03-14"}).status_code == 422
+
+
+def test_kept_sums_are_used_until_their_day_changes(book, play, operator, caller, monkeypatch):
+    def dealers():
+        operator.settle()
+        return [
+            (row["dealer"], row["rounds"]) for row in operator.all("/wins", by="dealer", **DAYS)
+        ]
+
+    feed = Feed()
+    play(feed.open(rules="vegas", dealer="d-1") + feed.round("1"))
+    JOBS[0].run(book)
+    with monkeypatch.context() as patch:
+        patch.setattr(wagers, "_sum_day", None)
+        assert dealers() == [("d-1", 1)]
+    play(feed.round("2"))
+    assert dealers() == [("d-1", 2)]
+    JOBS[0].run(book)
+    change = {"op": "replace", "event": "e-1", "with": {"dealer": "d-9"}}
+    amendment = {"table": "BJ-1", "reason": "Wrong badge", "changes": [change]}
+    proposed = caller("cashier").post("/amendments", amendment).json
+    operator.post(f"/amendments/{proposed['id']}/approval")
+    assert dealers() == [("d-9", 2)]
+
+
+def test_a_worker_works_the_odds_out_ahead(book, play, service, owner):
+    feed = Feed()
+    play(feed.open(rules="vegas") + feed.round("1"))
+    service.start("jobs", "scheduler")
+    until(lambda: owner.execute("SELECT FROM wagers_cache").fetchall())
+    assert owner.execute("SELECT count(*) FROM odds_cache").fetchone() == (1,)
+
+
+def test_a_fair_table_is_within_chance_and_one_that_never_wins_is_not(play, operator):
+    play(simulate(1, 300, seed=7, rules="vegas", errors=NO_ERRORS, habits=BY_THE_BOOK))
+    rigged = Feed("BJ-9")
+    play(rigged.open(rules="vegas") + [e for n in range(20) for e in rigged.round(str(n))])
+    tables = operator.all("/wins", **{"from": "2020-01-01", "to": "2030-01-01"})
+    assert [(t["table"], t["within_chance"]) for t in tables] == [("BJ-1", True), ("BJ-9", False)]
