@@ -1,7 +1,7 @@
 """The options that settle what a file leaves open."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from functools import wraps
 from typing import Any, TypeVar
@@ -39,8 +39,8 @@ class ReadOptions:
     delimiter: str | None = None
     encoding: str | None = None
     sheet: str | None = None
-    column: tuple[str, ...] = ()
-    ignore_column: tuple[str, ...] = ()
+    column: Sequence[str] = ()
+    ignore_column: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():

@@ -1,0 +1,115 @@
+"""Routes for statements: reconciling one, working through its breaks, and booking it."""
+
+from datetime import date
+from typing import IO, Any
+
+from flask import Response, request
+
+from pitbook.access.guard import STAFF, allow, current_user
+from pitbook.cashier.reconciliation import booking, exports, queries, schemas, service
+from pitbook.cashier.reconciliation.queries import Json
+from pitbook.errors import InvalidError, TooLargeError
+from pitbook.files.errors import FileError, FileTooLargeError
+from pitbook.files.limits import STATEMENT_BYTES
+from pitbook.files.options import ReadOptions
+from pitbook.web.bodies import body_limit, spool_body
+from pitbook.web.paging import Page, page_schema
+from pitbook.web.routes import Routes, current_book
+from pitbook_domain.errors import Fault
+
+routes = Routes("Statements", "A wallet's or a cage's payments, set against the book.")
+
+
+@routes.post("/reconciliations")
+@allow("cashier")
+@body_limit(STATEMENT_BYTES)
+@routes.query(schemas.StatementQuery)
+@routes.answers(schemas.WholeReconciliationSchema, 201)
+@routes.doc(requestBody=schemas.STATEMENT_BODY)
+def reconcile_statement(day: date, source: str, table: str | None = None, **how: Any) -> Json:
+    """Reconcile a statement
+
+    A worker matches it. An unreadable row fails the whole statement: at once, with 422, in a file
+    of up to 2 MB, and otherwise as the status `failed`, with `errors`.
+    """
+    book, by = current_book(), current_user().name
+    try:
+        started = service.start(book, by, _statement(), day, table, source, ReadOptions(**how))
+    except FileError as error:
+        fault = Fault(error.row, error.field, error.route_message)
+        refusal = TooLargeError if isinstance(error, FileTooLargeError) else InvalidError
+        raise refusal(f"Nothing was stored. {fault}", faults=[fault]) from None
+    return queries.get(book, started)
+
+
+@routes.get("/reconciliations")
+@allow(*STAFF)
+@routes.query(schemas.ReconciliationsQuery)
+@routes.answers(page_schema(schemas.ReconciliationSchema))
+def list_reconciliations(limit: int, cursor: str | None, **wanted: Any) -> Page:
+    """List reconciliations, newest first"""
+    return queries.search(current_book(), limit, cursor, **wanted)
+
+
+@routes.get("/reconciliations/<reconciliation>")
+@allow(*STAFF)
+@routes.answers(schemas.WholeReconciliationSchema)
+def get_reconciliation(reconciliation: str) -> Json:
+    """Get a reconciliation"""
+    return queries.get(current_book(), reconciliation)
+
+
+@routes.get("/reconciliations/<reconciliation>/statement")
+@allow(*STAFF)
+@routes.doc(responses=schemas.STATEMENT_FILE)
+def get_statement(reconciliation: str) -> Response:
+    """Get the statement as it was uploaded"""
+    return exports.statement_file(current_book(), reconciliation).response()
+
+
+@routes.get("/reconciliations/<reconciliation>/breaks")
+@allow(*STAFF)
+@routes.query(schemas.BreaksQuery)
+@routes.answers(page_schema(schemas.BreakSchema))
+@routes.doc(responses=schemas.BREAKS_FILES)
+def list_breaks(
+    reconciliation: str, limit: int, cursor: str | None, format: str, lang: str, **wanted: Any
+) -> Page | Response:
+    """List or export the breaks"""
+    if format == "json":
+        return queries.list_breaks(current_book(), reconciliation, limit, cursor, **wanted)
+    return exports.breaks_file(current_book(), reconciliation, format, lang, **wanted).response()
+
+
+@routes.post("/reconciliations/<reconciliation>/breaks/<int:number>/resolution")
+@allow("cashier")
+@routes.body(schemas.BreakResolutionBody)
+@routes.answers(schemas.BreakSchema)
+def resolve_break(reconciliation: str, number: int, reason: str, amendment: str | None) -> Json:
+    """Resolve a break"""
+    by = current_user().name
+    return service.resolve(current_book(), by, reconciliation, number, reason, amendment)
+
+
+@routes.post("/reconciliations/<reconciliation>/booking")
+@allow("cashier")
+@routes.answers(schemas.BookedReconciliationSchema)
+def book_statement(reconciliation: str) -> Json:
+    """Book a statement
+
+    Each bet that it names gains a payout of what is stated, less what this source has booked and
+    what cashiers have paid. While `booking.status` is `running`, a worker books the rest.
+    """
+    return booking.book_statement(current_book(), current_user().name, reconciliation)
+
+
+def _statement() -> IO[bytes]:
+    body = spool_body()
+    if request.mimetype != "multipart/form-data":
+        return body
+    files = [file for _, file in request.files.items(multi=True)]
+    for name in request.form:
+        raise InvalidError("Send the statement as a file, and the rest in the query.", name[:64])
+    if len(files) != 1:
+        raise InvalidError("Send one file.", "file")
+    return files[0].stream

@@ -1,0 +1,100 @@
+"""`pitbook reconcile`."""
+
+import sys
+from collections.abc import Iterator
+from datetime import date
+from typing import IO
+
+import click
+import msgspec
+
+from pitbook.cashier.reconciliation import queries, reconciling, service
+from pitbook.cashier.reconciliation.model import DEFAULT_SOURCE, number_of
+from pitbook.cashier.reconciliation.turns import turn_at
+from pitbook.files.errors import FileError
+from pitbook.files.options import ReadOptions, reading_options
+from pitbook.files.reading import Reading
+from pitbook.log.book import Book
+from pitbook.log.publishing import SHELL
+from pitbook.terminal import json_option, opened_book, progress
+from pitbook.web.fields import read_day
+from pitbook_domain.matching import StatementRow
+
+_BREAKS_PRINTED = 50
+_ROWS_A_STEP = 10_000
+_BREAK_LINE = "{number:>4}  {kind:<14} {difference:>14} {currency}  {table} round {round}"
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"))
+@click.option("--day", required=True, type=read_day, metavar="DAY", help="As in 2026-03-14.")
+@click.option("--table", help="Reconcile this table alone.")
+@click.option("--source", default=DEFAULT_SOURCE, show_default=True, help="Who paid.")
+@json_option
+@reading_options
+def reconcile(
+    file: IO[bytes], day: date, table: str | None, source: str, as_json: bool, options: ReadOptions
+) -> None:
+    """Set a wallet's or a cage's statement against a day's bets. It moves no money."""
+    with opened_book() as book:
+        try:
+            started = service.start(book, SHELL, file, day, table, source, options)
+            _finish(book, started)
+        except FileError as error:
+            error.file = file.name
+            raise
+        shown = queries.get(book, started)
+        (_print_json if as_json else _print_text)(book, shown)
+    sys.exit(1 if shown["breaks"] else 0)
+
+
+def _finish(book: Book, reconciliation_id: str) -> None:
+    """There may be no worker. If one has taken it up already, this waits for that one."""
+    with turn_at(book, number_of(reconciliation_id), wait=True):
+        reconciling.reconcile(book, reconciliation_id, _with_progress)
+    with book.connection() as connection:
+        failure = queries.account_of(
+            connection, queries.require(connection, reconciliation_id)
+        ).failure
+    if failure:
+        raise failure.as_error()
+
+
+def _with_progress(rows: Iterator[StatementRow]) -> Iterator[StatementRow]:
+    with progress("Rows read") as step:
+        for count, row in enumerate(rows, 1):
+            if count % _ROWS_A_STEP == 0:
+                step(_ROWS_A_STEP)
+            yield row
+
+
+def _print_json(book: Book, shown: queries.Json) -> None:
+    """The reconciliation as its route gives it, with every break under `items`."""
+    out = sys.stdout.buffer
+    out.write(msgspec.json.encode(shown)[:-1] + b',"items":[')
+    with book.snapshot() as connection:
+        for index, found in enumerate(queries.breaks_of(connection, shown["id"])):
+            out.write(b"," * bool(index) + msgspec.json.encode(found))
+    out.write(b"]}\n")
+
+
+def _print_text(book: Book, shown: queries.Json) -> None:
+    click.echo(
+        "{id}, {day}: {rows:,} rows, {matched:,} matched, breaks: {breaks:,}.".format(**shown)
+    )
+    click.echo(msgspec.convert(shown["reading"], Reading).in_words())
+    for total in shown["totals"]:
+        click.echo(
+            "{currency}: expected {expected}, stated {stated}, difference {difference}.".format(
+                **total
+            )
+        )
+    for found in queries.list_breaks(book, shown["id"], _BREAKS_PRINTED, None)["items"]:
+        rows = ", ".join(map(str, found["rows"][:10]))
+        details = (found["box"] and f"box {found['box']}", found["player"], rows and f"row {rows}")
+        click.echo(", ".join([_BREAK_LINE.format(**found), *filter(None, details)]))
+    if shown["breaks"] > _BREAKS_PRINTED:
+        click.echo(f"And {shown['breaks'] - _BREAKS_PRINTED:,} more. Give --json for them all.")
+
+
+COMMANDS = [reconcile]

@@ -1,0 +1,131 @@
+"""Taking in a statement, and resolving its breaks."""
+
+import re
+from collections import deque
+from datetime import date
+from pathlib import Path
+from shutil import copyfileobj
+from tempfile import NamedTemporaryFile
+from typing import IO
+
+import msgspec
+
+from pitbook.access import trail
+from pitbook.cashier.reconciliation import queries, uploads
+from pitbook.cashier.reconciliation.model import (
+    DEFAULT_SOURCE,
+    JOB,
+    STREAM,
+    Account,
+    Outcome,
+    Reconciliation,
+    Upload,
+    id_of,
+)
+from pitbook.errors import ConflictError, InvalidError, NotFoundError
+from pitbook.files.limits import MEGABYTE
+from pitbook.files.options import ReadOptions
+from pitbook.files.reading import Reading
+from pitbook.files.statement_rows import Scope, check_size, read_statement
+from pitbook.log import blobs
+from pitbook.log.appending import lock
+from pitbook.log.book import Book
+from pitbook.log.database import Connection
+from pitbook.log.publishing import publish
+from pitbook.log.reading import read_topics
+from pitbook_domain.errors import quoted
+
+# Up to this size, whoever sends an unreadable file hears so at once, and nothing is stored.
+READ_AT_ONCE_BYTES = 2 * MEGABYTE
+MAX_SOURCE_CHARACTERS = 64
+MAX_REASON_CHARACTERS = 2000
+
+
+def start(
+    book: Book,
+    by: str,
+    content: IO[bytes],
+    day: date,
+    table: str | None = None,
+    source: str | None = None,
+    options: ReadOptions | None = None,
+) -> str:
+    """Keep a statement for a worker to reconcile, and give the reconciliation's id."""
+    source, options = source or DEFAULT_SOURCE, options or ReadOptions()
+    if len(source) > MAX_SOURCE_CHARACTERS or not source.isprintable():
+        raise InvalidError(
+            f"A source has 1 to {MAX_SOURCE_CHARACTERS} printable characters.", "source"
+        )
+    scope = uploads.scope_of(book, table)
+    if table is not None and table not in scope.currencies:
+        raise InvalidError(f"The book has no table {quoted(table)}.", "table")
+    with NamedTemporaryFile(prefix="pitbook-") as file:
+        copyfileobj(content, file)
+        file.flush()
+        check_size(size := file.tell())
+        reading = _read(Path(file.name), options, scope) if size <= READ_AT_ONCE_BYTES else None
+        with book.transaction() as connection:
+            upload = Upload(blobs.put_file(connection, "upload", file), size, options)
+            account = reading and uploads.put_account(connection, Account(reading))
+            lock(connection, [STREAM])
+            number = queries.last_number(connection) + 1
+            about = {"day": day.isoformat(), "table": table, "source": source}
+            kept = {"number": number, "upload": msgspec.to_builtins(upload), "account": account}
+            publish(book, STREAM, by, "reconciliation_started", about | kept, id_of(number))
+            trail.note(book, by, "statement_uploaded", reconciliation=id_of(number), **about)
+            book.nudge(JOB)
+    return id_of(number)
+
+
+def resolve(
+    book: Book,
+    by: str,
+    reconciliation_id: str,
+    number: int,
+    reason: str,
+    amendment: str | None = None,
+) -> queries.Json:
+    """Record why a break stands, or what mended it. It moves no money and changes no total."""
+    if not re.fullmatch(rf"[^\x00]{{1,{MAX_REASON_CHARACTERS}}}", reason.strip()):
+        raise InvalidError(f"Give a reason of 1 to {MAX_REASON_CHARACTERS} characters.", "reason")
+    with book.transaction() as connection:
+        found = take(connection, reconciliation_id)
+        if not 1 <= number <= current_outcome(found).breaks:
+            raise NotFoundError(f"{found.id} has no break {quoted(number)}.")
+        if amendment is not None and not read_topics(connection, "amendments", [amendment]):
+            raise InvalidError(f"The book has no amendment {quoted(amendment)}.", "amendment")
+        if earlier := _break(connection, found, number)["resolution"]:
+            raise ConflictError(f"Break {number} was already resolved, by {earlier['by']}.")
+        digest = blobs.put_text(connection, "reason", reason.strip())
+        fields = {"number": found.number, "break": number, "reason": digest, "amendment": amendment}
+        publish(book, STREAM, by, "break_resolved", fields, found.id)
+        trail.note(book, by, "break_resolved", reconciliation=found.id, number=number)
+        return _break(connection, found, number)
+
+
+def take(connection: Connection, reconciliation_id: str) -> Reconciliation:
+    """A reconciliation that nobody else can change or supersede until the transaction ends.
+
+    Its row is written in the transaction that appends its events, so it never lags.
+    """
+    lock(connection, [STREAM])
+    return queries.require(connection, reconciliation_id)
+
+
+def current_outcome(found: Reconciliation) -> Outcome:
+    if found.outcome is None:
+        state = "is still running" if found.status == "running" else "failed"
+        raise ConflictError(f"{found.id} {state}.")
+    if found.superseded_by:
+        raise ConflictError(f"{found.id} is superseded by {id_of(found.superseded_by)}.")
+    return found.outcome
+
+
+def _read(path: Path, options: ReadOptions, scope: Scope) -> Reading:
+    reading = Reading()
+    deque(read_statement(path, options, scope, reading), maxlen=0)
+    return reading
+
+
+def _break(connection: Connection, found: Reconciliation, number: int) -> queries.Json:
+    return next(queries.breaks_of(connection, found.id, after=number - 1))

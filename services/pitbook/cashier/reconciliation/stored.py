@@ -1,0 +1,59 @@
+"""A reconciliation's breaks and claims, kept as pages of blobs that its event names.
+
+There may be millions, and they never change. As blobs they are covered by the chain and by
+backups, and a rebuild has nothing to work out again from a book that has since moved on.
+"""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from typing import Generic, TypeVar
+
+import msgspec
+
+from pitbook.log import blobs
+from pitbook.log.database import Connection
+from pitbook_domain.matching import Break, Claim
+
+PAGE_ITEMS = 2000
+
+Item = TypeVar("Item", Break, Claim)
+
+
+class PageWriter(Generic[Item]):
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._items: list[Item] = []
+        self._digests: list[str] = []
+
+    def add(self, item: Item) -> None:
+        self._items.append(item)
+        if len(self._items) == PAGE_ITEMS:
+            self._put()
+
+    def close(self) -> list[str]:
+        if self._items:
+            self._put()
+        return self._digests
+
+    def _put(self) -> None:
+        content = zlib.compress(msgspec.json.encode(self._items), level=1)
+        self._digests.append(blobs.put_bytes(self._connection, "reconciliation", content))
+        self._items = []
+
+
+def read_claims(connection: Connection, page: str) -> list[Claim]:
+    return msgspec.json.decode(_content(connection, page), type=list[Claim])
+
+
+def read_breaks(
+    connection: Connection, pages: Sequence[str], after: int = 0
+) -> Iterator[tuple[int, Break]]:
+    """Each break with its number, counted from 1."""
+    for index in range(max(after, 0) // PAGE_ITEMS, len(pages)):
+        breaks = msgspec.json.decode(_content(connection, pages[index]), type=list[Break])
+        numbered = enumerate(breaks, index * PAGE_ITEMS + 1)
+        yield from ((number, found) for number, found in numbered if number > after)
+
+
+def _content(connection: Connection, page: str) -> bytes:
+    return zlib.decompress(b"".join(blobs.read_parts(connection, page)))

@@ -1,0 +1,21 @@
+"""The job that finishes reconciliations, and bookings too long for a request."""
+
+from collections import deque
+
+from pitbook.cashier.reconciliation import booking, queries, reconciling
+from pitbook.cashier.reconciliation.model import JOB
+from pitbook.cashier.reconciliation.turns import turn_at
+from pitbook.log.book import Book, Job
+
+
+def finish_waiting(book: Book) -> None:
+    with book.connection() as connection:
+        waiting = queries.waiting(connection)
+    for found in waiting:
+        with turn_at(book, found.number) as is_ours:
+            if is_ours:
+                reconciling.reconcile(book, found.id)
+                deque(booking.book_rest(book, found.id), maxlen=0)
+
+
+JOBS = [Job(JOB, finish_waiting, every_seconds=5)]
