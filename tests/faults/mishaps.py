@@ -1,0 +1,82 @@
+"""What goes wrong. Nothing here mends anything: `pitbook up` must do that alone."""
+
+import os
+import signal
+import time
+from contextlib import closing, suppress
+from functools import partial
+
+import psycopg
+from kombu.exceptions import OperationalError
+from redis import Redis, RedisError
+
+from pitbook.log.broker import Broker
+from pitbook.log.nudging import CATCH_UP, SETTLE_QUEUE
+from pitbook_ops.embedded import server_process
+from pitbook_ops.supervisor import part
+from tests.support.service import until
+
+
+def kill_part(name, casino, dice):
+    """The parent alone, one of its children, or all of them."""
+    pids = until(part(dice.choice(casino.machines).settings.data, name).pids)
+    _kill(dice.choice((pids[:1], pids[-1:], pids)))
+
+
+def kill_server(name, casino, dice):
+    """For Postgres, the postmaster alone or every backend with it."""
+    pids = until(server_process(casino.settings.data, name).pids)
+    _kill(dice.choice((pids[:1], pids)))
+
+
+def flush_redis(casino, _dice):
+    with Redis.from_url(casino.settings.redis_url) as client:
+        _once_it_is_back(client.flushall)
+
+
+def double_tasks(casino, _dice):
+    with closing(Broker(casino.settings.redis_url)) as broker:
+        for _ in range(50):
+            _once_it_is_back(partial(broker.celery.send_task, CATCH_UP, queue=SETTLE_QUEUE))
+
+
+def hold_a_transaction(casino, dice):
+    """It holds the lock of one table's stream or checkpoint, as a stalled process would."""
+    locked, nth = dice.choice(("streams", "checkpoints")), dice.randrange(4)
+
+    def hold():
+        with psycopg.connect(casino.settings.database_url) as connection:
+            connection.execute(
+                f"SELECT FROM {locked} WHERE stream = (SELECT stream FROM streams"
+                " WHERE stream ^@ 'table:' ORDER BY stream OFFSET %s LIMIT 1) FOR UPDATE",
+                (nth,),
+            )
+            time.sleep(1)
+
+    _once_it_is_back(hold)
+
+
+def _once_it_is_back(action):
+    """So that no mishap is skipped because an earlier one still has its server down."""
+
+    def done():
+        with suppress(RedisError, OperationalError, psycopg.OperationalError):
+            action()
+            return True
+
+    until(done)
+
+
+def _kill(pids):
+    for pid in pids:
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGKILL)
+
+
+MISHAPS = {
+    **{f"kill {name}": partial(kill_part, name) for name in ("api", "settle", "jobs", "scheduler")},
+    **{f"kill {name}": partial(kill_server, name) for name in ("redis", "postgres")},
+    "flush redis": flush_redis,
+    "double tasks": double_tasks,
+    "hold a transaction": hold_a_transaction,
+}

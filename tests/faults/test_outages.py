@@ -1,0 +1,129 @@
+"""One thing down at a time, on the real processes."""
+
+import os
+import shutil
+import signal
+import subprocess
+from contextlib import closing, contextmanager, suppress
+from itertools import count
+
+import pytest
+
+from pitbook import wiring
+from pitbook.log.book import Book
+from pitbook.log.migrating import migrate
+from pitbook.settings import Settings
+from pitbook_ops import servers
+from tests.ops.launcher import launched, owed
+from tests.support.feed import Feed
+from tests.support.service import Service, until
+
+
+@pytest.fixture(scope="module")
+def own(tmp_path_factory):
+    """A service on servers of its own, which nothing restarts but the test."""
+    data = tmp_path_factory.mktemp("outages")
+    with servers.postgres(data) as postgres, servers.redis(data) as redis:
+        migrate(postgres.url)
+        values = {"database_url": postgres.url, "redis_url": redis.url, "api_processes": "1"}
+        with closing(Book(Settings(data, values), wiring.projectors)) as book:
+            service = Service(book)
+            service.postgres, service.redis = postgres, redis
+            try:
+                service.user = service.start("api", "settle", "scheduler").caller(
+                    "feed", "operator"
+                )
+                yield service
+            finally:
+                service.kill()
+
+
+@contextmanager
+def killed(server):
+    for pid in server.process.pids():
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGKILL)
+    server.process.finish(60)
+    try:
+        yield
+    finally:
+        server.ensure_running()
+
+
+def first_round(table):
+    feed = Feed(table)
+    return feed.open() + feed.round("1")
+
+
+def asks_to_retry(answer):
+    return answer.status_code == 503 and int(answer.headers["Retry-After"]) > 0
+
+
+def test_recording_goes_on_with_redis_and_every_worker_down(own):
+    own.kill("settle")
+    with killed(own.redis):
+        events = first_round("BJ-1")
+        own.user.send(events)
+        assert own.user.get("/status").json["backlog"] == len(events)
+        assert own.user.get("//readyz").status_code == 200
+        own.start("settle")
+    assert owed(own.user, "BJ-1", "1") == "25.00"
+
+
+def test_a_worker_goes_on_by_itself_after_redis_restarts(own):
+    for table in ("BJ-2", "BJ-3"):
+        with killed(own.redis):
+            own.user.send(first_round(table))
+        assert owed(own.user, table, "1") == "25.00"
+
+
+def test_with_postgres_down_clients_are_asked_to_retry(own):
+    events = first_round("BJ-4")
+    with killed(own.postgres):
+        assert asks_to_retry(own.user.post("/events", events))
+        assert asks_to_retry(own.user.get("//readyz"))
+        assert own.user.get("//healthz").status_code == 200
+    until(lambda: own.user.post("/events", events).status_code == 200)
+    assert owed(own.user, "BJ-4", "1") == "25.00"
+
+
+def test_a_stream_that_fails_stops_no_other_and_recovers_once_mended(service, owner, pitbook):
+    owner.execute("ALTER TABLE rounds ADD CONSTRAINT broken CHECK (stream <> 'table:BAD')")
+    user = service.start("api", "settle", "scheduler").caller("feed", "operator")
+    bad = first_round("BAD")
+    user.send(bad + first_round("GOOD"))
+    stuck = {"backlog": len(bad), "failing": {"table:BAD": "CheckViolation"}}
+    until(lambda: user.get("/status").json == stuck)
+    assert user.get("/tables/GOOD/rounds/1").json["status"] == "settled"
+    assert "Settling fails on table:BAD" in pitbook("status").stdout
+    owner.execute("ALTER TABLE rounds DROP CONSTRAINT broken")
+    assert owed(user, "BAD", "1") == "25.00"
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    disk = tmp_path / "data"
+    disk.mkdir()
+    mount = ["mount", "-t", "tmpfs", "-o", "size=200m,mode=700", "tmpfs", disk]
+    if not shutil.which("mount") or subprocess.run(mount, capture_output=True).returncode:
+        pytest.skip("filling a disk takes the right to mount a small one")
+    yield disk
+    subprocess.run(["umount", "--lazy", disk], check=True)
+
+
+def test_with_its_disk_full_clients_are_asked_to_retry_and_nothing_is_lost(tmp_path, small_disk):
+    with launched(tmp_path) as up:
+        user, feed = up.caller("feed", "operator"), Feed()
+        user.send(feed.open())
+        ballast = small_disk / "ballast"
+        with pytest.raises(OSError, match="No space"):
+            ballast.write_bytes(bytes(shutil.disk_usage(small_disk).total))
+        for last in count(1):
+            events = feed.round(str(last))
+            if (answer := user.post("/events", events)).status_code != 200:
+                break
+        assert asks_to_retry(answer)
+        ballast.unlink()
+        until(lambda: user.post("/events", events).status_code == 200)
+        assert owed(user, "BJ-1", str(last)) == "25.00"
+        assert len(user.all("/tables/BJ-1/events")) == feed.count
