@@ -43,6 +43,8 @@ class Strike(Change, tag="strike", frozen=True):
 class Insert(Change, tag="insert", frozen=True):
     after: str
     inserted: Correctable
+    # Outside rounds: the position in the stream after which it takes effect.
+    after_seq: int = 0
 
 
 class Enter(Change, tag="enter", frozen=True):
@@ -76,6 +78,8 @@ class RoundAmended(RoundEvent, tag="round_amended", kw_only=True):
     setup: Setup | None = None
     # Given where corrected cards change which of this round's cards the shoe could not hold.
     impossible: tuple[Mark, ...] | None = None
+    # Given where it corrects the shoe in play: how many more, or fewer, of each card are out.
+    dealt: dict[str, int] | None = None
 
 
 class TableAmended(Event, tag="table_amended", kw_only=True):
@@ -85,6 +89,8 @@ class TableAmended(Event, tag="table_amended", kw_only=True):
     changes: list[Correction]
     table: str | None = None
     cage: str | None = None
+    # As in `RoundAmended`.
+    dealt: dict[str, int] | None = None
 
 
 _DECODER: msgspec.json.Decoder[Any] = msgspec.json.Decoder(

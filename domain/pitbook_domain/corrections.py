@@ -1,5 +1,6 @@
 """Events as amendments have corrected them. The log keeps the originals; this is how it is read."""
 
+from bisect import bisect_right
 from collections.abc import Iterable
 
 from msgspec import structs
@@ -21,18 +22,28 @@ def corrected(events: Iterable[Event]) -> list[Event]:
 
     A replaced event keeps its id and `seq`. An inserted one has the `seq` of its amendment.
     """
+    return _correct(events, {})
+
+
+def positioned(events: Iterable[Event]) -> list[tuple[int, Event]]:
+    """The corrected events, each with the position in its stream at which it takes effect."""
+    positions: dict[str, int] = {}
+    return [(positions.get(event.id, event.seq), event) for event in _correct(events, positions)]
+
+
+def _correct(events: Iterable[Event], positions: dict[str, int]) -> list[Event]:
     standing: list[Event] = []
     for event in events:
         if isinstance(event, RoundAmended | TableAmended):
             for change in event.changes:
-                apply(change, standing, event.seq)
+                apply(change, standing, event.seq, positions)
         else:
             standing.append(event)
     return standing
 
 
-def apply(change: Change, events: list[Event], seq: int) -> None:
-    """Make one change to a list of events. A change that names none of them does nothing."""
+def apply(change: Change, events: list[Event], seq: int, positions: dict[str, int]) -> None:
+    """Make one change to a list of events. `positions` has those of the events inserted so far."""
     match change:
         case Enter():
             events.extend(structs.replace(event, seq=seq) for event in change.events)
@@ -40,8 +51,20 @@ def apply(change: Change, events: list[Event], seq: int) -> None:
             events[place] = structs.replace(change.corrected, seq=events[place].seq)
         case Strike() if (place := place_of(change.event, events)) is not None:
             del events[place]
-        case Insert() if (place := place_of(change.after, events)) is not None:
-            events.insert(place + 1, structs.replace(change.inserted, seq=seq))
+        case Insert() if (place := _place_after(change, events, positions)) is not None:
+            anchor = events[place - 1] if place else change.inserted
+            positions[change.inserted.id] = change.after_seq or positions.get(anchor.id, anchor.seq)
+            events.insert(place, structs.replace(change.inserted, seq=seq))
+
+
+def _place_after(change: Insert, events: list[Event], positions: dict[str, int]) -> int | None:
+    """Outside rounds, the list may lack the event that it follows: its position then serves."""
+    place = place_of(change.after, events)
+    if place is not None:
+        return place + 1
+    if not change.after_seq:
+        return None
+    return bisect_right(events, change.after_seq, key=lambda e: positions.get(e.id, e.seq))
 
 
 def place_of(event_id: str, events: list[Event]) -> int | None:

@@ -12,7 +12,8 @@ from pitbook_domain.round.play import Play
 def masked(event: RoundEvent) -> RoundEvent:
     """An event as it may be seen while its round is open."""
     if isinstance(event, CardDealt) and event.face_down:
-        return structs.replace(event, card=None, salt="")
+        # A card reader's `meta` may name the card too.
+        return structs.replace(event, card=None, salt="", meta=None)
     return event
 
 

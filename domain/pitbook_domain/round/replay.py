@@ -55,7 +55,7 @@ def show_event(event: Event) -> Json:
     shown: Json = msgspec.to_builtins(event)
     if isinstance(event, RoundAmended):
         shown["changes"] = [{"op": change.op} for change in event.changes]
-    for name in ("v", "gaming_day", "salt", "seq", "setup", "impossible"):
+    for name in ("v", "gaming_day", "salt", "seq", "setup", "impossible", "dealt"):
         shown.pop(name, None)
     if isinstance(event, CardDealt) and event.card is None:
         shown["card"] = HIDDEN

@@ -28,6 +28,9 @@ def lines_owed(play: Play, bettor: Bettor, dealer: Showdown) -> list[Line]:
     for hand in box.hands:
         if stake := bettor.stake_on(hand.number):
             owed, why, values = _main_owed(bettor, stake, hand, dealer, rules)
+            if bettor.added and hand.number == 1 and stake != bettor.first_stake:
+                # The house edge is a share of the first stake, which a double would hide.
+                values = {**(values or {}), "first_stake": bettor.first_stake}
             lines.append(Line("main", hand.number, stake, owed, why, values))
     if bettor.insurance:
         lines.append(_insurance_line(bettor.insurance, dealer, rules))

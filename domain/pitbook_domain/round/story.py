@@ -44,7 +44,7 @@ def _amend(amendment: RoundAmended, events: list[Event], touched: dict[str, Touc
                 touched[change.inserted.id] = Touch("inserted", amendment)
             case Enter():
                 touched |= {event.id: Touch("entered", amendment) for event in change.events}
-        apply(change, events, amendment.seq)
+        apply(change, events, amendment.seq, {})
 
 
 def tell(event: RoundEvent, wording: Wording, *, has_split: bool) -> str:

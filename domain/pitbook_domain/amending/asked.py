@@ -1,0 +1,118 @@
+"""The changes as staff write them, before they are checked against the book."""
+
+from decimal import Decimal
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from pitbook_domain.admission.shape import check_text, number_as_text
+from pitbook_domain.errors import FieldError, quoted
+from pitbook_domain.events import MAX_BOX, Box
+from pitbook_domain.text import Amount, Name
+
+MAX_CHANGES = 100
+MAX_ENTERED_EVENTS = 2000
+_MAX_DEPTH = 7
+
+Fields = dict[str, Any]
+
+_EXPECTED = {
+    "event": "Give the id of an event.",
+    "after": "Give the id of an event.",
+    "with": "Give an object of the event's fields.",
+    "events": f"Give a list of 1 to {MAX_ENTERED_EVENTS:,} events.",
+    "amount": 'Give an amount, as in "12.50" or "-12.50".',
+    "box": f"Give a box, from 1 to {MAX_BOX}.",
+    "player": "Give a player's id, of up to 128 characters.",
+}
+
+
+class ChangeError(FieldError):
+    """What is wrong with one change of an amendment. Changes count from 1."""
+
+    def __init__(self, row: int | None, message: str, field: str | None = None) -> None:
+        super().__init__(message, field)
+        self.row = row
+
+
+class Asked(Struct, tag_field="op", forbid_unknown_fields=True):
+    pass
+
+
+class AskedReplace(Asked, tag="replace"):
+    event: Name
+    fields: Annotated[Fields, Meta(min_length=1)] = field(name="with")
+
+
+class AskedStrike(Asked, tag="strike"):
+    event: Name
+
+
+class AskedInsert(Asked, tag="insert"):
+    after: Name
+    fields: Fields = field(name="with")
+
+
+class AskedEnter(Asked, tag="enter"):
+    events: Annotated[list[Fields], Meta(min_length=1, max_length=MAX_ENTERED_EVENTS)]
+
+
+class AskedVoid(Asked, tag="void"):
+    pass
+
+
+class AskedRefund(Asked, tag="refund"):
+    pass
+
+
+class AskedAdjust(Asked, tag="adjust"):
+    amount: Amount
+    box: Box = 1
+    player: Name | None = None
+
+
+OPS: dict[str, type[Asked]] = {
+    str(kind.__struct_config__.tag): kind for kind in Asked.__subclasses__()
+}
+
+
+def read_changes(raw: list[Any]) -> list[Asked]:
+    if not 1 <= len(raw) <= MAX_CHANGES:
+        raise ChangeError(None, f"An amendment has 1 to {MAX_CHANGES} changes.", "changes")
+    changes = []
+    for row, change in enumerate(raw, 1):
+        try:
+            changes.append(_read_change(change))
+        except FieldError as error:
+            raise ChangeError(row, error.message, error.field) from None
+    return changes
+
+
+def _read_change(raw: object) -> Asked:
+    if not isinstance(raw, dict):
+        raise FieldError('A change is an object, as in {"op": "void"}.', "changes")
+    for name, value in raw.items():
+        check_text(name, None)
+        check_text(value, name, _MAX_DEPTH)
+    op = raw.get("op")
+    if not isinstance(op, str) or op not in OPS:
+        cause = "It is missing." if op is None else f"{quoted(op)} is no change."
+        raise FieldError(f"{cause} Give one of {', '.join(OPS)}.", "op")
+    if type(raw.get("amount")) in (int, Decimal):
+        raw = raw | {"amount": number_as_text(raw["amount"])}
+    try:
+        return msgspec.convert(raw, OPS[op])
+    except msgspec.ValidationError as error:
+        raise _explained(str(error), op) from None
+
+
+def _explained(complaint: str, op: str) -> FieldError:
+    cause, _, path = complaint.partition(" - at `$.")
+    if cause.startswith("Object "):
+        name = quoted(cause.partition("`")[2][:-1])[1:-1]
+        return FieldError(
+            "It is missing." if "missing" in cause[:20] else f"{op} has no such field.", name
+        )
+    name = path.rstrip("`").partition("[")[0]
+    return FieldError(_EXPECTED.get(name, "It cannot be read."), name or None)

@@ -1,0 +1,188 @@
+"""Checking asked changes against the events that they name, and spelling them out."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import cast
+
+import msgspec
+
+from pitbook_domain import book_events as stored
+from pitbook_domain.admission.screening import Screening
+from pitbook_domain.admission.shape import shape_event
+from pitbook_domain.amending import asked
+from pitbook_domain.amending.asked import Asked, ChangeError, Fields
+from pitbook_domain.corrections import apply, place_of
+from pitbook_domain.errors import FieldError, quoted
+from pitbook_domain.events import (
+    BOOK_FIELDS,
+    SENT_TYPES,
+    Event,
+    RoundEnded,
+    RoundEvent,
+    RoundVoided,
+    TableOpened,
+)
+from pitbook_domain.gaming_day import Calendar
+from pitbook_domain.money import read_amount, write_amount
+
+_PLACE = ("table", "cage", "round")
+
+
+@dataclass
+class Draft:
+    """One amendment's changes to one round, or to a stream's events outside rounds."""
+
+    amendment: str
+    # `table` or `cage`, and `round` if there is one: what every event made here must say.
+    place: dict[str, str]
+    # None at a cage, where each event names its own.
+    currency: str | None
+    calendar: Calendar
+    now: datetime
+    # As earlier amendments have corrected them. Each change is applied as it is drafted.
+    events: list[Event]
+    # Ids that a new event may not take, besides those of `events`.
+    taken: set[str] = field(default_factory=set)
+    # Outside rounds: the events of rounds that the changes name.
+    of_rounds: dict[str, RoundEvent] = field(default_factory=dict)
+    # Outside rounds: where each inserted event takes effect, by its id.
+    positions: dict[str, int] = field(default_factory=dict)
+    _made: int = 0
+
+    def spell_out(self, changes: list[Asked]) -> list[stored.RoundChange]:
+        self.taken |= {event.id for event in self.events}
+        drafted = []
+        for row, change in enumerate(changes, 1):
+            try:
+                drafted.append(self._spell_out(change))
+            except FieldError as error:
+                raise ChangeError(row, error.message, error.field) from None
+            apply(drafted[-1], self.events, 0, self.positions)
+        return drafted
+
+    def _spell_out(self, change: Asked) -> stored.RoundChange:
+        match change:
+            case asked.AskedReplace():
+                return self._replace(change)
+            case asked.AskedStrike():
+                return self._strike(change)
+            case asked.AskedInsert():
+                return self._insert(change)
+            case _ if "round" not in self.place:
+                raise FieldError("This change is made to a round. Give `round`.", "op")
+            case asked.AskedEnter():
+                return self._enter(change)
+            case asked.AskedAdjust():
+                return stored.Adjust(change.box, self._signed(change.amount), change.player)
+        return stored.Void() if isinstance(change, asked.AskedVoid) else stored.Refund()
+
+    def _replace(self, change: asked.AskedReplace) -> stored.Replace:
+        event = self._named(change.event, "event")
+        was = _as_sent(event)
+        with _within("with"):
+            for name in ("id", "type"):
+                if change.fields.get(name, was[name]) != was[name]:
+                    raise FieldError("It cannot change. Strike the event and insert one.", name)
+            if isinstance(event, stored.CashierPaid):
+                corrected: Event = self._cashiers_payout(event, change.fields)
+            else:
+                corrected = self._admit(was | change.fields)
+        if corrected.at == event.at:
+            corrected.gaming_day = event.gaming_day
+        return stored.Replace(event.id, cast("stored.Correctable", corrected))
+
+    def _strike(self, change: asked.AskedStrike) -> stored.Strike:
+        event = self._named(change.event, "event")
+        if isinstance(event, TableOpened) and event.seq == 1:
+            raise FieldError("A table's first opening can be replaced, but not struck.", "event")
+        return stored.Strike(event.id)
+
+    def _insert(self, change: asked.AskedInsert) -> stored.Insert:
+        anchor = self.of_rounds.get(change.after) or self._named(change.after, "after")
+        with _within("with"):
+            event = self._new(change.fields, anchor.at)
+        if "round" in self.place:
+            return stored.Insert(anchor.id, event)
+        position = self.positions[event.id] = self.positions.get(anchor.id, anchor.seq)
+        return stored.Insert(anchor.id, event, position)
+
+    def _enter(self, change: asked.AskedEnter) -> stored.Enter:
+        if self.taken:
+            raise FieldError("`enter` is for a round that the book lacks, and comes first.", "op")
+        events: list[stored.Correctable] = []
+        for number, fields in enumerate(change.events):
+            with _within(f"events[{number}]"):
+                events.append(self._new(fields, events[-1].at if events else self.now))
+        if not any(isinstance(event, RoundEnded | RoundVoided) for event in events):
+            events.append(self._new({"type": "round_ended"}, events[-1].at))
+        return stored.Enter(events)
+
+    def _named(self, event_id: str, field: str) -> Event:
+        place = place_of(event_id, self.events)
+        if place is not None:
+            return self.events[place]
+        if elsewhere := self.of_rounds.get(event_id):
+            cause = f"Event {quoted(event_id)} is part of round {quoted(elsewhere.round)}."
+            raise FieldError(f"{cause} Give that round.", field)
+        kind, name = list(self.place.items())[-1]
+        cause = f"{kind.capitalize()} {quoted(name)} has no event {quoted(event_id)}"
+        raise FieldError(f"{cause}, or it has been struck.", field)
+
+    def _new(self, fields: Fields, at: datetime) -> stored.Correctable:
+        self._made += 1
+        defaults = {"id": f"{self.amendment}.{self._made}", "at": at.isoformat()}
+        event = self._admit(defaults | fields)
+        if event.id in self.taken:
+            raise FieldError(f"{quoted(event.id)} is taken. Leave `id` out.", "id")
+        self.taken.add(event.id)
+        return cast("stored.Correctable", event)
+
+    def _admit(self, fields: Fields) -> Event:
+        """An event in stored form, held to the same checks as one that a table sends."""
+        kind = SENT_TYPES.get(str(fields.get("type")))
+        if kind and issubclass(kind, RoundEvent) != ("round" in self.place):
+            where = "outside rounds" if "round" in self.place else "in a round"
+            raise FieldError(f"{fields['type']} happens only {where}.", "type")
+        given = {name: value for name, value in fields.items() if value is not None}
+        for name in _PLACE:
+            if given.get(name, self.place.get(name)) != self.place.get(name):
+                raise FieldError("An amendment cannot move an event elsewhere.", name)
+        event = shape_event(given | self.place)
+        currencies = {self.place["table"]: self.currency} if self.currency else {}
+        _, faults = Screening(currencies, self.calendar, self.now).screen([(1, event)])
+        if faults:
+            raise FieldError(faults[0].message, faults[0].field)
+        return event
+
+    def _cashiers_payout(self, event: stored.CashierPaid, fields: Fields) -> Event:
+        now = {"box": event.box, "player": event.player, "amount": event.amount}
+        if other := sorted(fields.keys() - now.keys()):
+            cause = "Only the box, player and amount of a cashier's payout can be corrected."
+            raise FieldError(cause, other[0])
+        change = cast("asked.AskedAdjust", asked.read_changes([now | fields | {"op": "adjust"}])[0])
+        amount = self._signed(change.amount)
+        return msgspec.structs.replace(
+            event, box=change.box, player=change.player, amount=amount, seq=0
+        )
+
+    def _signed(self, text: str) -> str:
+        currency = self.currency or ""
+        amount = read_amount(text.removeprefix("+"), currency, signed=True)
+        if amount == 0:
+            raise FieldError("It must not be zero.", "amount")
+        return write_amount(amount, currency)
+
+
+def _as_sent(event: Event) -> Fields:
+    fields: Fields = msgspec.to_builtins(event)
+    return {name: value for name, value in fields.items() if name not in BOOK_FIELDS}
+
+
+@contextmanager
+def _within(name: str) -> Iterator[None]:
+    try:
+        yield
+    except FieldError as error:
+        raise FieldError(error.message, ".".join(filter(None, (name, error.field)))) from None

@@ -1,0 +1,1 @@
+"""Putting the book right: amendments that one person proposes and another approves."""

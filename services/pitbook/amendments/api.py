@@ -1,0 +1,86 @@
+"""Routes for amendments, and for a round's replay."""
+
+from io import BytesIO
+from typing import Any
+
+from flask import send_file
+from flask.typing import ResponseReturnValue
+
+from pitbook.access.guard import STAFF, allow, current_user
+from pitbook.amendments import history, queries, schemas, service
+from pitbook.amendments.export import export_players
+from pitbook.amendments.request import Request
+from pitbook.amendments.shown import Json
+from pitbook.web.paging import Page, page_schema
+from pitbook.web.routes import Routes, current_book
+
+routes = Routes("Amendments", "Corrections that one person proposes and another approves.")
+
+
+@routes.post("/amendments")
+@allow("operator", "cashier")
+@routes.query(schemas.ProposalQuery)
+@routes.body(schemas.AmendmentRequestSchema)
+@routes.answers(schemas.AmendmentPreviewSchema)
+@routes.answers(schemas.PreviewedAmendmentSchema, 201)
+def propose(dry_run: bool, lang: str, **asked: Any) -> ResponseReturnValue:
+    """Propose an amendment, or with `dry_run` only preview it"""
+    if dry_run:
+        return service.preview(current_book(), Request(**asked), lang), 200
+    return service.propose(current_book(), current_user().name, Request(**asked), lang)
+
+
+@routes.post("/amendments/<amendment_id>/approval")
+@allow("operator")
+@routes.answers(schemas.AmendmentSchema)
+def approve(amendment_id: str) -> Json:
+    """Approve another person's amendment"""
+    return service.approve(current_book(), current_user().name, amendment_id)
+
+
+@routes.post("/amendments/<amendment_id>/rejection")
+@allow("operator")
+@routes.body(schemas.RejectionSchema)
+@routes.answers(schemas.AmendmentSchema)
+def reject(amendment_id: str, reason: str | None = None) -> Json:
+    """Reject another person's amendment"""
+    return service.reject(current_book(), current_user().name, amendment_id, reason)
+
+
+@routes.get("/amendments")
+@allow(*STAFF)
+@routes.query(schemas.AmendmentsQuery)
+@routes.answers(page_schema(schemas.AmendmentSchema))
+def search(**wanted: Any) -> Page:
+    """List amendments, oldest first"""
+    return queries.search(current_book(), **wanted)
+
+
+@routes.get("/amendments/<amendment_id>")
+@allow(*STAFF)
+@routes.query(schemas.AmendmentLanguageQuery)
+@routes.answers(schemas.PreviewedAmendmentSchema)
+def show(amendment_id: str, lang: str) -> Json:
+    """Get an amendment, with its preview"""
+    return queries.show(current_book(), amendment_id, lang)
+
+
+@routes.get("/amendments/<amendment_id>/players")
+@allow(*STAFF)
+@routes.query(schemas.AffectedPlayersQuery)
+@routes.answers(page_schema(schemas.AffectedPlayerSchema))
+def players(amendment_id: str, format: str) -> ResponseReturnValue:
+    """Export what an amendment owes each player"""
+    if format == "json":
+        return {"items": queries.players_of(current_book(), amendment_id), "next": None}
+    name, media_type, content = export_players(current_book(), amendment_id, format)
+    return send_file(BytesIO(content), media_type, as_attachment=True, download_name=name)
+
+
+@routes.get("/tables/<table>/rounds/<round>/replay")
+@allow(*STAFF)
+@routes.query(schemas.ReplayQuery)
+@routes.answers(schemas.ReplaySchema)
+def replay(table: str, round: str, **window: Any) -> Json:
+    """Replay a round, event by event"""
+    return history.replay_round(current_book(), table, round, **window)

@@ -1,0 +1,42 @@
+"""A round's replay, with who sent each event and when the book learned of it."""
+
+from datetime import datetime
+
+from pitbook.amendments.shown import Json
+from pitbook.log.book import Book
+from pitbook.log.reading import read_topics
+from pitbook.rounds.dossiers import require_dossier
+from pitbook_domain.round.reckoning import Reckoning, reckon
+from pitbook_domain.round.replay import replay
+from pitbook_domain.round.view import write_time
+from pitbook_domain.streams import table_stream
+
+MAX_STEPS = 1000
+
+
+def round_as_of(book: Book, table: str, round: str, moment: datetime | None = None) -> Reckoning:
+    with book.snapshot() as connection:
+        return reckon(require_dossier(connection, table, round, moment))
+
+
+def replay_round(
+    book: Book,
+    table: str,
+    round: str,
+    lang: str = "en",
+    start: int = 0,
+    limit: int = MAX_STEPS,
+    as_of: datetime | None = None,
+) -> Json:
+    with book.snapshot() as connection:
+        reckoning = round_as_of(book, table, round, as_of)
+        records = {r.seq: r for r in read_topics(connection, table_stream(table), [round])}
+    steps, total = replay(reckoning, lang, start, limit)
+    for step in steps:
+        record = records[step["seq"]]
+        step |= {"sender": record.sender, "recorded_at": write_time(record.recorded_at)}
+    return {
+        "steps": steps,
+        "total": total,
+        "next": start + limit if start + limit < total else None,
+    }

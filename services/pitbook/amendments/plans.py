@@ -1,0 +1,153 @@
+"""From a request to a plan: its changes, checked against the log, and the rounds they are for."""
+
+import secrets
+from datetime import UTC, datetime
+from typing import NoReturn
+
+from msgspec import Struct
+
+from pitbook.amendments.outside import AMENDED, station_events
+from pitbook.amendments.request import Request
+from pitbook.amendments.selection import each_dossier, shortlist
+from pitbook.errors import ConflictError, InvalidError, NotFoundError
+from pitbook.log.book import Book
+from pitbook.log.database import Connection
+from pitbook.log.reading import read_ids
+from pitbook.recording.histories import read_currency
+from pitbook.rounds.dossiers import events_of, no_such_round, read_dossier, read_outside_events
+from pitbook.rounds.queries import RoundFilter
+from pitbook_domain.amending import asked
+from pitbook_domain.amending.asked import Asked, ChangeError, read_changes
+from pitbook_domain.amending.drafting import Draft
+from pitbook_domain.amending.stations import Stations
+from pitbook_domain.book_events import Enter, Refund, RoundAmended, RoundChange, Void
+from pitbook_domain.corrections import positioned
+from pitbook_domain.errors import Fault, quoted
+from pitbook_domain.events import Event, RoundEvent
+from pitbook_domain.round.amended import as_amended, first_event
+from pitbook_domain.round.dossier import Setup
+from pitbook_domain.round.judge import is_open
+from pitbook_domain.round.story import story_of
+from pitbook_domain.streams import TABLE, name_of
+
+
+class Plan(Struct):
+    amendment: str
+    stream: str
+    # None at a cage.
+    currency: str | None
+    # The head of the stream when the plan was made. What comes later may make it stale.
+    basis: int
+    changes: list[RoundChange]
+    # Each of these gets the changes. With none, they are made outside rounds.
+    rounds: list[str]
+    # Of a round that is entered.
+    setup: Setup | None = None
+    # Rounds of a span that are left alone because they are still being played.
+    left_open: int = 0
+
+    @property
+    def table(self) -> str | None:
+        return name_of(self.stream) if self.stream.startswith(TABLE) else None
+
+
+def plan_of(book: Book, connection: Connection, request: Request) -> Plan:
+    request.check()
+    stream = request.stream
+    head = connection.execute("SELECT seq FROM streams WHERE stream = %s", (stream,)).fetchone()
+    if not head or not head[0]:
+        kind = "table" if request.table else "cage"
+        raise NotFoundError(f"The book has no {kind} {quoted(name_of(stream))}.", kind)
+    currency = read_currency(connection, stream) if request.table else None
+    plan = Plan(f"A-{secrets.token_hex(5)}", stream, currency, head[0], [], [])
+    place = {"table" if request.table else "cage": name_of(stream)}
+    draft = Draft(plan.amendment, place, currency, book.calendar, datetime.now(UTC), [])
+    try:
+        changes = read_changes(request.changes)
+        if request.round:
+            _plan_round(connection, plan, draft, request.round, changes)
+        elif request.is_span:
+            _plan_span(connection, plan, request, changes)
+        else:
+            _plan_outside_rounds(connection, plan, draft, changes)
+    except ChangeError as error:
+        _refuse(error)
+    return plan
+
+
+def _plan_round(
+    connection: Connection, plan: Plan, draft: Draft, round: str, changes: list[Asked]
+) -> None:
+    table = name_of(plan.stream)
+    dossier = read_dossier(connection, table, round)
+    enters = isinstance(changes[0], asked.AskedEnter)
+    if dossier is None and not enters:
+        raise no_such_round(table, round)
+    if dossier is not None:
+        if enters:
+            raise ConflictError(f"The book already has round {quoted(round)}.", "round")
+        record = as_amended(dossier)
+        if is_open(record) and not all(isinstance(c, asked.AskedVoid) for c in changes):
+            raise ConflictError(
+                f"Round {quoted(round)} is still being played, so it can only be voided.", "round"
+            )
+        draft.events = list(record.events)
+        draft.taken = {event.id for event in story_of(dossier.events)[0]}
+    draft.place["round"] = round
+    plan.rounds, plan.changes = [round], draft.spell_out(changes)
+    if isinstance(entered := plan.changes[0], Enter):
+        plan.setup = Stations(station_events(connection, table)).at(entered.events[0].at).setup
+
+
+def _plan_span(connection: Connection, plan: Plan, request: Request, changes: list[Asked]) -> None:
+    if len(changes) > 1 or not isinstance(changes[0], asked.AskedVoid | asked.AskedRefund):
+        raise ChangeError(len(changes), "A span of rounds takes one void, or one refund.", "op")
+    voids = isinstance(changes[0], asked.AskedVoid)
+    plan.changes = [Void() if voids else Refund()]
+    table, start, end, shoe = name_of(plan.stream), request.start, request.end, request.shoe
+    likely = shortlist(connection, table, *RoundFilter(since=start, until=end, shoe=shoe).where())
+    for dossier in each_dossier(connection, table, likely):
+        at, record = first_event(dossier).at, as_amended(dossier)
+        if (start and at < start) or (end and at >= end) or shoe not in (None, record.setup.shoe):
+            continue
+        if voids or not is_open(record):
+            plan.rounds.append(dossier.round)
+        else:
+            plan.left_open += 1
+    if not plan.rounds:
+        field = "shoe" if shoe else "from"
+        raise InvalidError(f"Table {quoted(table)} has no finished round in this span.", field)
+
+
+def _plan_outside_rounds(
+    connection: Connection, plan: Plan, draft: Draft, changes: list[Asked]
+) -> None:
+    named = events_of(read_ids(connection, plan.stream, _ids_named(changes)))
+    draft.taken = {event.id for event in named}
+    draft.of_rounds = {
+        event.id: event
+        for event in named
+        if isinstance(event, RoundEvent) and not isinstance(event, RoundAmended)
+    }
+    events: list[Event] = read_outside_events(connection, plan.stream, [AMENDED])
+    events += (e for e in named if not isinstance(e, RoundEvent) and e.type != AMENDED)
+    for position, event in positioned(sorted(events, key=lambda event: event.seq)):
+        draft.events.append(event)
+        draft.positions[event.id] = position
+    plan.changes = draft.spell_out(changes)
+
+
+def _ids_named(changes: list[Asked]) -> set[str]:
+    ids = set()
+    for change in changes:
+        if isinstance(change, asked.AskedReplace | asked.AskedStrike):
+            ids.add(change.event)
+        elif isinstance(change, asked.AskedInsert):
+            ids |= {change.after, str(change.fields.get("id", ""))}
+    return ids
+
+
+def _refuse(error: ChangeError) -> NoReturn:
+    place = ", ".join(filter(None, (f"Change {error.row}" if error.row else None, error.field)))
+    fault = Fault(error.row, error.field, error.message)
+    raise InvalidError(f"{place}: {error.message}", faults=[fault]) from None

@@ -1,0 +1,129 @@
+"""What an amendment would do: its rounds and counts before and after, and whom it affects."""
+
+from collections.abc import Iterable, Iterator
+from datetime import UTC, date, datetime
+
+from msgspec import Struct, field, structs
+
+from pitbook.amendments.counting import changed_counts
+from pitbook.amendments.effects import Effects
+from pitbook.amendments.plans import Plan
+from pitbook.amendments.selection import each_dossier
+from pitbook.errors import ConflictError, InvalidError
+from pitbook.log.book import Book
+from pitbook.log.database import Connection
+from pitbook.log.reading import read_ids
+from pitbook.rounds.dossiers import events_of, read_dossier
+from pitbook_domain.amending.impact import Impact
+from pitbook_domain.book_events import Adjust, Insert, Replace, RoundAmended, Strike
+from pitbook_domain.counts.sheet import Count
+from pitbook_domain.counts.timeline import Point, day_of
+from pitbook_domain.errors import Fault, quoted
+from pitbook_domain.round.dossier import Dossier, Setup
+from pitbook_domain.round.reckoning import Reckoning, reckon
+from pitbook_domain.round.view import Sheet, sheet_of
+from pitbook_domain.streams import name_of
+
+# Reading a round with its impossible cards costs a pass over its shoe.
+_READ_ONE_BY_ONE = 20
+
+
+class Shown(Struct, array_like=True):
+    round: str
+    day: str
+    at: datetime
+    setup: Setup
+    sheet: Sheet
+
+
+class Side(Struct):
+    rounds: list[Shown] = field(default_factory=list)
+    counts: list[Count] = field(default_factory=list)
+
+
+class Preview(Struct):
+    before: Side = field(default_factory=Side)
+    after: Side = field(default_factory=Side)
+    impact: Impact = field(default_factory=Impact)
+    # The gaming days whose figures it touches.
+    days: set[date] = field(default_factory=set)
+
+    def cut_to(self, rounds: int) -> "Preview":
+        before, after = (Side(s.rounds[:rounds], s.counts) for s in (self.before, self.after))
+        return structs.replace(self, before=before, after=after)
+
+
+def preview_of(
+    book: Book, connection: Connection, plan: Plan, *, rounds_shown: int, with_counts: bool = True
+) -> Preview:
+    seq = plan.basis + 1
+    effects = Effects(connection, plan, seq, datetime.now(UTC), book.calendar)
+    preview, chips_moved = Preview(), []
+    for before, after in _reckonings(connection, plan, effects.on_rounds()):
+        if after.dossier.round in plan.rounds[:1]:
+            _check_adjustments(plan, after)
+        preview.impact.add(before, after)
+        preview.days.add(date.fromisoformat(after.day))
+        if len(preview.after.rounds) < rounds_shown:
+            preview.before.rounds += [_shown(before)] if before else []
+            preview.after.rounds.append(_shown(after))
+        if chips := _play(after) - (_play(before) if before else 0):
+            chips_moved.append((Point(after.at, after.dossier.events[0].seq), chips))
+    outside = effects.outside and structs.replace(effects.outside, seq=seq)
+    if with_counts and plan.table and (outside or chips_moved):
+        counts = changed_counts(connection, book.calendar, plan.table, outside, chips_moved)
+        preview.before.counts, preview.after.counts = counts
+        preview.days |= {count.day for side in counts for count in side}
+    if outside:
+        preview.days |= _days_named(connection, plan)
+    return preview
+
+
+def _reckonings(
+    connection: Connection, plan: Plan, amendments: list[RoundAmended]
+) -> Iterator[tuple[Reckoning | None, Reckoning]]:
+    table = name_of(plan.stream)
+    by_round = {event.round: structs.replace(event, seq=plan.basis + 1) for event in amendments}
+    if plan.setup:
+        (entered,) = by_round.values()
+        yield None, reckon(Dossier(table, entered.round, plan.setup, [entered]))
+        return
+    dossiers: Iterable[Dossier | None] = each_dossier(connection, table, list(by_round))
+    if len(by_round) <= _READ_ONE_BY_ONE:
+        dossiers = (read_dossier(connection, table, round) for round in by_round)
+    for dossier in filter(None, dossiers):
+        # Inside another transaction there is no snapshot, and the round may have moved on.
+        amendment = by_round[dossier.round]
+        amendment.seq = max(amendment.seq, dossier.events[-1].seq + 1)
+        yield reckon(dossier), reckon(structs.replace(dossier, events=[*dossier.events, amendment]))
+
+
+def _check_adjustments(plan: Plan, after: Reckoning) -> None:
+    for row, change in enumerate(plan.changes, 1):
+        if not isinstance(change, Adjust):
+            continue
+        if not after.verdict.is_decided:
+            cause = "The round is held, so nothing is owed yet. Correct or void it first."
+            raise ConflictError(cause, faults=[Fault(row, "op", cause)])
+        bet = after.bet(change.box, change.player)
+        if bet is None or not (bet.staked or bet.paid):
+            whose = f" of {quoted(change.player)}" if change.player else ""
+            cause = f"Box {change.box} has no bet{whose} in this round."
+            raise InvalidError(cause, faults=[Fault(row, "player" if whose else "box", cause)])
+
+
+def _days_named(connection: Connection, plan: Plan) -> set[date]:
+    named = [change.event for change in plan.changes if isinstance(change, Replace | Strike)]
+    events = events_of(read_ids(connection, plan.stream, named))
+    events += (change.corrected for change in plan.changes if isinstance(change, Replace))
+    events += (change.inserted for change in plan.changes if isinstance(change, Insert))
+    return set(map(day_of, events))
+
+
+def _shown(reckoning: Reckoning) -> Shown:
+    round = reckoning.dossier.round
+    return Shown(round, reckoning.day, reckoning.at, reckoning.setup, sheet_of(reckoning))
+
+
+def _play(reckoning: Reckoning) -> int:
+    return sum(bet.staked - bet.paid + bet.paid_by_cashier for bet in reckoning.bets)

@@ -1,0 +1,83 @@
+"""The tables `amendments` and `amended_rounds`, and the only SQL that writes them."""
+
+from collections.abc import Iterator, Sequence
+
+from pitbook.amendments import record
+from pitbook.log.database import Connection, copy_rows
+from pitbook.log.projector import Batch, Projector
+from pitbook.log.publishing import fields_of
+from pitbook.rounds.progress import Follower, Progress
+from pitbook_domain.book_events import RoundAmended
+from pitbook_domain.round.amended import amendments_of, before
+from pitbook_domain.round.judge import judge
+from pitbook_domain.round.reckoning import Reckoning
+
+_DECIDED = "decided_by = %(sender)s, decided_at = %(recorded_at)s WHERE id = %(topic)s"
+_STATEMENTS = {
+    record.PROPOSED: """
+        INSERT INTO amendments (stream, seq, id, status, target, round, is_span, dispute, days,
+                                proposal, proposed_by, proposed_at, rounds)
+        VALUES (%(stream)s, %(seq)s, %(topic)s, 'proposed', %(target)s, %(round)s,
+                coalesce(%(from)s::text, %(shoe)s::text) IS NOT NULL, %(dispute)s, %(days)s::date[],
+                %(body)s, %(sender)s, %(recorded_at)s, %(rounds)s)
+    """,
+    record.APPROVED: f"UPDATE amendments SET status = 'approved', is_applying = true, {_DECIDED}",
+    record.REJECTED: f"""
+        UPDATE amendments SET status = 'rejected', rejection = %(reason)s, {_DECIDED}
+    """,
+    record.LISTED: "UPDATE amendments SET rounds = %(rounds)s WHERE id = %(topic)s",
+    record.APPLIED: """
+        UPDATE amendments SET rounds = %(rounds)s, applied = %(applied)s, is_applying = NOT %(done)s
+        WHERE id = %(topic)s
+    """,
+}
+_COLUMNS = (
+    *("stream", "round", "seq", "amendment", "day"),
+    *("status_before", "owed_before", "status_after", "owed_after"),
+)
+
+
+def _project(connection: Connection, batches: Sequence[Batch]) -> None:
+    for batch in batches:
+        for event in batch.records:
+            connection.execute(_STATEMENTS[event.type], fields_of(event) | event._asdict())
+
+
+def _pending(connection: Connection) -> int:
+    """How many rounds approved amendments have yet to reach."""
+    query = "SELECT sum(greatest(rounds - applied, 1)) FROM amendments WHERE is_applying"
+    return int(connection.execute(query).fetchall()[0][0] or 0)
+
+
+def _follow(connection: Connection, progress: Sequence[Progress]) -> None:
+    rows = [row for own in progress for row in _amended_rounds(own)]
+    if rows:
+        copy_rows(connection, "amended_rounds", _COLUMNS, rows)
+
+
+def _amended_rounds(progress: Progress) -> Iterator[tuple[object, ...]]:
+    if RoundAmended not in map(type, progress.events):
+        return
+    for reckoning in progress.reckonings:
+        for event in amendments_of(reckoning.dossier):
+            if event.seq >= progress.events[0].seq:
+                where = (progress.stream, event.round, event.seq, event.amendment, reckoning.day)
+                yield *where, *_before(reckoning, event.seq), *_before(reckoning, event.seq + 1)
+
+
+def _before(reckoning: Reckoning, seq: int) -> tuple[str | None, int | None]:
+    """A round's status just before `seq`, and what the ledger had it owe."""
+    earlier = before(reckoning.dossier, seq)
+    if not earlier.events:
+        return None, None
+    verdict = judge(earlier)
+    owed = sum(
+        posting.amount if posting.credit.endswith(":due") else -posting.amount
+        for posting in reckoning.postings
+        if posting.cause == "owed" and posting.seq < seq
+    )
+    return verdict.status, owed if verdict.is_decided else None
+
+
+PROJECTORS = [Projector((record.AMENDMENTS,), ("amendments",), _project, pending=_pending)]
+FOLLOWERS = [Follower(("amended_rounds",), _follow)]
