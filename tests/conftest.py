@@ -29,7 +29,7 @@ settings.load_profile("seeded")
 
 # A developer's own book must never be the one that a test writes to.
 for name in [name for name in os.environ if name.startswith("PITBOOK_")]:
-    if name not in ("PITBOOK_SCREENSHOTS", "PITBOOK_CHROMIUM"):
+    if name not in ("PITBOOK_SCREENSHOTS", "PITBOOK_CHROMIUM", "PITBOOK_SERVER_PATH"):
         del os.environ[name]
 
 

@@ -24,6 +24,7 @@ def log_as_json(part: str) -> None:
     ]
     handler.setFormatter(formatter(foreign_pre_chain=shared, processors=render))
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    logging.getLogger("psycopg.pool").setLevel(logging.ERROR)
     logging.getLogger("pitbook").setLevel(logging.INFO)
     structlog.configure(
         processors=[*shared, formatter.wrap_for_formatter],

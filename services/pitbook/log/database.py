@@ -11,18 +11,21 @@ from psycopg import sql
 from psycopg.abc import Buffer
 from psycopg.adapt import Loader
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
-from psycopg_pool import ConnectionPool
+from psycopg_pool import ConnectionPool, PoolTimeout
 
 Connection = psycopg.Connection[tuple[Any, ...]]
 Row = TypeVar("Row", bound=tuple[Any, ...])
 
 SERVICE_ROLE = "pitbook_service"
 WAIT_SECONDS = 3
+_PATIENCE_SECONDS = 0.1
 
 # Prepared plans outlive the statistics that they were made on. One made while the log was
 # small would go on scanning it whole, so the planner is told to prefer indexes.
+# The TCP settings free a stream's lock within half a minute if its holder's machine dies.
 _SESSION = """
     SET TimeZone = 'UTC'; SET jit = off; SET enable_seqscan = off; SET lock_timeout = '20s';
+    SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3;
     SELECT set_config('synchronous_commit', 'on', false)
     WHERE current_setting('synchronous_commit') = 'off';
     SELECT set_config('role', rolname, false) FROM pg_roles
@@ -50,7 +53,7 @@ def connect(url: str) -> Connection:
 def open_pool(url: str, size: int) -> ConnectionPool[Connection]:
     return ConnectionPool(
         _as_service(url),
-        kwargs={"autocommit": True, "connect_timeout": WAIT_SECONDS},
+        kwargs={"autocommit": True, "connect_timeout": WAIT_SECONDS, "keepalives_idle": 10},
         configure=_configure,
         min_size=0,
         max_size=size,
@@ -63,11 +66,11 @@ def open_pool(url: str, size: int) -> ConnectionPool[Connection]:
 
 @contextmanager
 def borrow(pool: ConnectionPool[Connection]) -> Iterator[Connection]:
-    connection = pool.getconn()
+    connection = _take(pool)
     while _was_dropped(connection):
         connection.close()
         pool.putconn(connection)
-        connection = pool.getconn()
+        connection = _take(pool)
     try:
         yield connection
     finally:
@@ -109,6 +112,15 @@ def sync_rows(
 def columns_of(rows: Iterable[Sequence[object]]) -> list[list[Any]]:
     """Rows turned into one list for each column, as `unnest` takes them."""
     return [list(column) for column in zip(*rows, strict=True)]
+
+
+def _take(pool: ConnectionPool[Connection]) -> Connection:
+    try:
+        return pool.getconn(timeout=_PATIENCE_SECONDS)
+    except PoolTimeout:
+        # The pool cannot say whether it is busy or Postgres is down. This fails at once if down.
+        connect(str(pool.conninfo)).close()
+        return pool.getconn()
 
 
 def _configure(connection: Connection) -> None:
