@@ -3,10 +3,11 @@
 import click
 
 from bench.latency import latency
+from bench.scale import scale
 from bench.throughput import throughput
 
 
-@click.group(invoke_without_command=True, commands=[throughput, latency])
+@click.group(invoke_without_command=True, commands=[throughput, latency, scale])
 @click.pass_context
 def main(ctx: click.Context) -> None:
     """Measure Pitbook on throwaway servers. With no command: throughput."""

@@ -4,7 +4,7 @@ import os
 import sys
 import time
 from collections.abc import Sequence
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 import msgspec
 from eventsourcing.application import Application
@@ -51,7 +51,7 @@ def library_rate(rig: Rig, events: Sequence[Wire]) -> float:
         names = {"DBNAME": "dbname", "HOST": "host", "PORT": "port", "USER": "user"}
         settings = {f"POSTGRES_{name}": str(place[key]) for name, key in names.items()}
         settings |= {"PERSISTENCE_MODULE": "eventsourcing.postgres"}
-        application = Application(env=settings | {"POSTGRES_PASSWORD": uuid4().hex})
+        application: Application[UUID] = Application(env=settings | {"POSTGRES_PASSWORD": uuid4().hex})
         table = Table()
         started = time.perf_counter()
         for start in range(0, len(events), BATCH):

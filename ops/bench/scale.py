@@ -1,0 +1,121 @@
+"""A large book against a small one: the same requests on each, and the memory of commands."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from datetime import UTC, datetime, timedelta
+from statistics import median
+
+import click
+import msgspec
+
+from bench.client import EVENTS, Client
+from bench.rig import Subject, open_rig
+from pitbook.compliance.issuing import issue_now
+from pitbook.log.database import connect
+from pitbook.log.publishing import SHELL
+from pitbook_domain.simulation import simulate
+
+TABLES = 10
+_EVENTS_A_ROUND = 22
+_START = datetime(2025, 1, 6, 14, tzinfo=UTC)
+_TURNS = 100
+# The small book must have more days than this, as a day's report is issued only once.
+_REPORT_TURNS = 6
+_SIZES = """
+    SELECT (SELECT count(*) FROM rounds), pg_total_relation_size('events'),
+           pg_database_size(current_database())
+"""
+
+Probe = Callable[[int], object]
+
+
+@click.command()
+@click.option("--small", default=1_000_000, show_default=True, help="Events in the small book.")
+@click.option("--large", default=10_000_000, show_default=True, help="Events in the large book.")
+def scale(small: int, large: int) -> None:
+    """Ten times the days at the same tables: what gets slower, and how much memory it takes."""
+    with open_rig() as rig, ExitStack() as stack:
+        books = [stack.enter_context(rig.book()) for _ in range(2)]
+        for subject, size in zip(books, (small, large), strict=True):
+            _fill(subject, size)
+            stack.enter_context(subject.api())
+        one, other = (stack.enter_context(closing(_Probes(book))).all() for book in books)
+        for (name, turns, in_small), (_, _, in_large) in zip(one, other, strict=True):
+            _compare(name, turns, in_small, in_large)
+        backup = str(rig.folder / "backup")
+        for command in (["seal"], ["verify"], ["rebuild"], ["backup", backup]):
+            _show_command(command[0], *books[1].command(*command))
+
+
+def _fill(subject: Subject, size: int) -> None:
+    path = subject.book.settings.data / "events.jsonl"
+    events = simulate(TABLES, size // TABLES // _EVENTS_A_ROUND, seed=1, start=_START)
+    with path.open("wb") as file:
+        written = sum(bool(file.write(msgspec.json.encode(event) + b"\n")) for event in events)
+    _show_command(f"import of {written:,} events", *subject.command("import", str(path)))
+    path.unlink()
+    with connect(subject.book.settings.database_url) as connection:
+        connection.execute("VACUUM ANALYZE")
+        ((rounds, log_bytes, all_bytes),) = connection.execute(_SIZES).fetchall()
+    click.echo(
+        f"  {rounds:,} rounds of {written / rounds:.1f} events; "
+        f"{all_bytes // rounds:,} bytes on disk for each, {log_bytes // rounds:,} of them the log"
+    )
+
+
+def _show_command(name: str, seconds: float, megabytes: int) -> None:
+    click.echo(f"{name}: {seconds:,.0f} s, largest process {megabytes} MB")
+
+
+def _compare(name: str, turns: int, small: Probe, large: Probe) -> None:
+    """In turn, so that whatever else the machine does weighs on both alike."""
+    times: tuple[list[float], list[float]] = ([], [])
+    for turn in range(turns):
+        for seconds, probe in zip(times, (small, large), strict=True):
+            started = time.perf_counter()
+            probe(turn)
+            seconds.append(time.perf_counter() - started)
+    before, after = (median(seconds) * 1000 for seconds in times)
+    click.echo(f"{name:34}{before:9.1f} ms {after:9.1f} ms   ratio {after / before:.2f}")
+
+
+class _Probes:
+    def __init__(self, subject: Subject) -> None:
+        self._book = subject.book
+        self._client = Client(subject.port, subject.token)
+        # More play at the same tables, under ids that the book does not have.
+        later = simulate(TABLES, _TURNS * 3, seed=2, start=datetime.now(UTC) - timedelta(days=2))
+        events = [
+            event | {name: f"{event[name]}-more" for name in {"id", "round"} & event.keys()}
+            for event in later
+        ]
+        self._bodies = [msgspec.json.encode(events[n * 500 :][:500]) for n in range(_TURNS)]
+
+    def all(self) -> Iterator[tuple[str, int, Probe]]:
+        paths = {
+            "opening a round": "/tables/BJ-1/rounds/{round}",
+            "its replay, from the log": "/tables/BJ-2/rounds/{round}/replay",
+            "a search by table and time": "/rounds?limit=20&table=BJ-3&from={at}",
+            "a search by player": "/rounds?limit=20&player=p-1001&order=newest",
+            "a search by finding": "/rounds?limit=20&finding=mispaid",
+            "balances": "/ledger/balances",
+            "one day's balances": "/ledger/balances?day=2025-01-07",
+        }
+        for name, path in paths.items():
+            yield name, _TURNS, self._reading(path)
+        yield "one day's report", _REPORT_TURNS, self._report
+        yield "recording 500 events", _TURNS, lambda n: self._client.call(EVENTS, self._bodies[n])
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _reading(self, path: str) -> Probe:
+        def read(turn: int) -> bytes:
+            at = f"{_START + timedelta(minutes=5 * turn):%FT%TZ}"
+            return self._client.call("/api/v1" + path.format(round=1 + turn * 7, at=at))
+
+        return read
+
+    def _report(self, turn: int) -> object:
+        return issue_now(self._book, _START.date() + timedelta(days=turn), SHELL)
