@@ -1,6 +1,7 @@
 """What an area of the console builds its pages with."""
 
-from pitbook.console.frame.area import STAFF, Area, done
+from pitbook.access.users import STAFF
+from pitbook.console.frame.area import Area, done
 from pitbook.console.frame.language import _, language, later, ngettext
 from pitbook.console.frame.links import round_url
 from pitbook.console.frame.typed import typed, typed_amount, typed_day, typed_moment, typed_number

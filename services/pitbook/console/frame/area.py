@@ -10,7 +10,6 @@ from flask import Blueprint, flash, redirect
 from flask.typing import ResponseReturnValue
 
 CONSOLE = Path(__file__).parent.parent
-STAFF = ("operator", "cashier", "compliance")
 
 Section = Literal["pit", "cage", "oversight", "admin"]
 View = Callable[..., ResponseReturnValue]

@@ -1,9 +1,10 @@
 """Puts the console's areas into the Flask app."""
 
 from flask import Blueprint, Flask, Response, abort, send_from_directory, url_for
+from flask_wtf.csrf import generate_csrf
 from jinja2 import FileSystemLoader, PrefixLoader
 
-from pitbook.console.frame import faces, felt, formats, links, visit, wording
+from pitbook.console.frame import faces, felt, formats, gate, links, refusals, visit, wording
 from pitbook.console.frame.area import CONSOLE, find_areas
 from pitbook.console.frame.language import catalogue, language
 from pitbook_domain.cards import CARDS
@@ -18,10 +19,20 @@ def install(app: Flask) -> None:
     console.jinja_loader = PrefixLoader(
         {name: FileSystemLoader(CONSOLE / name / "templates") for name in folders}
     )
+    console.before_request(gate.admit)
+    console.after_request(gate.add_headers)
+    console.register_error_handler(Exception, refusals.answer_refusal)
     for area in areas:
         console.register_blueprint(area.blueprint)
     app.extensions["console"] = areas
+    app.config.update(
+        SESSION_COOKIE_NAME="pitbook_forms",
+        SESSION_COOKIE_SAMESITE="Lax",
+        # A form may stay open for a whole shift. Its token ends with the sign-in.
+        WTF_CSRF_TIME_LIMIT=None,
+    )
     app.register_blueprint(console)
+    app.register_error_handler(404, refusals.answer_not_found)
     app.add_url_rule("/assets/cards/<card>.svg", "card", _card)
     app.add_url_rule(f"/assets/<any({', '.join(folders)}):area>/<name>", "asset", _asset)
     _teach_templates(app)
@@ -55,13 +66,13 @@ def _teach_templates(app: Flask) -> None:
         lambda singular, plural, number: catalogue().ngettext(singular, plural, number),
         newstyle=True,
     )
-    for name in ("amount", "money", "number", "percent", "day", "moment", "clock", "age", "ago"):
-        templates.filters[name] = getattr(formats, name)
-    templates.filters["local"] = formats.local
+    templates.filters.update({show.__name__: show for show in formats.FILTERS})
     templates.globals.update(
         asset=_asset_url,
         boxes_of=felt.boxes_of,
         can_open=links.can_open,
+        casino=visit.casino,
+        csrf_token=generate_csrf,
         current_entry=links.current_entry,
         has_role=links.has_role,
         here=links.here,

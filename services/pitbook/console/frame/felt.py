@@ -29,12 +29,6 @@ class Box:
                 stakes[place] = stakes.get(place, Decimal()) + Decimal(line["staked"])
         return [Chip(kind, value) for (kind, _hand), value in stakes.items() if value]
 
-    def total(self, figure: str) -> str | None:
-        figures = [bet.get(figure) for bet in self.bets]
-        if not figures or None in figures:
-            return None
-        return f"{sum(Decimal(str(each)) for each in figures):f}"
-
 
 @dataclass(frozen=True)
 class Chip:

@@ -1,7 +1,9 @@
 """Amounts, numbers and times as the reader writes them. Times are in the casino's zone."""
 
+from collections.abc import Iterable, Mapping
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from typing import Any
 
 from babel import dates, numbers
 from markupsafe import Markup
@@ -36,6 +38,14 @@ def money(
     if code and currency and value is not None:
         shown += Markup("&nbsp;<small>{}</small>").format(currency)
     return Markup('<span class="money{}">{}</span>').format(marked, shown)
+
+
+def total(rows: Iterable[Mapping[str, Any]], figure: str) -> str | None:
+    """The sum of one amount over some rows, or None if any of them is not yet known."""
+    figures = [row.get(figure) for row in rows]
+    if not figures or None in figures:
+        return None
+    return f"{sum(Decimal(str(each)) for each in figures):f}"
 
 
 def number(value: Number | float | None, decimals: int = 0) -> str:
@@ -102,3 +112,6 @@ def _tag(wall: datetime, text: str) -> Markup:
 
 def _locale() -> str:
     return "fr" if language() == "fr" else "en_GB"
+
+
+FILTERS = (amount, money, total, number, percent, day, moment, clock, age, ago, local)

@@ -1,15 +1,17 @@
-"""What a page knows of the request that it answers: the casino's clock and who is reading."""
+"""The casino's clock, as pages read it."""
 
 from datetime import UTC, date, datetime
 
-from flask import current_app
-
+from pitbook.web.routes import current_book
 from pitbook_domain.gaming_day import Calendar
 
 
 def calendar() -> Calendar:
-    found: Calendar = current_app.extensions["calendar"]
-    return found
+    return current_book().calendar
+
+
+def casino() -> str:
+    return current_book().settings.casino
 
 
 def now() -> datetime:

@@ -83,3 +83,8 @@ def card_name(card: Card) -> str:
         return _("Face-down card")
     rank = word(_RANKS, card[0])
     return _(_SUITS[card[1]], rank=rank) if card[1:] else rank
+
+
+def choices(words: dict[str, str]) -> list[tuple[str, str]]:
+    """The options of a select."""
+    return [(code, _(text)) for code, text in words.items()]

@@ -1,7 +1,7 @@
 // What every page shares. Pages work without it, except that they do not refresh themselves.
 
 /** Fetches a page's own markup. A sign-in that has ended sends the browser to the door. */
-export async function fetchMarkup(url, options = {}) {
+async function fetchMarkup(url, options = {}) {
   const response = await fetch(url, { ...options, headers: { "X-Requested-With": "fetch" } });
   if (response.status === 401) location.reload();
   if (response.status >= 500 || response.status === 401) throw new Error(response.statusText);
@@ -51,3 +51,31 @@ addEventListener("pageshow", () => {
 document.addEventListener("change", (event) => {
   if (event.target.matches("[data-submit]")) event.target.form.requestSubmit();
 });
+
+/** A form with `data-preview` shows, in `data-into`, what the server makes of it as it is typed. */
+function previewAsTyped(form) {
+  const target = document.getElementById(form.dataset.into);
+  let timer;
+  let latest = 0;
+
+  async function preview() {
+    const asked = ++latest;
+    const body = new URLSearchParams(new FormData(form));
+    const answer = await fetchMarkup(form.dataset.preview, { method: "POST", body }).catch(() => null);
+    // An answer that a later keystroke has overtaken would show the wrong verdict.
+    if (asked !== latest) return;
+    document.getElementById("offline").hidden = answer !== null;
+    target.replaceChildren(...(answer?.body.childNodes ?? []));
+    target.removeAttribute("aria-busy");
+  }
+
+  form.addEventListener("input", (event) => {
+    if (event.target.name === "reason") return;
+    target.setAttribute("aria-busy", "true");
+    clearTimeout(timer);
+    timer = setTimeout(preview, 150);
+  });
+  if (form.hasAttribute("data-typed")) preview();
+}
+
+document.querySelectorAll("form[data-preview]").forEach(previewAsTyped);

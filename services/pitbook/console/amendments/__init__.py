@@ -1,0 +1,1 @@
+"""Amendments: what each would change, and the second person's decision."""

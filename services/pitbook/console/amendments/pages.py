@@ -1,0 +1,73 @@
+"""The queue of amendments, and approving or rejecting one."""
+
+from datetime import datetime
+
+from flask import render_template, url_for
+from flask.typing import ResponseReturnValue
+
+from pitbook.access.guard import current_user
+from pitbook.amendments import history, queries, service
+from pitbook.console.frame import STAFF, Area, _, done, language, later, typed
+from pitbook.web.routes import current_book
+from pitbook_domain.round.replay import replay
+from pitbook_domain.round.view import Json
+
+area = Area(__name__)
+
+_DECIDED = ("approved", "rejected")
+_COUNT_FIGURES = {
+    "opener": later("Opener"),
+    "fills": later("Fills"),
+    "credits": later("Credits"),
+    "drop": later("Drop"),
+    "closer": later("Closer"),
+    "counted_win": later("Counted win"),
+    "variance": later("Variance"),
+}
+
+
+@area.page("/amendments", roles=STAFF)
+def index() -> ResponseReturnValue:
+    status = typed("status") if typed("status") in _DECIDED else "proposed"
+    is_past, cursor = status in _DECIDED, typed("cursor")
+    page = queries.search(
+        current_book(), status=status, limit=50, cursor=cursor, newest_first=is_past
+    )
+    return render_template("amendments/index.html", page=page, status=status)
+
+
+@area.page("/amendments/<amendment_id>", roles=STAFF)
+def show(amendment_id: str) -> ResponseReturnValue:
+    amendment = queries.show(current_book(), amendment_id, language())
+    before = {played["round"]: played for played in amendment["before"]["rounds"]}
+    return render_template(
+        "amendments/amendment.html",
+        amendment=amendment,
+        pairs=[(before.get(after["round"]), after) for after in amendment["after"]["rounds"]],
+        told=_events_in_words(amendment) if amendment["round"] in before else {},
+        count_words=_COUNT_FIGURES,
+    )
+
+
+@area.action("/amendments/<amendment_id>/approval", roles=["operator"], back=show)
+def approve(amendment_id: str) -> ResponseReturnValue:
+    service.approve(current_book(), current_user().name, amendment_id)
+    return done(_("The amendment is approved."), url_for(".show", amendment_id=amendment_id))
+
+
+@area.action("/amendments/<amendment_id>/rejection", roles=["operator"], back=show)
+def reject(amendment_id: str) -> ResponseReturnValue:
+    service.reject(current_book(), current_user().name, amendment_id, typed("reason"))
+    return done(_("The amendment is rejected."), url_for(".show", amendment_id=amendment_id))
+
+
+def _events_in_words(amendment: Json) -> dict[str, str]:
+    """The round's events as its proposer saw them, so that a change names more than an id."""
+    book, table, round_id = current_book(), amendment["table"], amendment["round"]
+    seen = history.round_as_of(
+        book, table, round_id, datetime.fromisoformat(amendment["proposed_at"])
+    )
+    return {step["event"]["id"]: step["text"] for step in replay(seen, language()).steps}
+
+
+area.menu(later("Approvals"), index, icon="approve", section="pit", order=40)

@@ -1,0 +1,72 @@
+"""The door of the console."""
+
+import re
+
+from flask import make_response, redirect, render_template, request, session, url_for
+from flask.typing import ResponseReturnValue
+
+from pitbook.access import sign_ins
+from pitbook.access.users import ROLES
+from pitbook.console.frame import Area, _, done, typed
+from pitbook.console.frame.gate import TICKET_COOKIE, keep_cookie
+from pitbook.console.frame.language import COOKIE, LANGUAGES
+from pitbook.console.frame.links import menu
+from pitbook.errors import ThrottledError, UnauthenticatedError
+from pitbook.web.routes import current_book
+
+area = Area(__name__)
+
+_A_YEAR = 365 * 24 * 3600
+# A browser takes "//host" and "/\host" for another site, and drops tabs and line breaks first.
+_OWN_PAGE = re.compile(r"/(?![/\\])[!-~]*")
+
+
+@area.page("/", roles=ROLES)
+def home() -> ResponseReturnValue:
+    for _title, entries in menu():
+        return redirect(url_for(entries[0].endpoint))
+    return render_template("door/feed.html")
+
+
+@area.page("/sign-in", roles=None)
+def door() -> ResponseReturnValue:
+    return render_template("door/door.html")
+
+
+@area.action("/sign-in", roles=None, back=door)
+def sign_in() -> ResponseReturnValue:
+    name, password = typed("name") or "", typed("password") or ""
+    try:
+        ticket = sign_ins.sign_in(current_book(), name, password, request.remote_addr or "")
+    except UnauthenticatedError:
+        raise UnauthenticatedError(_("The name or the password is wrong.")) from None
+    except ThrottledError:
+        wait = _("Too many failed sign-ins. Wait %(wait)s minutes.", wait=sign_ins.THROTTLE_MINUTES)
+        raise ThrottledError(wait) from None
+    # Whoever used this browser before must not know the next reader's CSRF token.
+    session.clear()
+    response = make_response(redirect(_wanted_page(), 303))
+    keep_cookie(response, TICKET_COOKIE, ticket)
+    return response
+
+
+@area.action("/sign-out", roles=ROLES)
+def sign_out() -> ResponseReturnValue:
+    sign_ins.sign_out(current_book(), request.cookies[TICKET_COOKIE])
+    session.clear()
+    response = make_response(done(_("You are signed out."), url_for(".door")))
+    response.delete_cookie(TICKET_COOKIE)
+    return response
+
+
+@area.action("/language", roles=None)
+def choose_language() -> ResponseReturnValue:
+    response = make_response(redirect(_wanted_page(), 303))
+    if (chosen := typed("language")) in LANGUAGES:
+        keep_cookie(response, COOKIE, str(chosen), _A_YEAR)
+    return response
+
+
+def _wanted_page() -> str:
+    wanted = request.form.get("next", "")
+    return wanted if _OWN_PAGE.fullmatch(wanted) else url_for(".home")

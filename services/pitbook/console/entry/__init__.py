@@ -1,0 +1,1 @@
+"""Entering a round that the book lacks, as seen on video."""

@@ -1,0 +1,1 @@
+"""The floor: every table, and what needs attention."""

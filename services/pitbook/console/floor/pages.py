@@ -1,0 +1,39 @@
+"""The floor page."""
+
+from flask import render_template
+from flask.typing import ResponseReturnValue
+
+from pitbook.alerts.queries import open_alerts
+from pitbook.amendments import queries as amendments
+from pitbook.console.floor import attention
+from pitbook.console.floor.attention import QUEUE_LENGTH, Queue
+from pitbook.console.frame import STAFF, Area, language, later
+from pitbook.console.frame.links import can_open
+from pitbook.console.frame.visit import now
+from pitbook.disputes import queries as disputes
+from pitbook.web.paging import MAX_LIMIT
+from pitbook.web.routes import current_book
+
+area = Area(__name__)
+
+
+@area.page("/floor", roles=STAFF)
+def floor() -> ResponseReturnValue:
+    book, lang = current_book(), language()
+    with book.snapshot() as connection:
+        oldest = disputes.search(book, status="open", limit=QUEUE_LENGTH)["items"]
+        proposed = amendments.search(book, status="proposed", limit=MAX_LIMIT)["items"]
+        sees_alerts = can_open("console.alerts.index")
+        return render_template(
+            "floor/floor.html",
+            now=now(),
+            tables=attention.tables_on_floor(book, now(), lang),
+            held=attention.held_rounds(book, lang),
+            mispays=attention.mispays(book, lang),
+            disputes=Queue(disputes.count_open(connection), oldest),
+            amendments=Queue(len(proposed), proposed[:QUEUE_LENGTH]),
+            alerts=open_alerts(connection, QUEUE_LENGTH) if sees_alerts else [],
+        )
+
+
+area.menu(later("Floor"), floor, icon="floor", section="pit", order=10)

@@ -1,0 +1,74 @@
+"""What every page passes through: the sign-in, the role, the CSRF token and the headers."""
+
+from flask import Response, current_app, g, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_wtf.csrf import validate_csrf
+from wtforms import ValidationError  # type: ignore[import-untyped]
+
+from pitbook.access.sign_ins import user_of_ticket
+from pitbook.access.users import User
+from pitbook.console.frame.language import _, language
+from pitbook.console.frame.links import here, page_at
+from pitbook.errors import ForbiddenError
+from pitbook.web.routes import current_book
+
+TICKET_COOKIE = "pitbook_ticket"
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+
+def admit() -> ResponseReturnValue | None:
+    page = page_at(request.endpoint)
+    if page is None:
+        raise TypeError(f"{request.endpoint} names no roles. Declare it through its Area.")
+    user = recognise()
+    if page.roles is not None:
+        if user is None:
+            return _to_the_door()
+        if not user.has(*page.roles):
+            raise ForbiddenError(_("Your role may not do this."))
+    if request.method == "POST":
+        _check_form_token()
+    return None
+
+
+def recognise() -> User | None:
+    ticket = request.cookies.get(TICKET_COOKIE)
+    is_refresh = is_fetch() and request.method == "GET"
+    user = user_of_ticket(current_book(), ticket, is_activity=not is_refresh) if ticket else None
+    g.user = user
+    return user
+
+
+def is_fetch() -> bool:
+    """Whether a page's own script is asking, rather than its reader."""
+    return request.headers.get("X-Requested-With") == "fetch"
+
+
+def keep_cookie(response: Response, name: str, value: str, max_age: int | None = None) -> None:
+    is_secure = request.is_secure or current_app.config["SESSION_COOKIE_SECURE"]
+    response.set_cookie(name, value, max_age, secure=is_secure, httponly=True, samesite="Lax")
+
+
+def add_headers(response: Response) -> Response:
+    response.headers["Content-Security-Policy"] = _POLICY
+    response.headers["Cache-Control"] = "no-store"
+    response.headers["Content-Language"] = language()
+    return response
+
+
+def _to_the_door() -> ResponseReturnValue:
+    if is_fetch():
+        return "", 401
+    wanted = here() if request.method == "GET" else None
+    return redirect(url_for("console.door.door", next=wanted), 303)
+
+
+def _check_form_token() -> None:
+    try:
+        validate_csrf(request.form.get("csrf_token"))
+    except ValidationError:
+        g.is_forged = True
+        raise ForbiddenError(_("This form has expired. Open its page again.")) from None

@@ -1,0 +1,86 @@
+"""Shows why a request was refused: on the form that it came from, where there is one."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from inspect import signature
+
+from flask import Response, g, make_response, render_template, request
+from psycopg import OperationalError
+from werkzeug.exceptions import HTTPException, NotFound
+
+from pitbook.console.frame.gate import add_headers, is_fetch, recognise
+from pitbook.console.frame.language import _, later
+from pitbook.console.frame.links import can_open, page_at
+from pitbook.errors import RefusalError
+from pitbook.web.bodies import drain
+from pitbook.web.problems import answer_problem, as_refusal
+from pitbook.web.routes import API_PREFIX
+from pitbook_domain.errors import FieldError
+
+_MAX_DETAILS = 20
+_HEADINGS = {
+    403: later("Not allowed"),
+    404: later("Not found"),
+    500: later("Something went wrong"),
+    503: later("The book is unavailable"),
+}
+
+
+@dataclass(frozen=True)
+class Shown:
+    message: str
+    details: list[str]
+    fields: dict[str, str]
+
+
+def answer_refusal(error: Exception) -> Response:
+    refusal = as_refusal(error)
+    drain()
+    g.refusal = shown(error, refusal)
+    return make_response(_form_again(refusal) or _refusal_page(refusal), refusal.status)
+
+
+def answer_not_found(error: HTTPException) -> Response:
+    """A browser that follows a bad link gets a page; a program gets a problem."""
+    wants_page = "text/html" in request.headers.get("Accept", "")
+    if request.path.startswith(API_PREFIX) or not wants_page:
+        return answer_problem(error)
+    with suppress(OperationalError):
+        recognise()
+    return add_headers(answer_refusal(error))
+
+
+def shown(error: Exception, refusal: RefusalError) -> Shown:
+    fields = {fault.field: _(fault.message) for fault in refusal.faults if fault.field}
+    if isinstance(error, NotFound):
+        return Shown(_("There is no page at this address."), [], {})
+    message = error.message if isinstance(error, FieldError) else refusal.detail
+    details = [
+        str(fault) for fault in refusal.faults[:_MAX_DETAILS] if fault.message not in message
+    ]
+    return Shown(_(message), details, fields)
+
+
+def _form_again(refusal: RefusalError) -> Response | None:
+    page = page_at(request.endpoint)
+    if page is None or page.back is None or refusal.status >= 500:
+        return None
+    # Showing it would let a reader see a page that the gate had just closed to them.
+    if "user" not in g or not can_open(request.endpoint or "") or g.get("is_forged"):
+        return None
+    takes = signature(page.back).parameters
+    try:
+        return make_response(
+            page.back(**{name: v for name, v in (request.view_args or {}).items() if name in takes})
+        )
+    except (RefusalError, FieldError, HTTPException):
+        return None
+
+
+def _refusal_page(refusal: RefusalError) -> str:
+    if is_fetch():
+        return render_template("frame/refused_part.html")
+    heading = (
+        _(_HEADINGS[refusal.status]) if refusal.status in _HEADINGS else _("That cannot be done")
+    )
+    return render_template("frame/refused.html", heading=heading)

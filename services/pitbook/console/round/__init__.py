@@ -1,0 +1,1 @@
+"""One round: its verdict, its replay, its money, and what if it had gone otherwise."""

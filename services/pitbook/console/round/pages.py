@@ -1,0 +1,101 @@
+"""The round page, its what-if, and its evidence."""
+
+from datetime import timedelta
+
+from flask import render_template, url_for
+from flask.typing import ResponseReturnValue
+
+from pitbook.access.guard import current_user
+from pitbook.amendments import history, service
+from pitbook.amendments import queries as amendments
+from pitbook.amendments.request import Request
+from pitbook.console.frame import STAFF, Area, _, done, language, later, typed, typed_number
+from pitbook.console.round import steps, what_if
+from pitbook.disputes import queries as disputes
+from pitbook.errors import InvalidError
+from pitbook.ledger.queries import LedgerFilter, transfers
+from pitbook.log.book import Book
+from pitbook.rounds.dossiers import require_dossier
+from pitbook.rounds.queries import RoundFilter, find_rounds
+from pitbook.web.routes import current_book
+from pitbook_domain.round.amended import as_amended
+from pitbook_domain.round.reckoning import Reckoning, reckon
+from pitbook_domain.round.view import describe_reckoning
+
+area = Area(__name__)
+
+ROUND = "/tables/<table>/rounds/<round_id>"
+PROPOSERS = ("operator", "cashier")
+STEPS_A_PAGE = 200
+_MAX_TRANSFERS = 200
+_CAUSES = {
+    "stake": later("Stake"),
+    "settlement": later("Settlement"),
+    "owed": later("Owed"),
+    "payout": later("Payout"),
+    "cashier_payout": later("Cashier's payout"),
+}
+
+
+@area.page(ROUND, roles=STAFF)
+def show(table: str, round_id: str) -> ResponseReturnValue:
+    book, lang, start = current_book(), language(), typed_number("start") or 0
+    with book.snapshot() as connection:
+        # From the log, so that an amendment shows the moment that it is approved.
+        reckoning = reckon(require_dossier(connection, table, round_id))
+        replay = history.replay_round(book, table, round_id, lang, start, STEPS_A_PAGE)
+        is_secret = reckoning.verdict.hides_cards
+        events = [] if is_secret else as_amended(reckoning.dossier).events
+        return render_template(
+            "round/round.html",
+            played=describe_reckoning(reckoning, lang),
+            is_secret=is_secret,
+            replay=replay,
+            steps=steps.marked(replay["steps"], reckoning),
+            start=start,
+            window=STEPS_A_PAGE,
+            slots_by_box=what_if.slots_by_box(events, start, STEPS_A_PAGE),
+            transfers=transfers(book, LedgerFilter(table=table, round=round_id), _MAX_TRANSFERS),
+            amendments=amendments.search(book, table=table, round=round_id)["items"],
+            disputes=disputes.search(book, table=table, round=round_id)["items"],
+            advice_words=steps.ADVICE,
+            amended_words=steps.AMENDED,
+            amount_words=what_if.AMOUNTS,
+            insertable_words=what_if.INSERTABLE,
+            cause_words=_CAUSES,
+            **_neighbours(book, reckoning),
+        )
+
+
+@area.action(f"{ROUND}/what-if", roles=PROPOSERS)
+def preview(table: str, round_id: str) -> ResponseReturnValue:
+    changes = what_if.typed_changes()
+    if not changes:
+        return ""
+    wanted = Request(changes=changes, table=table, round=round_id)
+    outcome = service.preview(current_book(), wanted, language())
+    before, after = (outcome[side]["rounds"][0] for side in ("before", "after"))
+    return render_template("round/outcome.html", before=before, after=after)
+
+
+@area.action(f"{ROUND}/amendments", roles=PROPOSERS, back=show)
+def propose(table: str, round_id: str) -> ResponseReturnValue:
+    changes = what_if.typed_changes()
+    if not changes:
+        raise InvalidError(_("Change something before you propose it."))
+    reason, dispute = typed("reason") or "", typed("dispute")
+    wanted = Request(changes=changes, table=table, round=round_id, reason=reason, dispute=dispute)
+    amendment = service.propose(current_book(), current_user().name, wanted, language())
+    url = url_for("console.amendments.show", amendment_id=amendment["id"])
+    return done(_("Proposed. Another operator must now approve it."), url)
+
+
+def _neighbours(book: Book, reckoning: Reckoning) -> dict[str, str | None]:
+    """The rounds before and after at this table, for when a patron's time was a little out."""
+    table, at = reckoning.dossier.table, reckoning.at
+    earlier = find_rounds(book, RoundFilter(table=table, until=at), 1, newest_first=True)
+    following = find_rounds(book, RoundFilter(table=table, since=at + timedelta.resolution), 1)
+    return {
+        name: next((played["round"] for played in page["items"]), None)
+        for name, page in (("earlier", earlier), ("later", following))
+    }

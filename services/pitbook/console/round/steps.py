@@ -1,0 +1,44 @@
+"""The steps of a replay, marked with where to look and where a player left basic strategy."""
+
+from collections import defaultdict
+
+from pitbook.console.frame import later
+from pitbook_domain.odds.departures import departures
+from pitbook_domain.round.amended import as_amended
+from pitbook_domain.round.reckoning import Reckoning
+from pitbook_domain.round.view import Json
+
+ADVICE = {
+    "hit": later("Basic strategy hits here."),
+    "stand": later("Basic strategy stands here."),
+    "double": later("Basic strategy doubles here."),
+    "split": later("Basic strategy splits here."),
+    "surrender": later("Basic strategy surrenders here."),
+    "decline": later("Basic strategy declines this."),
+}
+AMENDED = {
+    "replaced": later("Corrected"),
+    "struck": later("Struck"),
+    "inserted": later("Inserted"),
+    "entered": later("Entered"),
+}
+
+
+def marked(steps: list[Json], reckoning: Reckoning) -> list[Json]:
+    # The advice for a hand would tell of its face-down cards.
+    left = defaultdict(list)
+    if not reckoning.verdict.hides_cards:
+        for departure in departures(reckoning.setup.rules, as_amended(reckoning.dossier).events):
+            left[departure.event].append(departure)
+    return [
+        step | {"focus": _focus(step["event"]), "departures": left[step["event"]["id"]]}
+        for step in steps
+    ]
+
+
+def _focus(event: Json) -> str | tuple[int, int] | None:
+    if event.get("to") == "dealer":
+        return "dealer"
+    if event["type"].startswith("round_"):
+        return None
+    return event.get("box", 1), event.get("hand", 1)

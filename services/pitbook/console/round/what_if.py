@@ -1,0 +1,111 @@
+"""The what-if form: the values of a round that can be typed over, and the changes that follow."""
+
+from dataclasses import dataclass
+
+from flask import request
+
+from pitbook.console.frame import _, later, typed, typed_amount, typed_number
+from pitbook.console.frame.typed_cards import read_typed_card
+from pitbook_domain.errors import FieldError
+from pitbook_domain.events import CardDealt, CardRevealed, RoundEvent
+from pitbook_domain.round.view import Json
+
+AMOUNTS = {
+    "bet_placed": later("Stake"),
+    "bet_withdrawn": later("Withdrawn"),
+    "doubled": later("Double"),
+    "insurance_taken": later("Insurance"),
+    "payout_made": later("Payout"),
+}
+INSERTABLE = {
+    "card": later("Card to a box"),
+    "dealer_card": later("Card to the dealer"),
+    "bet_placed": later("Stake"),
+    "doubled": later("Double"),
+    "split": later("Split"),
+    "stood": later("Stand"),
+    "surrendered": later("Surrender"),
+    "insurance_taken": later("Insurance"),
+    "payout_made": later("Payout"),
+    "round_ended": later("End of the round"),
+}
+_DEALER = 0
+
+
+@dataclass
+class Slot:
+    """One card or amount. A hole card is one slot, although two events name it."""
+
+    number: int
+    type: str
+    field: str
+    value: str
+    events: list[str]
+
+
+def slots_by_box(events: list[RoundEvent], start: int, limit: int) -> dict[int, list[Slot]]:
+    """The dealer's come first, as box 0."""
+    boxes: dict[int, list[Slot]] = {}
+    face_down: dict[tuple[int, str], Slot] = {}
+    for number, event in enumerate(events[start : start + limit]):
+        box = _DEALER if getattr(event, "to", None) == "dealer" else getattr(event, "box", 1)
+        if isinstance(event, CardDealt | CardRevealed) and event.card:
+            if isinstance(event, CardRevealed) and (box, event.card) in face_down:
+                face_down.pop((box, event.card)).events.append(event.id)
+                continue
+            slot = Slot(number, event.type, "card", event.card, [event.id])
+            if isinstance(event, CardDealt) and event.face_down:
+                face_down[box, event.card] = slot
+        elif event.type in AMOUNTS and (amount := getattr(event, "amount", None)):
+            slot = Slot(number, event.type, "amount", amount, [event.id])
+        else:
+            continue
+        boxes.setdefault(box, []).append(slot)
+    return dict(sorted(boxes.items()))
+
+
+def typed_changes() -> list[Json]:
+    changes = [change for number in request.form.getlist("slot") for change in _retyped(number)]
+    changes += [
+        {"op": "strike", "event": event} for event in request.form.getlist("strike") if event
+    ]
+    if kind := typed("insert"):
+        changes.append(
+            {"op": "insert", "after": request.form.get("after"), "with": _inserted(kind)}
+        )
+    if remedy := typed("remedy"):
+        changes.append({"op": remedy})
+    if amount := typed_amount("adjustment"):
+        box, _colon, player = request.form.get("bet", "").partition(":")
+        if not box.isascii() or not box.isdigit() or len(box) > 3:
+            raise FieldError(_("Choose the bet to adjust."), "bet")
+        bettor = {"player": player} if player else {}
+        changes.append({"op": "adjust", "box": int(box), **bettor, "amount": amount})
+    return changes
+
+
+def _retyped(number: str) -> list[Json]:
+    """Against what the page showed, so that a value someone has since corrected is not put back."""
+    name, events = f"value-{number}", request.form.getlist(f"events-{number}")
+    field, _colon, shown = request.form.get(f"was-{number}", "").partition(":")
+    text = typed(name)
+    if text is None:
+        return [{"op": "strike", "event": event} for event in events]
+    value = read_typed_card(text, name) if field == "card" else typed_amount(name)
+    if value == shown:
+        return []
+    return [{"op": "replace", "event": event, "with": {field: value}} for event in events]
+
+
+def _inserted(kind: str) -> Json:
+    if kind == "round_ended":
+        return {"type": kind}
+    box = {"box": typed_number("insert_box") or 1}
+    hand = box | {"hand": typed_number("insert_hand") or 1}
+    if kind in ("card", "dealer_card"):
+        card = read_typed_card(typed("insert_value") or "", "insert_value")
+        to = {"to": "player", **hand} if kind == "card" else {"to": "dealer"}
+        return {"type": "card_dealt", **to, "card": card}
+    amount = typed_amount("insert_value")
+    place = box if kind in ("bet_placed", "insurance_taken", "payout_made") else hand
+    return {"type": kind, **place, **({"amount": amount} if amount else {})}

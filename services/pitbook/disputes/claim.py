@@ -1,0 +1,50 @@
+"""What a patron claims, and the limits on what staff write about it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from pitbook.errors import InvalidError
+from pitbook_domain.events import MAX_BOX
+
+OUTCOMES = ("upheld", "rejected", "goodwill")
+FAULTS = ("none", "patron", "dealer", "system")
+MAX_PROSE = 10_000
+MAX_NAME = 128
+MAX_VIDEO = 500
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim:
+    table: str
+    claim: str
+    # The round or, as nobody at a table knows its id, about when it was played.
+    round: str | None = None
+    at: datetime | None = None
+    box: int | None = None
+    player: str | None = None
+    amount: str | None = None
+    supervisor: str | None = None
+    video: str | None = None
+
+    def __post_init__(self) -> None:
+        check_prose(self.table, "table", MAX_NAME)
+        check_prose(self.claim, "claim")
+        if self.round is None and self.at is None:
+            raise InvalidError("Give the round, or the time at which it was played.", "round")
+        if self.box is not None and not 1 <= self.box <= MAX_BOX:
+            raise InvalidError(f"A box is numbered from 1 to {MAX_BOX}.", "box")
+        for field, limit in (("player", MAX_NAME), ("supervisor", MAX_NAME), ("video", MAX_VIDEO)):
+            if (text := getattr(self, field)) is not None:
+                check_prose(text, field, limit)
+
+
+def check_prose(text: str, field: str, limit: int = MAX_PROSE) -> None:
+    if not text.strip():
+        raise InvalidError(f"The {field} is empty.", field)
+    if len(text) > limit:
+        raise InvalidError(f"The {field} is over the limit of {limit:,} characters.", field)
+
+
+def check_choice(choice: str, choices: tuple[str, ...], field: str) -> None:
+    if choice not in choices:
+        raise InvalidError(f"The {field} is one of {', '.join(choices)}.", field)

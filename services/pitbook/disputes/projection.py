@@ -1,0 +1,40 @@
+"""The tables `disputes` and `dispute_notes`, written in the transaction that appends."""
+
+from collections.abc import Sequence
+
+from pitbook.log.database import Connection
+from pitbook.log.projector import Batch, Projector
+from pitbook.log.publishing import fields_of
+
+# One stream for all; each event's topic is its dispute's id.
+DISPUTES = "disputes"
+
+_STATEMENTS = {
+    "dispute_opened": """
+        INSERT INTO disputes (
+            stream, seq, id, "table", round, at, day, box, player, dealer, amount, currency,
+            supervisor, video, claim_digest, opened_by, opened_at, opened_day
+        ) VALUES (
+            %(stream)s, %(seq)s, %(topic)s, %(table)s, %(round)s, %(at)s, %(day)s, %(box)s,
+            %(player)s, %(dealer)s, %(amount)s, %(currency)s, %(supervisor)s, %(video)s,
+            %(claim)s, %(sender)s, %(recorded_at)s, %(opened_day)s
+        )
+    """,
+    "dispute_noted": """
+        INSERT INTO dispute_notes (stream, dispute, seq, digest, written_by, written_at)
+        VALUES (%(stream)s, %(topic)s, %(seq)s, %(note)s, %(sender)s, %(recorded_at)s)
+    """,
+    "dispute_resolved": """
+        UPDATE disputes SET outcome = %(outcome)s, fault = %(fault)s, reason_digest = %(reason)s,
+            resolved_by = %(sender)s, resolved_at = %(recorded_at)s
+        WHERE id = %(topic)s
+    """,
+}
+
+
+def _project(connection: Connection, batches: Sequence[Batch]) -> None:
+    for record in (record for batch in batches for record in batch.records):
+        connection.execute(_STATEMENTS[record.type], fields_of(record) | record._asdict())
+
+
+PROJECTORS = [Projector((DISPUTES,), ("disputes", "dispute_notes"), _project)]
