@@ -19,11 +19,12 @@ SNAPSHOT = Path(__file__).with_suffix(".json")
 
 
 def current_interface():
-    with (
-        tempfile.TemporaryDirectory() as data,
-        closing(Book(Settings(Path(data)), wiring.projectors)) as book,
-    ):
-        document = make_app(book).test_client().get("/openapi.json").json
+    with tempfile.TemporaryDirectory() as data:
+        nowhere = Settings(Path(data), {"database_url": f"host={data}"})
+        with closing(Book(nowhere, wiring.projectors)) as book:
+            app = make_app(book)
+            app.secret_key = "unused"  # Or the app would ask Postgres for one.
+            document = app.test_client().get("/openapi.json").json
     return {"openapi": document, "commands": dict(commands_of(cli.main))}
 
 
