@@ -12,7 +12,6 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import IO
 
 from pitbook.integrity.keyring import Keyring
@@ -34,7 +33,6 @@ MANIFEST = "manifest.json"
 SIGNATURE_CHARACTERS = 128
 _MAX_MANIFEST_BYTES = 16 << 20
 _CHUNK_BYTES = 1 << 20
-_LARGE_BYTES = 64 << 20
 # All that zipfile raises on a damaged archive.
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -111,22 +109,6 @@ def signed_zip(
             bundle.add(name, [content])
         bundle.sign(keyring, kind, about)
     return buffer.getvalue()
-
-
-def write_signed_zip(
-    file: IO[bytes],
-    keyring: Keyring,
-    kind: str,
-    about: Mapping[str, object],
-    files: Mapping[str, Path],
-    made_at: datetime,
-) -> None:
-    """For members too large for memory. `file` must be open for reading too."""
-    with BundleWriter(file, made_at) as bundle:
-        for name, path in files.items():
-            with path.open("rb") as member:
-                bundle.add(name, chunks_of(member), large=path.stat().st_size > _LARGE_BYTES)
-        bundle.sign(keyring, kind, about)
 
 
 def chunks_of(file: IO[bytes]) -> Iterator[bytes]:

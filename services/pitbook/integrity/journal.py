@@ -61,9 +61,9 @@ class Journal:
         return mark.sealed
 
     def set_aside(self, at: datetime) -> Path:
-        """Keeps the seals of a history that was lost, and starts an empty journal."""
+        """Keeps the seals of the history that a restore replaces, and starts an empty journal."""
         self._bookmark.unlink(missing_ok=True)
-        return self.path.rename(self.path.with_name(f"lost-{at:%Y%m%dT%H%M%S.%fZ}.jsonl"))
+        return self.path.rename(self.path.with_name(f"until-{at:%Y%m%dT%H%M%S.%fZ}.jsonl"))
 
     def _read_to_end(self, trusted: Sequence[PublicKey]) -> _Bookmark:
         try:

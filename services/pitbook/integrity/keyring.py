@@ -74,10 +74,13 @@ class Keyring:
         successor = Keyring(Ed25519PrivateKey.generate(), self.trusted)
         return replace(successor, rotations=(*self.rotations, rotation(self, successor, at)))
 
-    def trusting(self, keys: Iterable[PublicKey]) -> "Keyring":
-        """With keys that signed this book before any of these did."""
-        earlier = [key for key in dict.fromkeys(keys) if key not in self.trusted]
-        return replace(self, retired=(*earlier, *self.retired))
+    def inheriting(self, keys: Iterable[PublicKey]) -> "Keyring":
+        """With the keys that signed the book before, oldest first, as retired keys."""
+        *earlier, newest = dict.fromkeys((*keys, *self.trusted))
+        if newest == self.public:
+            return replace(self, retired=tuple(earlier))
+        # This file is an old copy, whose key the book has since retired.
+        return Keyring(Ed25519PrivateKey.generate(), (*earlier, newest), self.rotations)
 
 
 def public_pem(key: PublicKey) -> str:

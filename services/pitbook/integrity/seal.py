@@ -45,6 +45,7 @@ class Sealed(Struct):
     digest: str = NO_SEAL
     key: PublicKey | None = None
     heads: dict[str, Head] = field(default_factory=dict)
+    refused: list[str] = field(default_factory=list)
 
     def next_seal(
         self, keyring: Keyring, at: datetime, heads: Mapping[str, Head], refused: Sequence[str]
@@ -70,6 +71,7 @@ class Sealed(Struct):
             raise ProofError(f"{what} is signed by a key that had been retired.")
         self.number, self.digest, self.key = seal.number, digest(body), seal.key
         self.heads.update(seal.heads)
+        self.refused = seal.refused
         return seal
 
 

@@ -10,7 +10,7 @@ import zlib
 from pitbook.integrity.signing import ProofError, PublicKey, Signer, digest, is_signed_by
 
 BLANK_KEYWORD = "pitbook-signature:" + "0" * 128
-MAX_ATTACHMENT_BYTES = 256 << 20
+MAX_PACK_BYTES = 256 << 20
 _KEYWORD = re.compile(rb"pitbook-signature:([0-9a-f]{128})")
 _ATTACHMENT = re.compile(rb"/Type\s*/EmbeddedFile\b.{0,500}?stream\n", re.DOTALL)
 
@@ -35,7 +35,7 @@ def attachment_of(pdf: bytes) -> bytes:
     if found is None:
         raise ProofError("The PDF has no evidence pack attached, or is damaged.")
     try:
-        return zlib.decompressobj().decompress(pdf[found.end() :], MAX_ATTACHMENT_BYTES)
+        return zlib.decompressobj().decompress(pdf[found.end() :], MAX_PACK_BYTES)
     except zlib.error as error:
         raise ProofError("The evidence pack that is attached to the PDF is damaged.") from error
 

@@ -1,0 +1,52 @@
+"""Checking a file with no server: an evidence pack, a report bundle or a backup."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from pitbook.integrity.backup import BACKUP
+from pitbook.integrity.backup_check import check_backup
+from pitbook.integrity.bundle import check_zip, read_manifest
+from pitbook.integrity.pack import check_pack
+from pitbook.integrity.signed_pdf import MAX_PACK_BYTES, attachment_of, check_pdf
+from pitbook.integrity.signing import Document, ProofError, PublicKey, fingerprint, read_document
+from pitbook_domain.round.view import describe_reckoning
+
+
+def check_file(path: Path, trusted: Sequence[PublicKey]) -> list[str]:
+    """What the file is, in a few sentences. Raises ProofError if it is not what was signed."""
+    with path.open("rb") as file:
+        if file.read(2) != b"PK":
+            file.seek(0)
+            return _check_pack(file.read(MAX_PACK_BYTES + 1), trusted)
+        if read_manifest(file).get("kind") == BACKUP:
+            backup = check_backup(file, trusted)
+            return [
+                _signed(f"A backup of {backup.manifest['about']['casino']}", backup.manifest),
+                f"Its chains are whole. Events: {backup.events:,}. Seals: {backup.seals:,}.",
+            ]
+        manifest = check_zip(file, trusted)
+    about = ", ".join(f"{name} {value}" for name, value in manifest["about"].items())
+    return [
+        _signed(f"A {manifest['kind']} bundle ({about})", manifest),
+        f"Its files are as signed: {', '.join(manifest['files'])}.",
+    ]
+
+
+def _check_pack(content: bytes, trusted: Sequence[PublicKey]) -> list[str]:
+    if len(content) > MAX_PACK_BYTES:
+        raise ProofError(f"It is no archive, and a pack has at most {MAX_PACK_BYTES:,} bytes.")
+    is_pdf = content.startswith(b"%PDF-")
+    document = read_document(attachment_of(content) if is_pdf else content, "The pack")
+    pack, reckonings = check_pack(document, trusted)
+    if is_pdf:
+        check_pdf(content, document["key"])
+    subject = f"dispute {pack.dispute}" if pack.dispute else f"round {pack.round}"
+    rounds = map(describe_reckoning, reckonings)
+    return [
+        _signed(f"Evidence of {pack.casino} on {subject} at {pack.table}", document),
+        *(f"Round {r['round']}, judged again, comes out the same: {r['summary']}" for r in rounds),
+    ]
+
+
+def _signed(what: str, document: Document) -> str:
+    return f"{what}, signed by key {fingerprint(document['key'])} at {document['made_at']}."

@@ -1,0 +1,168 @@
+"""The evidence pack's format, and how one is checked with no server."""
+
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from hashlib import sha256
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from pitbook.integrity.signing import Document, ProofError, PublicKey, canonical, check
+from pitbook.log.records import chain_hash, microseconds
+from pitbook.rounds.settlements import read_settlement
+from pitbook_domain.book_events import read_event
+from pitbook_domain.errors import quoted
+from pitbook_domain.events import Event, RoundEvent
+from pitbook_domain.round.dossier import Dossier, Mark, Setup
+from pitbook_domain.round.reckoning import Reckoning, judged_through, reckon
+from pitbook_domain.round.verdict import JUDGE_VERSION, Verdict
+from pitbook_domain.round.view import describe_reckoning
+from pitbook_domain.station import station_after
+
+PACK = "pitbook-evidence/1"
+
+
+class Link(Struct):
+    """An event as the log holds it, with the hash before it."""
+
+    stream: str
+    seq: int
+    id: str
+    type: str
+    topic: str | None
+    sender: str
+    recorded_at: datetime
+    body: dict[str, Any]
+    previous: str
+    hash: str
+
+    @property
+    def event(self) -> Event:
+        return read_event(canonical(self.body), self.seq)
+
+
+class PackedRound(Struct):
+    table: str
+    round: str
+    # The round as the API shows it.
+    result: dict[str, Any]
+    setup: Setup
+    # The events outside rounds from which the setup follows.
+    table_events: list[Link]
+    events: list[Link]
+    # These two follow from other rounds' events, so the pack can only state them.
+    abandoned: Mark | None
+    impossible: tuple[Mark, ...]
+    settlements: list[Link]
+
+    @property
+    def dossier(self) -> Dossier:
+        events = [e for link in self.events if isinstance(e := link.event, RoundEvent)]
+        return Dossier(self.table, self.round, self.setup, events, self.abandoned, self.impossible)
+
+    def stored_verdict(self, dossier: Dossier) -> Verdict | None:
+        """Where the same events were settled again, the later settlement stands."""
+        stored = [read_settlement(canonical(link.body)) for link in reversed(self.settlements)]
+        return next((s.verdict for s in stored if s.through == judged_through(dossier)), None)
+
+
+class Text(Struct):
+    salt: str
+    text: str
+
+
+class SealCited(Struct):
+    number: int
+    digest: str
+    # For each stream of the pack, the last position sealed and its hash.
+    heads: dict[str, tuple[int, str]]
+
+
+class Pack(Struct):
+    casino: str
+    timezone: str
+    made_at: datetime
+    made_by: str
+    table: str
+    round: str | None
+    dispute: str | None
+    rounds: list[PackedRound]
+    # What staff did about it: the dispute's and the amendments' own events.
+    dispute_events: list[Link]
+    amendment_events: list[Link]
+    # Staff's free text, by the digest that names it in those events. None once redacted.
+    texts: dict[str, Text | None]
+    seal: SealCited
+    judge: int = JUDGE_VERSION
+
+    def links(self) -> Iterator[Link]:
+        for packed in self.rounds:
+            yield from (*packed.table_events, *packed.events, *packed.settlements)
+        yield from (*self.dispute_events, *self.amendment_events)
+
+
+def check_pack(document: Document, trusted: Iterable[PublicKey]) -> tuple[Pack, list[Reckoning]]:
+    """The pack and its rounds, judged again from their events."""
+    check(document, PACK, trusted, "The pack")
+    try:
+        pack = msgspec.convert(document, Pack)
+        for link in pack.links():
+            _check_link(link)
+        for name, text in pack.texts.items():
+            if text and sha256(bytes.fromhex(text.salt) + text.text.encode()).hexdigest() != name:
+                raise ProofError(f"Text {name} is not the one that the log names.")
+        return pack, [_judged_again(packed, pack.judge) for packed in pack.rounds]
+    except ValueError as error:
+        raise ProofError(f"The pack is signed, but is not well formed: {error}") from error
+
+
+def is_setup_of(setup: Setup, events: Iterable[Event]) -> bool:
+    """Whether these events outside rounds give a setup, in all that bears on money."""
+    station = station_after(events)
+    if station is None:
+        return False
+    given = station.setup
+    return (given.currency, given.rules, given.payouts) == (
+        setup.currency,
+        setup.rules,
+        setup.payouts,
+    )
+
+
+def _check_link(link: Link) -> None:
+    moment_us = microseconds(link.recorded_at)
+    header = (link.stream, link.seq, link.id, link.type, link.topic, link.sender, moment_us)
+    worked_out = chain_hash(bytes.fromhex(link.previous), header, canonical(link.body))
+    if worked_out.hex() != link.hash:
+        raise ProofError(
+            f"{link.stream}: event {link.seq} (id {quoted(link.id)}) has a wrong hash."
+        )
+
+
+def _judged_again(packed: PackedRound, judge_version: int) -> Reckoning:
+    name = f"Round {quoted(packed.round)} at {quoted(packed.table)}"
+    if not is_setup_of(packed.setup, (link.event for link in packed.table_events)):
+        raise ProofError(f"{name}: its rules are not those that the table's events give.")
+    dossier = packed.dossier
+    if not dossier.events:
+        raise ProofError(f"{name} has no events.")
+    reckoning = reckon(dossier)
+    result = describe_reckoning(reckoning)
+    is_as_settled = packed.stored_verdict(dossier) in (None, reckoning.verdict)
+    if not is_as_settled or _outcome(result) != _outcome(packed.result):
+        raise ProofError(
+            f"{name} comes out otherwise when judged again (by version {JUDGE_VERSION} of the "
+            f"judging code; the pack was made with {judge_version}). {result['summary']}"
+        )
+    return reckoning
+
+
+def _outcome(result: Document) -> list[object]:
+    """Without its sentences, which a later release may word differently."""
+    amounts = ("box", "player", "staked", "owed", "paid", "due")
+    return [
+        *(result.get(name) for name in ("status", "currency", "rules", "dealer_hand", "hands")),
+        [[bet.get(name) for name in amounts] for bet in result.get("bets", ())],
+        [(each.get("code"), each.get("event")) for each in result.get("findings", ())],
+    ]

@@ -1,0 +1,139 @@
+"""Restoring a backup into an empty book, whole or not at all."""
+
+import zipfile
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from typing import IO, NamedTuple
+
+from psycopg import sql
+
+from pitbook.access import trail
+from pitbook.errors import ConflictError, InvalidError
+from pitbook.integrity.backup import identifiers, kept_tables, member_of
+from pitbook.integrity.backup_check import CheckedBackup, check_backup
+from pitbook.integrity.bundle import chunks_of, read_manifest
+from pitbook.integrity.chain import START, span_of
+from pitbook.integrity.durable import locked
+from pitbook.integrity.journal import Journal
+from pitbook.integrity.keyring import Keyring
+from pitbook.integrity.seal import Sealed
+from pitbook.integrity.sealing import SEAL_LOCK, seal
+from pitbook.integrity.signing import Document, PublicKey
+from pitbook.log.book import Book
+from pitbook.log.database import Connection, connect
+from pitbook.log.projector import deferred_prefixes
+from pitbook.log.reading import heads
+from pitbook.log.rebuilding import replay
+from pitbook.settings import Settings
+
+_SHOWN_LOSSES = 10
+
+
+class Plan(NamedTuple):
+    """A backup that is fit to restore, set against what this machine has seen sealed."""
+
+    backup: CheckedBackup
+    outside: Sealed
+    # Nothing here knew the key that signed it, so it vouches only for itself.
+    is_key_unknown: bool
+
+    @property
+    def losses(self) -> list[Document]:
+        """The sealed events that the backup lacks. If it has others there, all may be lost."""
+        losses = []
+        for stream, head in sorted(self.backup.lacking.items()):
+            kept = self.backup.heads.get(stream, START).seq
+            first = kept + 1 if kept < head.seq else 1
+            losses.append({"stream": stream, "from": first, "to": head.seq, "hash": head.hash})
+        return losses
+
+
+def plan_restore(settings: Settings, file: IO[bytes], keys: Sequence[PublicKey]) -> Plan:
+    """Check all that can be checked without the database. Writes nothing."""
+    own = Keyring.open(settings.key_file).trusted if settings.key_file.exists() else ()
+    signer = str(read_manifest(file).get("key"))
+    known = (*keys, *own)
+    outside = Journal(settings.seals_folder).latest(known)
+    # Where a book has been sealed before, a stranger's backup must not take its place unasked.
+    is_key_unknown = not keys and not outside.heads and signer not in own
+    backup = check_backup(file, [signer] if is_key_unknown else keys or own, outside.heads)
+    return Plan(backup, outside, is_key_unknown)
+
+
+def restore(
+    book: Book,
+    by: str,
+    file: IO[bytes],
+    plan: Plan,
+    *,
+    accept_loss: bool = False,
+    on_progress: Callable[[int], None] = lambda events: None,
+) -> None:
+    journal = Journal(book.settings.seals_folder)
+    manifest = plan.backup.manifest
+    with journal.locked(), connect(book.settings.database_url) as owner, owner.transaction():
+        owner.execute("SELECT pg_advisory_xact_lock(%s)", (SEAL_LOCK,))
+        owner.execute("LOCK TABLE streams, events IN EXCLUSIVE MODE")
+        _refuse_unless_fit(owner, plan, accept_loss)
+        _load(book, owner, file, manifest)
+        _project(book, owner, on_progress)
+        inherit_keys(book.settings, manifest["about"]["keys"])
+        if journal.size():
+            journal.set_aside(datetime.now(UTC))
+    if plan.losses:
+        last = {"seal": plan.outside.number, "seal_digest": plan.outside.digest}
+        trail.note(book, by, "loss_accepted", backup=manifest["made_at"], lost=plan.losses, **last)
+    seal(book)
+
+
+def inherit_keys(settings: Settings, keys: Sequence[PublicKey]) -> None:
+    path = settings.key_file
+    if not set(keys) <= set(Keyring.open(path).trusted):
+        with locked(path):
+            Keyring.open(path).inheriting(keys).save(path)
+
+
+def _refuse_unless_fit(owner: Connection, plan: Plan, accept_loss: bool) -> None:
+    if owner.execute("SELECT FROM events LIMIT 1").fetchall():
+        raise ConflictError("This book is not empty. Restore into a new data folder or database.")
+    ((schema,),) = owner.execute("SELECT version_num FROM alembic_version")
+    if plan.backup.manifest["about"]["schema"] > schema:
+        raise InvalidError("The backup is of a later release. Upgrade Pitbook first.")
+    if plan.losses and not accept_loss:
+        lines = [f"  {x['stream']}: {span_of(x['from'], x['to'])}" for x in plan.losses]
+        if len(lines) > _SHOWN_LOSSES:
+            lines[_SHOWN_LOSSES:] = [f"  and {len(lines) - _SHOWN_LOSSES:,} more streams"]
+        head = "The outside seals hold events that this backup lacks:"
+        advice = "Restore a later backup, or give --accept-loss, which records what was lost."
+        raise ConflictError("\n".join([head, *lines, advice]))
+
+
+def _load(book: Book, owner: Connection, file: IO[bytes], manifest: Document) -> None:
+    # A book that has run without recording anything has seals of nothing.
+    owner.execute("ALTER TABLE seals DISABLE TRIGGER append_only")
+    held = manifest["about"]["tables"]
+    tables = [table for table in kept_tables(book, owner) if table in held]
+    for table in reversed(tables):
+        if table != "events":
+            owner.execute(sql.SQL("DELETE FROM {}").format(sql.Identifier(table)))
+    owner.execute("ALTER TABLE seals ENABLE TRIGGER append_only")
+    with zipfile.ZipFile(file) as archive, owner.cursor() as cursor:
+        for table in tables:
+            statement = sql.SQL("COPY {} ({}) FROM STDIN (FORMAT BINARY)").format(
+                sql.Identifier(table), identifiers(held[table])
+            )
+            with archive.open(member_of(table)) as member, cursor.copy(statement) as copy:
+                for chunk in chunks_of(member):
+                    copy.write(chunk)
+
+
+def _project(book: Book, owner: Connection, on_progress: Callable[[int], None]) -> None:
+    """Each stream as far as it had been projected. Workers take up the rest."""
+    owner.execute("SET LOCAL TimeZone = 'UTC'; SET LOCAL jit = off; SET LOCAL enable_seqscan = off")
+    checkpoints: dict[str, int] = dict(owner.execute("SELECT stream, seq FROM checkpoints"))
+    deferred = deferred_prefixes(book.projectors)
+    for stream, seq in heads(owner).items():
+        if projectors := [p for p in book.projectors if stream.startswith(p.prefixes)]:
+            through = checkpoints.get(stream, 0) if stream.startswith(deferred) else seq
+            replay(owner, projectors, stream, through)
+        on_progress(seq)

@@ -1,0 +1,107 @@
+"""Signing the log's heads, once each chain is seen to extend what was sealed before."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import NamedTuple
+
+from pitbook.access import trail
+from pitbook.integrity.chain import START, Chain, span_of
+from pitbook.integrity.durable import locked
+from pitbook.integrity.journal import Journal
+from pitbook.integrity.keyring import Keyring
+from pitbook.integrity.queries import seal_bodies, seal_body
+from pitbook.integrity.seal import Head, Sealed
+from pitbook.integrity.signing import ProofError, digest
+from pitbook.log.book import Book
+from pitbook.log.database import Connection, columns_of
+from pitbook.log.reading import heads
+
+SEAL_LOCK = 0x7365_616C
+
+_NOT_AS_SEALED = """
+    SELECT stream FROM unnest(%s::text[], %s::bigint[], %s::text[]) AS sealed (stream, seq, hash)
+    WHERE decode(hash, 'hex') IS DISTINCT FROM (
+        SELECT hash FROM events WHERE stream = sealed.stream AND seq = sealed.seq
+    )
+"""
+
+
+class Sealing(NamedTuple):
+    sealed: Sealed
+    moved: dict[str, Head]
+    # Why each broken stream was left out. One such stream stops no other.
+    refused: dict[str, str]
+
+
+def seal(book: Book, only: Collection[str] | None = None) -> Sealing:
+    """Seal every stream, even if none moved; or `only` some, if they did. Commits by itself."""
+    journal = Journal(book.settings.seals_folder)
+    with journal.locked():
+        with _alone(book) as (connection, now):
+            keyring = Keyring.open(book.settings.key_file)
+            sealed = _copied_outside(connection, journal, keyring)
+            moved, refused = _extensions(connection, sealed, only)
+            if only is not None:
+                if not moved:
+                    return Sealing(sealed, moved, refused)
+                # Streams that were not looked at keep their alarm.
+                refused_before = [name for name in sealed.refused if name not in only]
+                names = sorted({*refused, *refused_before})
+            else:
+                names = sorted(refused)
+            body = sealed.next_seal(keyring, now, moved, names)
+            insert = "INSERT INTO seals (number, sealed_at, body) VALUES (%s, %s, %s)"
+            connection.execute(insert, (sealed.number + 1, now, body))
+        # Only after the commit: a copy that ran ahead would look like a cut in the database.
+        return Sealing(journal.extend([body], keyring.trusted), moved, refused)
+
+
+def rotate_key(book: Book, by: str) -> Keyring:
+    path = book.settings.key_file
+    Keyring.open(path)
+    with _alone(book) as (_, now), locked(path):
+        keyring = Keyring.open(path).rotated(now)
+        trail.note(book, by, "key_rotated", **keyring.rotations[-1])
+        keyring.save(path)
+    return keyring
+
+
+@contextmanager
+def _alone(book: Book) -> Iterator[tuple[Connection, datetime]]:
+    """Seals form one chain and name one key, whichever machine makes them."""
+    with book.transaction() as connection:
+        connection.execute("SELECT pg_advisory_xact_lock(%s)", (SEAL_LOCK,))
+        yield connection, connection.execute("SELECT clock_timestamp()").fetchall()[0][0]
+
+
+def _copied_outside(connection: Connection, journal: Journal, keyring: Keyring) -> Sealed:
+    """Bring this machine's copy up to date with the seals that others made."""
+    outside = journal.latest(keyring.trusted)
+    if outside.number and digest(seal_body(connection, outside.number) or b"") != outside.digest:
+        raise ProofError(
+            f"The database has lost or changed seal {outside.number}, which {journal.path} holds."
+        )
+    if seal_body(connection, outside.number + 1) is None:
+        return outside
+    return journal.extend(seal_bodies(connection, outside.number), keyring.trusted)
+
+
+def _extensions(
+    connection: Connection, sealed: Sealed, only: Collection[str] | None
+) -> tuple[dict[str, Head], dict[str, str]]:
+    before = [(s, *head) for s, head in sealed.heads.items() if only is None or s in only]
+    broken = connection.execute(_NOT_AS_SEALED, columns_of(before)) if before else ()
+    refused = {
+        stream: f"{stream}: among {span_of(1, sealed.heads[stream].seq)}, some are not as sealed."
+        for (stream,) in broken
+    }
+    moved = {}
+    for stream, seq in heads(connection).items():
+        start = sealed.heads.get(stream, START)
+        if seq > start.seq and stream not in refused and (only is None or stream in only):
+            try:
+                moved[stream] = Chain(stream, start).advance(connection, seq)
+            except ProofError as error:
+                refused[stream] = str(error)
+    return moved, refused

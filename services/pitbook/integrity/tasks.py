@@ -1,0 +1,19 @@
+"""The job that seals the log each minute."""
+
+import structlog
+
+from pitbook.integrity.sealing import seal
+from pitbook.integrity.signing import ProofError
+from pitbook.log.book import Book, Job
+
+
+def _seal(book: Book) -> None:
+    try:
+        causes = list(seal(book).refused.values())
+    except ProofError as error:
+        causes = [str(error)]
+    for cause in causes:
+        structlog.get_logger().error("seal_refused", cause=cause)
+
+
+JOBS = [Job("seal", _seal, every_seconds=60)]

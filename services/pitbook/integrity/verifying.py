@@ -1,0 +1,143 @@
+"""Checking the whole book while it runs."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from itertools import zip_longest
+from multiprocessing import get_context
+from os import cpu_count
+
+from psycopg import sql
+
+from pitbook.integrity.blob_check import check_blobs
+from pitbook.integrity.chain import START
+from pitbook.integrity.journal import Journal
+from pitbook.integrity.keyring import Keyring
+from pitbook.integrity.queries import seal_bodies
+from pitbook.integrity.seal import Head, Sealed
+from pitbook.integrity.signing import ProofError
+from pitbook.integrity.stream_check import Outcome, check_streams
+from pitbook.log.book import Book
+from pitbook.log.collector import collect_rarely
+from pitbook.log.database import Connection
+from pitbook.log.projector import Projector
+from pitbook.log.reading import heads
+from pitbook_domain.streams import SETTLED, name_of, table_stream
+
+# Each pass pays for a connection and its temporary tables, and a process for its imports.
+_PASS_EVENTS = 100_000
+_PARALLEL_FROM_EVENTS = 50_000
+_MAX_PROCESSES = 8
+
+# One step of the index for each stream, whatever `streams` claims.
+_STREAMS_WITH_EVENTS = """
+    WITH RECURSIVE found (stream) AS (
+        SELECT min(stream) FROM events
+        UNION ALL
+        SELECT (SELECT min(stream) FROM events WHERE stream > found.stream)
+        FROM found WHERE stream IS NOT NULL
+    )
+    SELECT stream FROM found WHERE stream IS NOT NULL UNION SELECT stream FROM checkpoints
+"""
+
+
+@dataclass
+class Verification(Outcome):
+    streams: int = 0
+    seals: int = 0
+    seals_outside: int = 0
+    blobs: int = 0
+
+    @property
+    def is_sound(self) -> bool:
+        return not self.problems and not self.divergences
+
+
+def verify(book: Book, on_progress: Callable[[int], None] = lambda events: None) -> Verification:
+    found = Verification()
+    # Oldest evidence first: whatever the outside copy names must be in any later snapshot.
+    journal = Journal(book.settings.seals_folder)
+    outside_bytes = journal.size()
+    with book.snapshot() as connection:
+        sizes = heads(connection)
+        sealed = _check_seals(book, connection, journal, outside_bytes, found)
+        others = [stream for (stream,) in connection.execute(_STREAMS_WITH_EVENTS)]
+        sizes = dict.fromkeys([*others, *sealed], 0) | sizes
+        strays = list(_rows_of_no_stream(connection, book.projectors, sizes))
+        found.blobs, blob_problems = check_blobs(connection)
+    found.streams = len(sizes)
+    for outcome in _check_in_passes(book, sizes, sealed):
+        found.add(outcome)
+        on_progress(outcome.events)
+    found.problems += [*strays, *blob_problems]
+    return found
+
+
+def _check_seals(
+    book: Book, connection: Connection, journal: Journal, outside_bytes: int, found: Verification
+) -> dict[str, Head]:
+    """The last sealed head of each stream. Where the two copies differ, the outside one counts."""
+    trusted = Keyring.open(book.settings.key_file).trusted
+    sealed = Sealed()
+    differs: int | None = None
+    for outside, inside in zip_longest(journal.bodies(end=outside_bytes), seal_bodies(connection)):
+        try:
+            sealed.follow(outside or inside, trusted)
+        except ProofError as error:
+            found.problems.append(f"{journal.path if outside else 'The database'}: {error}")
+            break
+        found.seals_outside += outside is not None
+        if outside is not None and outside != inside and differs is None:
+            differs = sealed.number
+            found.problems.append(
+                f"Seal {differs} was changed in the database, or removed from it."
+            )
+    found.seals = sealed.number
+    return sealed.heads
+
+
+def _rows_of_no_stream(
+    connection: Connection, projectors: Sequence[Projector], streams: Mapping[str, int]
+) -> Iterator[str]:
+    connection.execute("SET LOCAL enable_seqscan = on")
+    for table in sorted({table for projector in projectors for table in projector.tables}):
+        query = sql.SQL("SELECT DISTINCT stream FROM {}").format(sql.Identifier(table))
+        for (stream,) in connection.execute(query).fetchall():
+            if stream not in streams:
+                yield f"{stream}: the projection `{table}` has rows, and the log has no events."
+
+
+def _check_in_passes(
+    book: Book, sizes: Mapping[str, int], sealed: Mapping[str, Head]
+) -> Iterator[Outcome]:
+    total = sum(sizes.values())
+    processes = 1 if total < _PARALLEL_FROM_EVENTS else min(cpu_count() or 1, _MAX_PROCESSES)
+    # Whole rounds of passes, so that no process is left working alone at the end.
+    passes = processes * (1 + total // (processes * _PASS_EVENTS))
+    work = [
+        {stream: sealed.get(stream, START) for stream in streams}
+        for streams in _shared_out(sizes, passes)
+    ]
+    check = partial(check_streams, book.settings, book.wire)
+    if min(processes, len(work)) <= 1:
+        yield from map(check, work)
+        return
+    with ProcessPoolExecutor(processes, get_context("spawn"), collect_rarely) as pool:
+        yield from pool.map(check, work)
+
+
+def _shared_out(sizes: Mapping[str, int], passes: int) -> list[list[str]]:
+    """Evenly, largest first. A table's settlements go with it, and before it."""
+    units: dict[str, list[str]] = {}
+    for stream in sorted(sizes):
+        unit = table_stream(name_of(stream)) if stream.startswith(SETTLED) else stream
+        units.setdefault(unit, []).append(stream)
+    shares: list[list[str]] = [[] for _ in range(passes)]
+    loads = [0] * passes
+    weighed = ((sum(sizes[stream] for stream in unit), unit) for unit in units.values())
+    for weight, streams in sorted(weighed, reverse=True):
+        lightest = loads.index(min(loads))
+        shares[lightest] += streams
+        loads[lightest] += weight
+    return [share for share in shares if share]
