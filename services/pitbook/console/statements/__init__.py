@@ -1,0 +1,1 @@
+"""Uploading a statement, and working through its breaks."""
