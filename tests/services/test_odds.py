@@ -72,7 +72,7 @@ def test_theoretical_win_is_the_edge_on_first_stakes_and_side_bets(play, operato
         f"{edge:.2f}",
     )
     assert float(first["band_high"]) == pytest.approx(
-        edge + 257.6 * odds["standard_deviation"], abs=0.1
+        float(edge) + 257.6 * float(odds["standard_deviation"]), abs=0.1
     )
     assert (second["rounds"], second["win"]) == (2, "-1450.00")
     assert second["theoretical_win"] == f"{10 * edge + pairs / 2:.2f}"

@@ -8,6 +8,8 @@ from pitbook_domain.odds.analysis import Column, Row, analyse
 from pitbook_domain.odds.game import ACE, Game, Move, game_of, total_of
 from pitbook_domain.rules import Rules
 
+UP_CARDS = "23456789TA"
+
 _STAND: Row = {"stand": 0.0}
 # Enough to rank the moves as the edge's full analysis does, in a quarter of the time.
 _CARDS_TRACKED = 3
@@ -47,3 +49,18 @@ def open_moves(rules: Rules, cards: Sequence[Card], up_card: Card, *, hands: int
     by_pair = may_split or (is_pair and not after_split)
     row = column.pairs[values[0]] if by_pair else column.totals[hand]
     return {move: value for move, value in row.items() if is_open[move]}
+
+
+def chart_of(rules: Rules) -> dict[str, dict[str, list[Move]]]:
+    """The first move on two cards under each of `UP_CARDS`, as a strategy card prints it."""
+
+    def row(*cards: Card) -> list[Move]:
+        return [best_move(rules, cards, up) for up in UP_CARDS]
+
+    low = {str(total): row("2", str(total - 2)) for total in range(5, 12)}
+    high = {str(total): row("T", str(total - 10)) for total in range(12, 19)}
+    return {
+        "hard": low | high,
+        "soft": {f"A-{other}": row("A", other) for other in "23456789"},
+        "pairs": {f"{rank}-{rank}".replace("T", "10"): row(rank, rank) for rank in UP_CARDS},
+    }

@@ -12,7 +12,7 @@ from pitbook_domain.round.reckoning import Bet
 from pitbook_domain.round.verdict import Line
 
 BAND_CONFIDENCE = 0.99
-_BAND_DEVIATIONS = NormalDist().inv_cdf((1 + BAND_CONFIDENCE) / 2)
+BAND_DEVIATIONS = NormalDist().inv_cdf((1 + BAND_CONFIDENCE) / 2)
 _PLAYED_SIDE_BETS = ("side_won", "side_lost", "unaudited")
 _RETURNED = ("double_ignored", "split_ignored")
 
@@ -75,7 +75,7 @@ class Expectation(Struct):
     @property
     def band(self) -> tuple[int, int]:
         """The lowest and highest win that chance allows."""
-        reach = _BAND_DEVIATIONS * sqrt(self.variance)
+        reach = BAND_DEVIATIONS * sqrt(self.variance)
         return round(self.mean - reach), round(self.mean + reach)
 
     @property
@@ -85,7 +85,7 @@ class Expectation(Struct):
 
     @property
     def is_within_chance(self) -> bool:
-        return abs(self.deviations or 0) <= _BAND_DEVIATIONS
+        return abs(self.deviations or 0) <= BAND_DEVIATIONS
 
 
 def expectation_of(wagers: Wagers, odds: Odds) -> Expectation:

@@ -1,0 +1,1 @@
+"""The count sheet, and the forms that feed it."""

@@ -1,0 +1,72 @@
+"""The count sheet's forms, and the event that each one makes."""
+
+from typing import Any, NamedTuple
+
+from pitbook.console.frame import _, later, typed, typed_amount, typed_day
+from pitbook_domain.errors import FieldError
+
+
+class Form(NamedTuple):
+    label: str
+    event: str
+    required: tuple[str, ...]
+    optional: tuple[str, ...] = ()
+    hint: str = ""
+
+
+FORMS = {
+    "fill": Form(later("Fill"), "fill_received", ("table", "amount", "slip")),
+    "credit": Form(later("Credit"), "credit_sent", ("table", "amount", "slip")),
+    "opener": Form(
+        later("Opener"),
+        "table_opened",
+        ("table", "chips"),
+        ("currency",),
+        later("A table keeps its rules. A new name opens an untracked table."),
+    ),
+    "count": Form(
+        later("Count"),
+        "chips_counted",
+        ("table", "chips", "day"),
+        hint=later("The table stays open. A day's last count is also the next day's opener."),
+    ),
+    "closer": Form(later("Closer"), "table_closed", ("table", "chips", "day")),
+    "drop": Form(
+        later("Drop"),
+        "drop_counted",
+        ("table", "amount", "day"),
+        hint=later("Every tender. Drops for the same day add up."),
+    ),
+    "buy_in": Form(
+        later("Table buy-in"), "chips_bought", ("table", "amount", "tender"), ("player",)
+    ),
+    "cage_buy_in": Form(
+        later("Cage buy-in"), "chips_bought", ("cage", "amount", "currency", "tender"), ("player",)
+    ),
+    "cash_out": Form(
+        later("Cash-out"), "chips_cashed", ("cage", "amount", "currency", "tender"), ("player",)
+    ),
+}
+TENDERS = {
+    "cash": later("Cash"),
+    "card": later("Bank card"),
+    "cheque": later("Cheque"),
+    "marker": later("Marker"),
+}
+
+
+def typed_event(form: Form) -> dict[str, Any]:
+    event = {name: _typed(name) for name in ("id", *form.required, *form.optional)}
+    for name in ("id", *form.required):
+        if event[name] is None:
+            raise FieldError(_("Fill this in."), name)
+    return {"type": form.event} | {name: v for name, v in event.items() if v is not None}
+
+
+def _typed(name: str) -> str | None:
+    if name == "day":
+        day = typed_day(name)
+        return day.isoformat() if day else None
+    if name == "currency":
+        return (typed(name) or "").upper() or None
+    return typed_amount(name) if name in ("amount", "chips") else typed(name)

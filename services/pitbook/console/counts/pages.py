@@ -1,0 +1,60 @@
+"""The count sheet of a gaming day."""
+
+import secrets
+from datetime import date, timedelta
+
+from flask import abort, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from pitbook.access.guard import current_user
+from pitbook.cashier.counts.queries import counts_of_day
+from pitbook.cashier.counts.service import key_in
+from pitbook.cashier.fresh import let_settle
+from pitbook.console.counts.forms import FORMS, TENDERS, typed_event
+from pitbook.console.frame import STAFF, Area, _, done, language, later, typed_moment
+from pitbook.console.frame.visit import today
+from pitbook.rounds.queries import list_tables
+from pitbook.web.fields import read_day
+from pitbook.web.routes import current_book
+from pitbook_domain.counts.shown import say_flag
+
+area = Area(__name__)
+
+
+@area.page("/counts", roles=STAFF)
+def sheet(form: str | None = None) -> ResponseReturnValue:
+    book, day = current_book(), _day()
+    form = form or request.args.get("form")
+    with book.connection() as connection:
+        counts = counts_of_day(connection, day)
+    return render_template(
+        "counts/sheet.html",
+        day=day,
+        one_day=timedelta(days=1),
+        counts=counts,
+        flags=[(c.table, say_flag(f, c.currency, language())) for c in counts for f in c.flags],
+        tables=list_tables(book)["items"],
+        forms=FORMS,
+        chosen=form if form in FORMS else "fill",
+        tenders=TENDERS,
+        event_id=f"desk-{secrets.token_hex(8)}",
+    )
+
+
+@area.action("/counts/<form>", roles=["cashier", "operator"], back=sheet)
+def record(form: str) -> ResponseReturnValue:
+    if form not in FORMS:
+        abort(404)
+    book, day, event = current_book(), _day(), typed_event(FORMS[form])
+    let_settle(book, key_in(book, current_user(), event, typed_moment("at")))
+    place = event.get("table") or event["cage"]
+    message = _("Recorded for %(place)s: %(what)s.", what=_(FORMS[form].label), place=place)
+    return done(message, url_for(".sheet", day=event.get("day", day), form=form))
+
+
+def _day() -> date:
+    """From the address even when a form is posted, whose own day may be another."""
+    return read_day(request.args["day"]) if request.args.get("day") else today()
+
+
+area.menu(later("Counts"), sheet, icon="chips", section="cage", order=30)

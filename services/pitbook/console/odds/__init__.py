@@ -1,0 +1,1 @@
+"""Actual against theoretical win, and each table's edge."""
