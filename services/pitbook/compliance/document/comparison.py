@@ -5,11 +5,20 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from pitbook.compliance.document.report import Report
-from pitbook.compliance.document.sections import CHANGES, SECTIONS, TO_DATE, Row, Section, as_text
+from pitbook.compliance.document.sections import (
+    CHANGES,
+    SECTIONS,
+    TO_DATE,
+    WORDING,
+    Row,
+    Section,
+    as_text,
+    is_idle,
+)
 from pitbook.compliance.document.words import Words
 
 # These follow from other days, or are wording that a new release may improve.
-_NO_CAUSE_FOR_A_VERSION = (*TO_DATE, "message")
+_NO_CAUSE_FOR_A_VERSION = (*TO_DATE, *WORDING)
 _HEAD_CAUSES = {
     "complete": "day_ended",
     "from": "settings",
@@ -82,7 +91,8 @@ def _row_changes(
         **reasons.behind(section, row),
     }
     if was is None or now is None:
-        yield CHANGES.row(change="added" if was is None else "removed", **common)
+        if not is_idle(section, row):
+            yield CHANGES.row(change="added" if was is None else "removed", **common)
         return
     for field, kind in section.columns.items():
         # A column that the older version never had is no change in the day.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from decimal import Decimal
 
-from pitbook.compliance.document.sections import SECTIONS, Row
+from pitbook.compliance.document.sections import SECTIONS, Row, is_idle
 from pitbook.compliance.document.summary import Summary
 from pitbook.compliance.document.words import Words
 
@@ -27,14 +27,17 @@ _LISTINGS = {
         "dealers",
         "dealer currency rounds staked win theoretical_win errors underpaid overpaid",
     ),
-    "amendments": ("exceptions", "approved_at table round message before after currency amount"),
+    "amendments": (
+        "exceptions",
+        "amendment approved_at table round message before after currency amount",
+    ),
     "exceptions": ("exceptions", "at table round code dealer currency amount"),
     "disputes": (
         "disputes",
         "id table round opened_at age_days status outcome fault currency amount cost",
     ),
     "open_rounds": ("open_rounds", "at table round status code dealer currency staked"),
-    "alerts": ("alerts", "from to table message status"),
+    "alerts": ("alerts", "id from to table message status"),
     "reconciliations": ("reconciliations", "id table source status rows matched breaks unresolved"),
     "reconciliation_totals": (
         "reconciliation_totals",
@@ -145,6 +148,8 @@ def listing(name: str, summary: Summary, words: Words) -> Listing:
 
 
 def _belongs(name: str, row: Row) -> bool:
+    if name == "tables":
+        return not is_idle(SECTIONS[name], row)
     if name == "counts":
         return any(row[figure] is not None for figure in ("opener", "drop", "closer"))
     if name in ("amendments", "exceptions"):
@@ -153,7 +158,7 @@ def _belongs(name: str, row: Row) -> bool:
 
 
 def _cell(section: str, column: str, row: Row, words: Words) -> str:
-    value = row.get(column)
+    value = row.get(f"{column}_{words.language}") or row.get(column)
     if section == "changes" and column in ("field", "before", "after", "causes"):
         return _change_cell(column, row, words)
     if section == "exceptions" and column == "message":

@@ -1,6 +1,7 @@
 """The sections of the daily report and their columns. Every format is laid out from these."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any, Literal
 
 # A row as the JSON holds it: amounts are decimal text, moments are RFC 3339 in UTC.
@@ -35,10 +36,18 @@ def as_text(value: Any) -> str | None:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, list):
-        return " ".join(value)
+        return " ".join(map(str, value))
     if isinstance(value, dict):
-        return "; ".join(f"{name}: {as_text(fact)}" for name, fact in value.items())
+        return "; ".join(f"{name}: {as_text(fact) or '-'}" for name, fact in value.items())
     return None if value is None else str(value)
+
+
+def is_idle(section: Section, row: Row) -> bool:
+    """Whether a row is there for its to-date figures alone, as a table that did not open is."""
+    figures = [name for name, kind in section.columns.items() if kind in ("integer", "amount")]
+    return any(name in TO_DATE for name in figures) and not any(
+        Decimal(row[name] or 0) for name in figures if name not in TO_DATE
+    )
 
 
 def _of(kind: Kind, names: str) -> dict[str, Kind]:
@@ -47,6 +56,7 @@ def _of(kind: Kind, names: str) -> dict[str, Kind]:
 
 PLAY = ("staked", "owed", "paid", "win", "underpaid", "overpaid", "voided", "in_play")
 COUNT = ("opener", "fills", "credits", "drop", "closer", "counted_win")
+WORDING = ("message", "message_fr")
 TO_DATE = ("win_month_to_date", "win_year_to_date", "balance_to_date")
 
 _PLAY = _of("integer", "rounds") | _of("amount", " ".join((*PLAY, "theoretical_win")))
@@ -161,7 +171,7 @@ ALERTS = Section(
     ("id",),
     _of("text", "id kind table dealer player")
     | _of("moment", "from to")
-    | _of("text", "status message"),
+    | _of("text", "status message message_fr"),
 )
 TRIAL_BALANCE = Section(
     "trial_balance",

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 from babel.dates import format_date, format_datetime
 from babel.numbers import format_decimal, format_percent
 
-from pitbook.compliance.document.sections import Kind, as_text
+from pitbook.compliance.document.sections import COUNT, Kind, as_text
 
 LANGUAGES = ("en", "fr")
 _LOCALES = {"en": "en_GB", "fr": "fr_FR"}
@@ -71,6 +71,7 @@ class Words:
     def _fact(self, name: str, fact: Any) -> str:
         if name == "status":
             return self.label("status", fact)
-        is_amount = name in ("staked", "owed", "paid", "amount", "chips") and fact is not None
+        event, _, field = name.rpartition(".")
+        is_amount = field in ("owed", "amount", "chips", "variance", *COUNT) and fact is not None
         shown = self.number(fact) if is_amount else as_text(fact) or "–"
-        return f"{self.label('column', name).lower()} {shown}"
+        return f"{event} {self.label('column', field).lower()} {shown}".lstrip()

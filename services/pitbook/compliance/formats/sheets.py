@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from decimal import Decimal
 from typing import IO, Any, Literal
 from zoneinfo import ZoneInfo
 
@@ -55,6 +56,8 @@ def _rows(reports: Sequence[Report], section: Section, dated: bool) -> Iterator[
 def _value(kind: Kind, value: Any, zone: ZoneInfo) -> Value:
     if isinstance(value, dict | list):
         return as_text(value)
+    if isinstance(value, float):
+        return Decimal(repr(value))
     if kind == "moment" and value:
         # A spreadsheet knows no time zones, so it is given the casino's wall clock.
         return datetime.fromisoformat(value).astimezone(zone)

@@ -1,0 +1,105 @@
+"""`pitbook report`: issue a day's report and write it out."""
+
+import shutil
+import sys
+from datetime import date
+from pathlib import Path
+
+import click
+
+from pitbook.compliance import downloads, queries
+from pitbook.compliance.document.words import LANGUAGES
+from pitbook.compliance.downloads import MEDIA_TYPES, Download, Form
+from pitbook.compliance.formats.sheets import SHEETS
+from pitbook.compliance.issuing import issue_now
+from pitbook.log.book import Book
+from pitbook.log.publishing import SHELL
+from pitbook.terminal import opened_book, print_json, progress
+from pitbook.web.fields import read_day
+
+_TEXT_FORMATS = ("json", "csv")
+
+
+@click.command()
+@click.argument("day")
+@click.option("--to", metavar="DAY", help="The last day of a range, which goes into one file.")
+@click.option(
+    "--format",
+    "format_name",
+    type=click.Choice(list(MEDIA_TYPES)),
+    help="By default that of the output's name, or else json.",
+)
+@click.option("--section", type=click.Choice(list(SHEETS)), help="For csv; totals by default.")
+@click.option(
+    "--lang",
+    type=click.Choice(LANGUAGES),
+    default="en",
+    help="Of a pdf, or of the Excel for a csv.",
+)
+@click.option("--version", type=click.IntRange(min=1), help="Write this version; issue nothing.")
+@click.option("--versions", is_flag=True, help="List the versions as JSON; issue nothing.")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
+    metavar="FILE",
+)
+def report(
+    day: str,
+    to: str | None,
+    format_name: str | None,
+    section: str | None,
+    lang: str,
+    version: int | None,
+    versions: bool,
+    output: Path | None,
+) -> None:
+    """Write a gaming day's report, issuing it first if the day is new or has changed."""
+    first, last = read_day(day), read_day(to or day)
+    queries.check_range(first, last)
+    if to and version:
+        raise click.UsageError("A range has no --version: it holds the latest of each day.")
+    form = Form(format_name or _format_of(output, section), section, lang)
+    with opened_book() as book:
+        if versions:
+            _list_versions(book, first, last)
+            return
+        if version is None:
+            _issue(book, queries.days_between(first, last))
+        if to:
+            made = downloads.download_range(book, SHELL, first, last, form)
+        else:
+            made = downloads.download(book, SHELL, first, form, version)
+    # A terminal is no place for a PDF, a workbook or a ZIP.
+    if output is None and form.format not in _TEXT_FORMATS and sys.stdout.isatty():
+        output = Path(made.name)
+    _write(made, output)
+
+
+def _format_of(output: Path | None, section: str | None) -> str:
+    suffix = output.suffix[1:].lower() if output else ""
+    return suffix if suffix in MEDIA_TYPES else "csv" if section else "json"
+
+
+def _list_versions(book: Book, first: date, last: date) -> None:
+    for standing in queries.standings(book, first, last):
+        for version in standing.versions:
+            print_json(queries.describe_version(standing, version))
+
+
+def _issue(book: Book, days: list[date]) -> None:
+    with progress("Issuing", len(days)) as step:
+        for day in days:
+            issue_now(book, day, SHELL)
+            step(1)
+
+
+def _write(made: Download, output: Path | None) -> None:
+    with made.file, click.open_file(str(output or "-"), "wb") as out:
+        shutil.copyfileobj(made.file, out)
+    if output and output.name != "-":
+        version = f"version {made.version} " if made.version else ""
+        click.echo(f"Wrote {version}to {output}.", err=True)
+
+
+COMMANDS = [report]

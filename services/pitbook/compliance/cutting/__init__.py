@@ -1,0 +1,1 @@
+"""Cutting a day's report out of one snapshot of the book."""

@@ -1,0 +1,156 @@
+"""An issued report, or a range of them, as the file that was asked for."""
+
+import shutil
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import IO
+
+from pitbook.access import trail
+from pitbook.compliance.formats import bundle
+from pitbook.compliance.formats.sheets import SHEETS, section_csv, write_workbook
+from pitbook.compliance.queries import check_range, days_between, standing_of
+from pitbook.compliance.shelf import Version, load_report, open_bundle, versions_of
+from pitbook.errors import InvalidError, NotFoundError
+from pitbook.files.writing import CSV_TYPE, XLSX_TYPE
+from pitbook.integrity.keyring import Keyring
+from pitbook.log.book import Book
+from pitbook.log.database import Connection
+
+MEDIA_TYPES = {
+    "json": "application/json",
+    "csv": CSV_TYPE,
+    "xlsx": XLSX_TYPE,
+    "pdf": "application/pdf",
+    "zip": "application/zip",
+}
+_DAYS_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Form:
+    format: str = "json"
+    section: str | None = None
+    # The PDF's language. A CSV in "fr" is the form that a French Excel opens.
+    lang: str = "en"
+
+    def __post_init__(self) -> None:
+        choices = {"format": MEDIA_TYPES, "section": SHEETS, "lang": bundle.CSV_FORMS}
+        for field, known in choices.items():
+            if getattr(self, field) not in (None, *known):
+                raise InvalidError(f"The {field} is one of {', '.join(known)}.", field)
+
+    @property
+    def sheet(self) -> str:
+        return self.section or "totals"
+
+    def file_name(self, stem: str) -> str:
+        parts = [stem, *([self.sheet] if self.format == "csv" else [])]
+        parts += [self.lang] if self.format in ("csv", "pdf") and self.lang != "en" else []
+        return f"{'-'.join(parts)}.{self.format}"
+
+
+@dataclass(frozen=True)
+class Download:
+    name: str
+    media_type: str
+    # A temporary file, at its start. Whoever sends it closes it.
+    file: IO[bytes]
+    version: int | None = None
+    is_stale: bool = False
+
+
+def download(book: Book, by: str, day: date, form: Form, number: int | None = None) -> Download:
+    """The very bytes that were signed."""
+    standing = standing_of(book, day)
+    version = standing.version(number)
+    with _kept_unless_failed() as out:
+        with book.connection() as connection, open_bundle(connection, version) as signed:
+            _copy_form(signed, form, out)
+        name = form.file_name(_stem(version))
+        trail.note(book, by, "report_exported", day=str(day), version=version.number, file=name)
+    is_stale = standing.is_stale and version == standing.versions[-1]
+    return Download(name, MEDIA_TYPES[form.format], out, version.number, is_stale)
+
+
+def download_range(book: Book, by: str, first: date, last: date, form: Form) -> Download:
+    """The latest version of each day. A day without a report is refused, never passed over."""
+    check_range(first, last)
+    if form.format == "pdf":
+        raise InvalidError("A range has no PDF of its own. Its ZIP holds each day's.", "format")
+    with _kept_unless_failed() as out:
+        with book.connection() as connection, TemporaryDirectory() as folder:
+            versions = _latest_of_each(connection, first, last)
+            _write_range(book, connection, versions, form, Path(folder), out)
+        name = form.file_name(f"reports-{first}-to-{last}")
+        trail.note(book, by, "report_exported", day=str(first), to=str(last), file=name)
+    return Download(name, MEDIA_TYPES[form.format], out)
+
+
+def _copy_form(signed: IO[bytes], form: Form, out: IO[bytes]) -> None:
+    if form.format == "zip":
+        shutil.copyfileobj(signed, out)
+        return
+    name = {
+        "json": bundle.JSON_MEMBER,
+        "csv": bundle.csv_member(form.sheet, form.lang),
+        "xlsx": bundle.XLSX_MEMBER,
+        "pdf": bundle.pdf_member(form.lang),
+    }[form.format]
+    with zipfile.ZipFile(signed) as archive, archive.open(name) as member:
+        shutil.copyfileobj(member, out)
+
+
+def _latest_of_each(connection: Connection, first: date, last: date) -> list[Version]:
+    latest = {version.day: version for version in versions_of(connection, first, last)}
+    if missing := [str(day) for day in days_between(first, last) if day not in latest]:
+        more = ", …" if len(missing) > _DAYS_NAMED else "."
+        raise NotFoundError(
+            f"No report has been issued for {', '.join(missing[:_DAYS_NAMED])}{more}"
+        )
+    return list(latest.values())
+
+
+def _write_range(
+    book: Book,
+    connection: Connection,
+    versions: Sequence[Version],
+    form: Form,
+    folder: Path,
+    out: IO[bytes],
+) -> None:
+    def own_bundles() -> Iterator[tuple[str, IO[bytes]]]:
+        for version in versions:
+            with open_bundle(connection, version) as signed:
+                yield f"{_stem(version)}.zip", signed
+
+    reports = [load_report(connection, version, folder / str(version.day)) for version in versions]
+    now = datetime.now(UTC)
+    match form.format:
+        case "json":
+            out.writelines(bundle.range_json(reports))
+        case "csv":
+            csv_form = bundle.CSV_FORMS[form.lang]
+            out.writelines(section_csv(reports, SHEETS[form.sheet], csv_form, dated=True))
+        case "xlsx":
+            write_workbook(out, reports, now, dated=True)
+        case _:
+            keyring = Keyring.open(book.settings.key_file)
+            bundle.write_range_bundle(out, reports, own_bundles(), keyring, now)
+
+
+def _stem(version: Version) -> str:
+    return f"report-{version.day}-v{version.number}"
+
+
+@contextmanager
+def _kept_unless_failed() -> Iterator[IO[bytes]]:
+    with ExitStack() as on_failure:
+        file = on_failure.enter_context(TemporaryFile())
+        yield file
+        file.seek(0)
+        on_failure.pop_all()

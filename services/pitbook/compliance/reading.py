@@ -1,0 +1,28 @@
+"""Issued versions as the console reads them: one in summary, or any two compared."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from pitbook.compliance.cutting.basis import causes_since
+from pitbook.compliance.document.comparison import changes_between
+from pitbook.compliance.document.sections import CHANGES
+from pitbook.compliance.document.summary import Summary, summarise
+from pitbook.compliance.shelf import Version, load_basis, load_report, load_summary
+from pitbook.log.book import Book
+
+
+def summary_of(book: Book, version: Version) -> Summary:
+    with book.connection() as connection:
+        return load_summary(connection, version)
+
+
+def compared(book: Book, older: Version, newer: Version) -> Summary:
+    """The newer one's summary, whose `changes` are those since the older one."""
+    if newer.number == older.number + 1:
+        return summary_of(book, newer)
+    with book.snapshot() as connection, TemporaryDirectory() as folder:
+        old = load_report(connection, older, Path(folder, "old"))
+        new = load_report(connection, newer, Path(folder, "new"))
+        then, now = load_basis(connection, older), load_basis(connection, newer)
+        new.fill(CHANGES, changes_between(old, new, causes_since(connection, old, then, new, now)))
+        return summarise(new)

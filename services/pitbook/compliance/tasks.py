@@ -1,0 +1,16 @@
+"""The worker's part: issue what was requested, and request what is due."""
+
+from pitbook.compliance.issuing import ISSUE_JOB, issue_requested
+from pitbook.compliance.schedule import request_due
+from pitbook.log.book import Book, Job
+
+
+def _keep_schedule(book: Book) -> None:
+    request_due(book)
+    issue_requested(book, retry_failed=True)
+
+
+JOBS = [
+    Job(ISSUE_JOB, issue_requested, every_seconds=5),
+    Job("schedule_reports", _keep_schedule, every_seconds=30),
+]

@@ -1,0 +1,87 @@
+"""The audit log's actions and details in words. One that has none is shown by its own name."""
+
+from typing import Any
+
+from pitbook.compliance.document.sections import as_text
+from pitbook.console.frame import _, later
+
+_ACTIONS = {
+    "signed_in": later("Signed in"),
+    "signed_out": later("Signed out"),
+    "sign_in_failed": later("Sign-in failed"),
+    "user_added": later("Added a user"),
+    "user_disabled": later("Disabled a user"),
+    "user_reset": later("Reset a user"),
+    "roles_changed": later("Changed a user’s roles"),
+    "amendment_proposed": later("Proposed an amendment"),
+    "amendment_approved": later("Approved an amendment"),
+    "amendment_rejected": later("Rejected an amendment"),
+    "dispute_opened": later("Opened a dispute"),
+    "dispute_noted": later("Added a note to a dispute"),
+    "dispute_resolved": later("Resolved a dispute"),
+    "payout_made": later("Recorded a payout"),
+    "statement_uploaded": later("Uploaded a statement"),
+    "statement_booked": later("Booked a statement"),
+    "break_resolved": later("Resolved a break"),
+    "alert_acknowledged": later("Acknowledged an alert"),
+    "alert_dismissed": later("Dismissed an alert"),
+    "report_requested": later("Requested a report"),
+    "report_issued": later("Issued a report"),
+    "report_failed": later("Report failed"),
+    "report_exported": later("Exported a report"),
+    "redacted": later("Redacted text or an upload"),
+    "key_rotated": later("Rotated the signing key"),
+    "loss_accepted": later("Restored a backup, accepting a loss"),
+    "rounds_resettled": later("Settled rounds again"),
+}
+_DETAILS = {
+    "address": later("address"),
+    "alert": later("alert"),
+    "amendment": later("amendment"),
+    "amount": later("amount"),
+    "day": later("day"),
+    "dispute": later("dispute"),
+    "event": later("event"),
+    "file": later("file"),
+    "kinds": later("of kind"),
+    "name": later("user"),
+    "outcome": later("outcome"),
+    "reason": later("reason"),
+    "reconciliation": later("reconciliation"),
+    "roles": later("roles"),
+    "round": later("round"),
+    "to": later("last day"),
+}
+_HOLDERS = {
+    "dispute": later("A dispute"),
+    "amendment": later("An amendment"),
+    "reconciliation": later("A reconciliation"),
+    "alert": later("An alert"),
+}
+_KINDS = {
+    "claim": later("The claim"),
+    "note": later("A note"),
+    "reason": later("A reason"),
+    "upload": later("The upload, or what quotes it"),
+}
+_DETAIL_CHARACTERS = 200
+
+
+def action(code: str) -> str:
+    return _(_ACTIONS[code]) if code in _ACTIONS else code.replace("_", " ").capitalize()
+
+
+def details(given: dict[str, Any]) -> list[tuple[str, str]]:
+    return [
+        (_(_DETAILS[name]) if name in _DETAILS else name, text[:_DETAIL_CHARACTERS])
+        for name, value in given.items()
+        if "digest" not in name and (text := as_text(value))
+    ]
+
+
+def holders() -> list[tuple[str, str]]:
+    return [(holder, _(text)) for holder, text in _HOLDERS.items()]
+
+
+def kind(code: str) -> str:
+    return _(_KINDS[code])

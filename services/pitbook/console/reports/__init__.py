@@ -1,0 +1,1 @@
+"""The daily reports: their calendar, each on screen, and their versions compared."""
