@@ -34,7 +34,7 @@ class ErrorWatch(Struct):
             if streak:
                 streak.note(part, erred, 1)
                 if erred and streak.rings:
-                    self.rang_at = at
+                    self.rang_at = max(at, self.rang_at or at)
 
     @property
     def has_rung(self) -> bool:

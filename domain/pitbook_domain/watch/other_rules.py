@@ -43,7 +43,7 @@ class RuleWatch(Struct):
             table=played.table,
             dealer=longest.only_part(),
             start=longest.start,
-            end=played.at,
+            end=longest.end,
             seen=longest.seen,
             trials=longest.trials,
             amounts=dict(longest.amounts),

@@ -57,7 +57,7 @@ class OverpaymentWatch(Struct):
         for wager in _WAGERS:
             known = streaks.get(wager.name)
             if known is None or (known.evidence < stake and not known.has_rung):
-                streak = streaks[wager.name] = Streak(stake, played.at, seen=1, trials=1)
+                streak = streaks[wager.name] = Streak(stake, played.at, played.at, seen=1, trials=1)
                 _note(streak, played, excess)
         if len(self.players) > _MOST_PLAYERS:
             del self.players[min(self.players, key=self._evidence)]
@@ -95,7 +95,7 @@ class OverpaymentWatch(Struct):
             dealer=played.setup.dealer,
             player=player,
             start=streak.start,
-            end=played.at,
+            end=streak.end,
             seen=streak.seen,
             trials=streak.trials,
             expected=round(self.everyone.less(streak.tally).rate * streak.trials),

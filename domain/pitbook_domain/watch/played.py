@@ -4,6 +4,7 @@ from datetime import date, datetime
 
 from msgspec import Struct
 
+from pitbook_domain.cards import HIDDEN, Card
 from pitbook_domain.round.dossier import Setup
 from pitbook_domain.round.reckoning import Bet
 from pitbook_domain.round.view import Sheet
@@ -51,6 +52,11 @@ class Played(Struct, gc=False):
         if self.setup.payouts != "reported" or self.sheet.status != "settled":
             return []
         return [(bet, bet.paid - bet.paid_by_cashier - _by_cards(bet)) for bet in self.sheet.bets]
+
+
+def cards_shown(sheet: Sheet) -> list[Card]:
+    cards = [card for hand in sheet.hands for card in hand.cards] + sheet.dealer
+    return [card for card in cards if card != HIDDEN] if HIDDEN in cards else cards
 
 
 def _by_cards(bet: Bet) -> int:

@@ -12,9 +12,9 @@ from math import log
 
 from msgspec import Struct, field
 
-from pitbook_domain.cards import HIDDEN, RANKS, SUITS, Card
+from pitbook_domain.cards import RANKS, SUITS, Card
 from pitbook_domain.watch.lead import Lead
-from pitbook_domain.watch.played import Played
+from pitbook_domain.watch.played import Played, cards_shown
 from pitbook_domain.watch.streaks import Allowance, Streak, Streaks, Wager, weigh
 
 CARDS_PER_LOOK = 60
@@ -67,13 +67,11 @@ class ShoeWatch(Struct):
     reported: dict[str, Reported] = {}
 
     def see(self, played: Played) -> Iterator[Lead]:
-        sheet, decks = played.sheet, played.setup.rules.decks
+        decks = played.setup.rules.decks
         if (played.shuffle, decks) != (self.shuffle, self.decks):
             yield from self._look_at_shoe(played)
             self.shoe, self.shuffle, self.decks = Pile(), played.shuffle, decks
-        cards = [card for hand in sheet.hands for card in hand.cards] + sheet.dealer
-        if HIDDEN in cards:
-            cards = [card for card in cards if card != HIDDEN]
+        cards = cards_shown(played.sheet)
         self.run.add(cards, played.at)
         if self.shuffle is not None and len(self.shoe.cards) <= 52 * self.decks:
             self.shoe.add(cards, played.at)

@@ -55,6 +55,7 @@ class Streak(Struct, array_like=True):
 
     evidence: float
     start: datetime
+    end: datetime
     seen: int = 0
     trials: int = 0
     has_rung: bool = False
@@ -94,7 +95,7 @@ def weigh(
         if gain <= 0:
             streaks.pop(test, None)
             return None
-        streak = streaks[test] = Streak(stake, at)
+        streak = streaks[test] = Streak(stake, at, at)
     streak.evidence = min(streak.evidence + gain, _CEILING)
     if streak.has_rung and streak.evidence < _ENDS_BELOW:
         del streaks[test]
@@ -102,6 +103,9 @@ def weigh(
     streak.has_rung = streak.has_rung or streak.evidence >= 0
     streak.seen += seen
     streak.trials += trials
+    if gain > 0:
+        # A dealer's tables are not always read in order of time.
+        streak.start, streak.end = min(streak.start, at), max(streak.end, at)
     return streak
 
 

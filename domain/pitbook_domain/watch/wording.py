@@ -7,16 +7,16 @@ from pitbook_domain.watch.lead import Lead
 
 _PHRASES = {
     "shoe.short": (
-        "{Cards} may be missing from the shoes at table {table}: {seen} came out in {trials} "
+        "{Cards} may be missing from the shoes at table {table}. They made up {seen} of {trials} "
         "cards, where about {expected} would be usual. Have the decks checked.",
-        "Il manque peut-être des {cards} dans les sabots de la table {table} : {seen} sur "
-        "{trials} cartes sorties, contre environ {expected} d’ordinaire. Faites vérifier les jeux.",
+        "Il manque peut-être des {cards} dans les sabots de la table {table}. On en compte {seen} "
+        "sur {trials} cartes, contre environ {expected} d’ordinaire. Faites vérifier les jeux.",
     ),
     "shoe.over": (
-        "{Cards} are too frequent at table {table}: {seen} came out in {trials} cards, where "
+        "{Cards} are too frequent at table {table}. They made up {seen} of {trials} cards, where "
         "about {expected} would be usual. Have the decks and the card reader checked.",
-        "Il sort trop de {cards} à la table {table} : {seen} sur {trials} cartes, contre environ "
-        "{expected} d’ordinaire. Faites vérifier les jeux et le lecteur de cartes.",
+        "Il sort trop de {cards} à la table {table}. On en compte {seen} sur {trials} cartes, "
+        "contre environ {expected} d’ordinaire. Faites vérifier les jeux et le lecteur de cartes.",
     ),
     "overpayments": (
         "Player {player} was overpaid in {seen} of {trials} rounds dealt by {dealer}, by {amount} "

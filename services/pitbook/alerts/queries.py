@@ -1,6 +1,7 @@
 """Finding alerts."""
 
 import re
+from collections import Counter
 from datetime import datetime
 
 from pitbook.alerts.alert import Alert
@@ -9,9 +10,14 @@ from pitbook.errors import NotFoundError
 from pitbook.log.blobs import read_texts
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
+from pitbook.rounds.stored import read_sheet
 from pitbook.web.paging import Page, page_of, read_cursor
+from pitbook_domain.cards import RANKS
 from pitbook_domain.errors import quoted
 from pitbook_domain.watch.lead import Lead
+from pitbook_domain.watch.played import cards_shown
+
+CHARTED_ROUNDS = 5000
 
 _ID = re.compile(r"A-([1-9][0-9]{0,8})")
 _SELECT = """
@@ -67,6 +73,20 @@ def reasons_of(connection: Connection, alerts: list[Alert]) -> dict[str, str]:
     digests = {alert.id: alert.reason_digest for alert in alerts if alert.reason_digest}
     texts = read_texts(connection, digests.values())
     return {alert_id: texts[digest] for alert_id, digest in digests.items() if digest in texts}
+
+
+def ranks_dealt(connection: Connection, alert: Alert) -> dict[str, int]:
+    """How often each rank came out in an alert's rounds, or in its latest if they are many."""
+    where, values = alert.rounds.where()
+    found = connection.execute(
+        f"""
+        SELECT sheet FROM rounds WHERE {where} AND status <> 'open'
+        ORDER BY day DESC, at DESC LIMIT {CHARTED_ROUNDS}
+        """,
+        values,
+    )
+    ranks = Counter(card[0] for (sheet,) in found for card in cards_shown(read_sheet(sheet)))
+    return {rank: ranks[rank] for rank in RANKS}
 
 
 def _matching(connection: Connection, limit: int | None, **wanted: object) -> list[Alert]:

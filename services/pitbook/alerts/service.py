@@ -27,7 +27,7 @@ def raise_alerts(book: Book, leads: Sequence[Lead]) -> None:
             if known is None:
                 number = sum(queries.count_by_status(connection).values()) + 1
                 _publish_lead(book, "alert_raised", number, lead)
-            elif lead.end > known.lead.end:
+            elif (lead.end, known.lead.start) > (known.lead.end, lead.start):
                 _publish_lead(book, "alert_extended", known.number, lead)
 
 

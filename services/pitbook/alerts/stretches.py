@@ -22,9 +22,9 @@ _COUNTING = ("chips_counted", "table_closed", "drop_counted", "table_amended")
 
 _UNWATCHED = """
     SELECT stream, coalesce(watch.seq, 0), checkpoints.seq,
-           last_recorded_at > now() - make_interval(secs => %s)
+           is_open AND last_recorded_at > now() - make_interval(secs => %s)
     FROM tables JOIN checkpoints USING (stream) LEFT JOIN table_watches AS watch USING (stream)
-    WHERE checkpoints.seq > coalesce(watch.seq, 0) ORDER BY 2, stream
+    WHERE checkpoints.seq > coalesce(watch.seq, 0)
 """
 # By way of the log's key, so that settling need not keep an index for the watch.
 _ROUNDS = """
@@ -53,6 +53,10 @@ class Unwatched(NamedTuple):
     settled: int
     is_sending: bool
 
+    @property
+    def is_close(self) -> bool:
+        return self.settled - self.watched < 2 * STRETCH_EVENTS
+
 
 class Stretch(NamedTuple):
     stream: str
@@ -63,14 +67,15 @@ class Stretch(NamedTuple):
 
 
 def unwatched(connection: Connection) -> list[Unwatched]:
-    return list(map(Unwatched._make, connection.execute(_UNWATCHED, (_GRACE_SECONDS,))))
+    """Live tables come first, so that they never wait behind a long import."""
+    tables = map(Unwatched._make, connection.execute(_UNWATCHED, (_GRACE_SECONDS,)))
+    return sorted(tables, key=lambda table: (not table.is_close, table.watched, table.stream))
 
 
 def read_stretch(connection: Connection, table: Unwatched) -> Stretch:
-    is_last = table.settled - table.watched < 2 * STRETCH_EVENTS
-    through = table.settled if is_last else table.watched + STRETCH_EVENTS
+    through = table.settled if table.is_close else table.watched + STRETCH_EVENTS
     rounds = _read_rounds(connection, table.stream, table.watched, through)
-    for seq, played in rounds[-_GRACE_ROUNDS:] if is_last else ():
+    for seq, played in rounds[-_GRACE_ROUNDS:] if table.is_close else ():
         if played.sheet.status == "open" or (table.is_sending and _may_gain_events(played.sheet)):
             through = seq - 1
             break
@@ -92,7 +97,7 @@ def _read_rounds(
     rows = connection.execute(_ROUNDS, span, binary=True).fetchall()
     if not rows:
         return []
-    shuffles = [None, *(seq for (seq,) in connection.execute(_SHUFFLES, span))]
+    shuffles = [0, *(seq for (seq,) in connection.execute(_SHUFFLES, span))]
     rule_sets = connection.execute(
         "SELECT digest, rules FROM rule_sets WHERE stream = %s AND digest = ANY(%s)",
         (stream, list({row[4] for row in rows})),
@@ -100,7 +105,7 @@ def _read_rounds(
     rules = {digest: stored.read_rules(encoded) for digest, encoded in rule_sets}
     table, rounds = name_of(stream), []
     for seq, day, at, currency, digest, payouts, dealer, sheet in rows:
-        shuffle = shuffles[bisect_left(shuffles, seq, lo=1) - 1]
+        shuffle = shuffles[bisect_left(shuffles, seq) - 1] or None
         setup = Setup(currency, rules[digest], payouts, dealer)
         rounds.append((seq, Played(table, day, at, shuffle, setup, stored.read_sheet(sheet))))
     return rounds

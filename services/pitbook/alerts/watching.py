@@ -1,7 +1,10 @@
 """The watch at work. It follows the projections at its own pace, so settling never waits for it."""
 
+import heapq
 import time
 from datetime import date, timedelta
+from math import inf
+from operator import attrgetter
 
 from pitbook.alerts import memory
 from pitbook.alerts.alert import MOMENT
@@ -31,9 +34,10 @@ def keep_watch(book: Book) -> None:
             return
 
 
-def watch_now(book: Book) -> None:
-    """Look at everything that is settled, in this process."""
-    while _pass(book, _WAIT_TURN):
+def watch_now(book: Book, seconds: float = inf) -> None:
+    """Look at everything that is settled, in this process. On a busy floor, give a time limit."""
+    deadline = time.monotonic() + seconds
+    while _pass(book, _WAIT_TURN) and time.monotonic() < deadline:
         pass
 
 
@@ -46,7 +50,8 @@ def _pass(book: Book, turn: str) -> bool:
         if not stretches:
             return False
         watch = memory.recall(connection)
-        leads = [lead for each in stretches for played in each.rounds for lead in watch.see(played)]
+        rounds = heapq.merge(*(each.rounds for each in stretches), key=attrgetter("at"))
+        leads = [lead for played in rounds for lead in watch.see(played)]
         leads += watch.review()
         if days := [day for each in stretches for day in each.counted]:
             leads += _short_counts(book, connection, min(days), max(days))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 
+from pitbook.demo import private_table
 from pitbook_domain.gaming_day import Calendar
 from pitbook_domain.round.view import write_time
 from pitbook_domain.simulation import (
@@ -25,6 +26,7 @@ _DAYS = 3
 _ROUNDS_A_DAY = 150
 _ROUNDS_TODAY = 40
 _OPENS_AFTER = timedelta(hours=14)
+_PRIVATE_PLAY_BEGAN = timedelta(minutes=12)
 _LIMITS = {"min_bet": "10.00", "max_bet": "500.00"}
 _FLOOR = TablePlan(name="", rules=_LIMITS, errors=USUAL_ERRORS.times(1.8), cage=CAGE)
 TABLES = [
@@ -48,12 +50,14 @@ def ended_days(calendar: Calendar, now: datetime) -> list[date]:
 
 def play(calendar: Calendar, now: datetime) -> Iterator[WireEvent]:
     days = ended_days(calendar, now)
-    sittings = [Sitting(day, evening_of(calendar, day), _ROUNDS_A_DAY) for day in days]
+    sittings = [Sitting(day, _evening_of(calendar, day), _ROUNDS_A_DAY) for day in days]
     feeds = [events_of(plan, [*sittings, _today(calendar, now)], _SEED) for plan in TABLES]
-    return interleave([*feeds, _untracked_table(calendar, days)])
+    evenings = [(sitting.day, sitting.opens) for sitting in sittings]
+    evenings.append((calendar.day_of(now), now - _PRIVATE_PLAY_BEGAN))
+    return interleave([*feeds, private_table.play(evenings), _untracked_table(calendar, days)])
 
 
-def evening_of(calendar: Calendar, day: date) -> datetime:
+def _evening_of(calendar: Calendar, day: date) -> datetime:
     return calendar.start_of(day) + _OPENS_AFTER
 
 
@@ -68,12 +72,12 @@ def _untracked_table(calendar: Calendar, days: list[date]) -> Iterator[WireEvent
     chips = 15_000
     for day, (drop, win) in zip(days, [(4200, 615), (3100, -240), (5600, 1085)], strict=True):
         opener, chips = chips, chips - drop + win
-        happenings = {
+        happenings: dict[int, tuple[str, WireEvent]] = {
             0: ("table_opened", {"currency": "EUR", "tracked": False, "chips": f"{opener}.00"}),
             20: ("chips_bought", {"amount": f"{drop}.00"}),
             180: ("table_closed", {"chips": f"{chips}.00", "day": str(day)}),
             210: ("drop_counted", {"amount": f"{drop}.00", "day": str(day)}),
         }
         for minutes, (kind, fields) in happenings.items():
-            at = write_time(evening_of(calendar, day) + timedelta(minutes=minutes))
+            at = write_time(_evening_of(calendar, day) + timedelta(minutes=minutes))
             yield {"id": f"{day}-{kind}", "type": kind, "table": "BJ-4", "at": at, **fields}

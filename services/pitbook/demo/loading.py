@@ -1,15 +1,17 @@
 """Filling the demo's book, through the same use cases as a casino's own staff and feeds."""
 
 from collections.abc import Callable
-from datetime import datetime
+from datetime import date, datetime
 from itertools import islice
 
 from pitbook.alerts.watching import watch_now
-from pitbook.demo import casino, staff
+from pitbook.compliance.issuing import issue_now
+from pitbook.demo import casino, pit_work, private_table, staff, wallet
 from pitbook.demo.notebook import Notebook
 from pitbook.log.book import Book
 from pitbook.log.checkpoints import wait_for
 from pitbook.recording.service import record_values
+from pitbook.rounds.queries import get_round
 
 _EVENTS_A_REQUEST = 5000
 
@@ -39,7 +41,32 @@ def _record_play(book: Book, began: datetime) -> None:
         record_values(book, feed, some)
 
 
+def _work_on_disputes(book: Book, began: datetime) -> None:
+    with book.transaction():
+        pit_work.settle_old_disputes(book)
+        pit_work.open_disputes(book)
+
+
+def _reconcile_wallet(book: Book, began: datetime) -> None:
+    wallet.reconcile_days(book, casino.ended_days(book.calendar, began))
+
+
+def _issue_reports(book: Book, began: datetime) -> None:
+    for day in casino.ended_days(book.calendar, began):
+        issue_now(book, day, "compliance")
+
+
+def _restate(book: Book, began: datetime) -> None:
+    day = get_round(book, private_table.NAME, private_table.MISREAD.id)["day"]
+    issue_now(book, date.fromisoformat(day), "compliance")
+
+
 _STEPS: dict[str, Step] = {
     "Dealing four days of play": _record_play,
     "Watching for faults": lambda book, _: watch_now(book),
+    "Opening disputes": _work_on_disputes,
+    "Reconciling the wallet": _reconcile_wallet,
+    "Issuing daily reports": _issue_reports,
+    "Correcting a misread card": lambda book, _: pit_work.correct_misread_card(book),
+    "Restating its day": _restate,
 }

@@ -3,10 +3,15 @@
 import shlex
 import textwrap
 from collections.abc import Iterator
+from datetime import date
 
 from pitbook.alerts.queries import open_alerts
-from pitbook.demo import staff
+from pitbook.amendments import queries as amendments
+from pitbook.cashier.reconciliation import queries as reconciliations
+from pitbook.compliance.shelf import versions_of
+from pitbook.demo import casino, staff
 from pitbook.demo.notebook import Notebook
+from pitbook.disputes.queries import count_open
 from pitbook.log.book import Book
 from pitbook_domain.money import write_amount
 
@@ -28,7 +33,7 @@ def welcome(book: Book, url: str, notebook: Notebook) -> Iterator[str]:
     yield ""
     yield from _logins(notebook)
     yield ""
-    for finding in _found(book):
+    for finding in _found(book, casino.ended_days(book.calendar, notebook.began)):
         yield textwrap.fill(finding, _WIDTH, initial_indent="- ", subsequent_indent="  ")
     yield ""
     yield "Sign in as operator, or try:"
@@ -48,7 +53,7 @@ def _logins(notebook: Notebook) -> Iterator[str]:
         yield "  " + "  ".join(map(str.ljust, row, widths)).rstrip()
 
 
-def _found(book: Book) -> Iterator[str]:
+def _found(book: Book, ended: list[date]) -> Iterator[str]:
     with book.connection() as connection:
         ((rounds, days, tables, held),) = connection.execute(_PLAY)
         ((mispaid, under, over),) = connection.execute(_MISPAID)
@@ -58,5 +63,22 @@ def _found(book: Book) -> Iterator[str]:
         f"Mispaid rounds: {mispaid}, with {write_amount(under, 'EUR')} EUR underpaid and "
         f"{write_amount(over, 'EUR')} EUR overpaid. Rounds held for a decision: {held}."
     )
+    yield from _work(book, ended)
     for alert in alerts:
         yield f"Alert {alert.id}: {alert.message()}"
+
+
+def _work(book: Book, days: list[date]) -> Iterator[str]:
+    with book.connection() as connection:
+        disputes = count_open(connection)
+    proposals = amendments.search(book, status="proposed")["items"]
+    statements = reconciliations.search(book, limit=100, cursor=None, status="done")["items"]
+    breaks = sum(each["unresolved"] for each in statements if not each["superseded_by"])
+    yield (
+        f"Open disputes: {disputes}. Amendments awaiting approval: {len(proposals)}. "
+        f"Unresolved breaks in statements: {breaks}."
+    )
+    with book.connection() as connection:
+        issued = [versions_of(connection, day) for day in days]
+    restated = ", ".join(str(versions[0].day) for versions in issued if len(versions) > 1)
+    yield f"Daily reports are issued from {days[0]} on. Restated: {restated}."

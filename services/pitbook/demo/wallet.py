@@ -1,0 +1,55 @@
+"""The statements of the wallet that pays the sample casino's online table."""
+
+from datetime import date
+from io import BytesIO
+
+from pitbook.cashier.reconciliation import booking, reconciling, service
+from pitbook.cashier.reconciliation.model import number_of
+from pitbook.cashier.reconciliation.turns import turn_at
+from pitbook.demo.casino import ONLINE_TABLE
+from pitbook.files.writing import Column, write_csv
+from pitbook.log.book import Book
+from pitbook.rounds.queries import RoundFilter, find_rounds
+from pitbook_domain.money import minor, write_amount
+
+_COLUMNS = [
+    *map(Column, ("reference", "table", "round", "box", "player")),
+    Column("amount", "number"),
+]
+
+Row = list[str]
+
+
+def reconcile_days(book: Book, days: list[date]) -> None:
+    """Each day's statement agrees and is booked, but for the last, which has breaks to work on."""
+    for day in days[:-1]:
+        booking.book_statement(book, "cashier", _reconcile(book, day, _rows_owed(book, day)))
+    _reconcile(book, days[-1], _with_breaks(_rows_owed(book, days[-1])))
+
+
+def _rows_owed(book: Book, day: date) -> list[Row]:
+    rounds = find_rounds(book, RoundFilter(table=ONLINE_TABLE, day=day), limit=1000)["items"]
+    bets = [(played["round"], bet) for played in rounds for bet in played["bets"]]
+    return [
+        [f"W{day:%m%d}{n:04}", ONLINE_TABLE, round, str(bet["box"]), bet["player"], bet["due"]]
+        for n, (round, bet) in enumerate(bets, 1)
+        if minor(bet["due"] or "0") > 0
+    ]
+
+
+def _with_breaks(rows: list[Row]) -> list[Row]:
+    for place, error in ((12, -500), (47, 1000)):
+        rows[place][-1] = write_amount(minor(rows[place][-1]) + error, "EUR")
+    del rows[30]
+    unknown = [f"{rows[-1][0]}X", ONLINE_TABLE, "9999", *rows[-1][3:]]
+    return [*rows, rows[60], unknown]
+
+
+def _reconcile(book: Book, day: date, rows: list[Row]) -> str:
+    statement = BytesIO()
+    write_csv(statement, _COLUMNS, rows, "plain")
+    statement.seek(0)
+    started = service.start(book, "cashier", statement, day, ONLINE_TABLE, "wallet")
+    with turn_at(book, number_of(started), wait=True):
+        reconciling.reconcile(book, started)
+    return started

@@ -1,0 +1,177 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
+
+import pytest
+
+from pitbook.alerts.watching import watch_now
+from pitbook.log.rebuilding import rebuild
+from pitbook_domain.simulation import NO_ERRORS, USUAL_ERRORS, Faults, simulate
+from tests.support.feed import Feed
+from tests.support.service import until
+
+NO_KINGS = Faults(missing=("K",))
+
+
+@pytest.fixture
+def alerts_after(book, play, caller):
+    def play_and_watch(events):
+        play(events)
+        watch_now(book)
+        return caller("operator").all("/alerts")
+
+    return play_and_watch
+
+
+@pytest.fixture
+def alert(alerts_after):
+    (alert,) = alerts_after(simulate(1, 60, seed=1, faults=NO_KINGS))
+    return alert
+
+
+def test_a_worker_alerts_on_live_and_imported_play(service, pitbook, tmp_path):
+    service.start()
+    operator = service.caller("operator")
+    service.caller("feed").send(simulate(1, 200, seed=1, boxes=1, faults=NO_KINGS))
+    (live,) = until(lambda: operator.all("/alerts"))
+    assert (live["kind"], live["table"], live["topic"]) == ("shoe", "BJ-1", "K")
+
+    events = simulate(1, 200, seed=2, prefix="OLD-", faults=Faults(missing=("5",)))
+    (tmp_path / "old.jsonl").write_text("\n".join(map(json.dumps, events)))
+    assert pitbook("import", tmp_path / "old.jsonl").returncode == 0
+    (imported,) = until(lambda: operator.all("/alerts", table="OLD-1"))
+    assert imported["message"].startswith("Fives may be missing from the shoes at table OLD-1")
+
+
+def test_an_alert_links_to_the_rounds_that_its_numbers_come_from(alerts_after, caller):
+    faults = Faults(dealt_as={"blackjack_pays": "6:5"})
+    (alert,) = alerts_after(simulate(1, 200, seed=1, faults=faults, errors=NO_ERRORS))
+    assert "blackjack pays 6:5" in alert["message"]
+    rounds = caller("operator").get("/" + alert["rounds"]).json["items"]
+    due = sum(Decimal(bet["due"]) for played in rounds for bet in played["bets"])
+    assert len(rounds) == alert["seen"]
+    assert alert["amounts"] == [{"currency": "EUR", "amount": str(-due)}]
+
+
+def test_a_fault_that_goes_on_extends_one_alert_however_its_events_are_batched(alerts_after):
+    events = list(simulate(1, 120, seed=1, faults=NO_KINGS, errors=NO_ERRORS))
+    seen = [alerts_after(events[start : start + 137]) for start in range(0, len(events), 137)]
+    at_once = alerts_after([event | {"table": "BJ-2"} for event in events])
+    assert [alert["table"] for alert in at_once] == ["BJ-2", "BJ-1"]
+    assert len({alerts[0]["to"] for alerts in seen if alerts}) > 3
+    assert len({(a["from"], a["to"], a["seen"], a["trials"]) for a in at_once}) == 1
+
+
+def test_whole_shoes_are_told_apart_so_that_one_missing_card_is_found(alerts_after):
+    table = {"rules": {"decks": 2}, "boxes": 4, "faults": Faults(missing=("KS",))}
+    (alert,) = alerts_after(simulate(1, 400, seed=1, **table))
+    assert alert["topic"] == "KS"
+
+
+def test_a_dealer_is_followed_from_table_to_table(alerts_after, caller):
+    events = []
+    for number in range(4):
+        feed = Feed(f"BJ-{number}", f"2026-03-14T1{4 - number}:00:00Z")
+        events += feed.open(dealer="d-1")
+        for round in range(3):
+            events += feed.round(f"a{round}", paid="35.00", player="p-friend")
+            events += feed.round(f"b{round}", paid="25.00", player="p-other")
+        events += feed.event("table_closed")
+    (alert,) = [a for a in alerts_after(events) if a["player"]]
+    assert (alert["dealer"], alert["player"], alert["table"]) == ("d-1", "p-friend", None)
+    assert alert["seen"] == len(caller("operator").get("/" + alert["rounds"]).json["items"]) == 12
+
+
+def test_counts_that_keep_falling_short_are_caught_once_counted(alerts_after):
+    faults = Faults(short_count=20)
+    (alert,) = alerts_after(simulate(1, 60, seed=1, round_seconds=3600, faults=faults))
+    assert (alert["from"], alert["to"]) == ("2025-01-06T06:00:00Z", "2025-01-12T06:00:00Z")
+    assert "short on 6 of 6 days, by 1,200.00 EUR" in alert["message"]
+
+
+def test_honest_tables_raise_nothing_with_no_suits_no_shuffles_or_few_rounds(alerts_after):
+    events = [
+        *simulate(1, 300, seed=1, prefix="A", suits=False),
+        *simulate(1, 300, seed=2, prefix="B", shuffles=False, payouts="cashier"),
+        *simulate(1, 1, seed=3, prefix="C", errors=USUAL_ERRORS.times(100)),
+        *Feed("D").open(tracked=False),
+    ]
+    assert alerts_after(events) == []
+
+
+def test_a_payout_that_follows_its_rounds_end_is_no_error(book, alerts_after):
+    feed = Feed()
+    alerts_after(feed.open(dealer="d-1"))
+    for number in range(15):
+        alerts_after(feed.round(str(number)))
+        found = alerts_after(feed.event("payout_made", round=str(number), amount="25.00"))
+    assert [alert["kind"] for alert in found if alert["kind"] != "shoe"] == []
+
+
+def test_a_face_down_card_of_an_open_round_is_not_looked_at(alerts_after, owner):
+    remembered = []
+    for table, hole in (("A", "KS"), ("B", "2C")):
+        feed = Feed(table)
+        events = feed.open() + feed.round("1", paid="25.00")
+        alerts_after(events + feed.deal("2", "5H 6H", dealer=f"9H {hole}"))
+        query = "SELECT state FROM table_watches WHERE stream = %s"
+        remembered += owner.execute(query, (f"table:{table}",)).fetchone()
+    assert remembered[0] == remembered[1]
+    assert b'"KD"' in remembered[0]
+    assert b'"5H"' not in remembered[0]
+
+
+def test_the_largest_amounts_do_not_stop_the_watch(alerts_after, book):
+    feed = Feed()
+    events = feed.open()
+    for number in range(400):
+        events += feed.round(str(number), bet="900000000000.00", paid="990000000000.00")
+        events += feed.event("payout_made", round=str(number), amount="990000000000.00")
+    (alert,) = [alert for alert in alerts_after(events) if alert["kind"] == "other_rule"]
+    assert Decimal(alert["amounts"][0]["amount"]) == -270_000_000_000 * alert["seen"]
+
+
+def test_a_rebuild_or_a_watch_that_starts_afresh_raises_nothing_twice(book, owner, caller, alert):
+    operator = caller("operator")
+    answered = operator.post(f"/alerts/{alert['id']}/dismissal", {"reason": "New decks."}).json
+    list(rebuild(book))
+    owner.execute("TRUNCATE table_watches, dealer_watches")
+    with ThreadPoolExecutor(3) as workers:
+        list(workers.map(watch_now, [book] * 3))
+    assert operator.all("/alerts") == [answered]
+
+
+def test_an_operator_acknowledges_and_then_dismisses_with_reasons(caller, alert):
+    operator, path = caller("operator"), f"/alerts/{alert['id']}"
+    first = operator.post(f"{path}/acknowledgement", {"reason": "<b>Checking</b>"}).json
+    assert (first["status"], first["decided_by"]) == ("acknowledged", "operator")
+    assert caller("compliance").get(path).json["reason"] == "<b>Checking</b>"
+    assert operator.post(f"{path}/acknowledgement", {"reason": "Again."}).status_code == 409
+    assert operator.post(f"{path}/dismissal", {"reason": "Mended."}).json["status"] == "dismissed"
+    assert operator.post(f"{path}/acknowledgement", {"reason": "No."}).status_code == 409
+    assert operator.all("/alerts", status="open") == []
+
+
+@pytest.mark.parametrize(
+    ("role", "alert_id", "body", "status"),
+    [
+        ("compliance", "A-1", {"reason": "x"}, 403),
+        ("operator", "A-1", {}, 422),
+        ("operator", "A-1", {"reason": "  "}, 422),
+        ("operator", "A-2", {"reason": "x"}, 404),
+        ("operator", "A-" + "9" * 30, {"reason": "x"}, 404),
+    ],
+)
+def test_an_answer_that_is_refused_changes_nothing(caller, alert, role, alert_id, body, status):
+    assert caller(role).post(f"/alerts/{alert_id}/dismissal", body).status_code == status
+    assert caller("operator").all("/alerts") == [alert]
+
+
+def test_alerts_are_filtered_paged_and_given_in_french(alerts_after, caller):
+    alerts_after(simulate(3, 60, seed=1, faults=NO_KINGS))
+    compliance = caller("compliance")
+    assert [alert["id"] for alert in compliance.all("/alerts", limit=1)] == ["A-3", "A-2", "A-1"]
+    assert compliance.all("/alerts", day="2025-01-07") == []
+    (alert,) = compliance.all("/alerts", day="2025-01-06", table="BJ-2", lang="fr")
+    assert alert["message"].startswith("Il manque peut-être des rois dans les sabots")
+    assert caller("cashier").get("/alerts").status_code == 403
