@@ -11,23 +11,28 @@ from pitbook_domain.round.verdict import Line, Remedy
 
 
 class Tally(Struct, gc=False):
+    """It keeps running sums, because one bet may have thousands of lines and as many payouts."""
+
     box: int
     player: str | None
     by_cards: list[Line]
     remedies: list[Remedy] = field(default_factory=list)
     staked: int = 0
+    owed_by_cards: int = 0
     # Payouts and late withdrawals.
     paid_at_table: int = 0
-    # By kind. Empty as long as the table has reported no payout of this bet.
-    payouts: dict[str, int] = field(default_factory=dict)
     paid_by_cashier: int = 0
+    has_payout: bool = False
     last_payment: str | None = None
-    # Kept between events: a bet may have thousands of late stakes, and as many payouts.
-    _lines: list[Line] | None = None
-    _unaudited: tuple[str, ...] = ()
-    _owed: int = 0
-    _owed_by_cards: int = 0
-    _to_be_staked: int = 0
+    # For each kind of side bet that cannot be judged: what the table has paid for it.
+    unaudited: dict[str, int] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for line in self.by_cards:
+            if line.owed is not None:
+                self.owed_by_cards += line.owed
+            elif not line.audited:
+                self.unaudited[line.kind] = 0
 
     def pay(self, event: PayoutMade | CashierPaid) -> None:
         self.last_payment = event.id
@@ -35,55 +40,53 @@ class Tally(Struct, gc=False):
         if isinstance(event, CashierPaid):
             self.paid_by_cashier += amount
             return
-        self.payouts[event.kind] = self.payouts.get(event.kind, 0) + amount
+        self.has_payout = True
         self.paid_at_table += amount
-        if event.kind in self._unaudited:
-            self._lines = None
-
-    def lines(self) -> list[Line]:
-        """The lines owed once the round is decided: the cards' own, then each remedy's."""
-        if self._lines is None:
-            lines, staked, owed = [], 0, 0
-            self._unaudited = ()
-            for line in self.by_cards:
-                if line.why == "unaudited":
-                    self._unaudited += (line.kind,)
-                    line = structs.replace(line, owed=self.payouts.get(line.kind, 0))
-                lines.append(line)
-                staked += line.staked
-                owed += line.owed or 0
-            self._to_be_staked, self._owed_by_cards = staked, owed
-            if self.remedies:
-                lines = _remedied(lines, self.remedies)
-                owed = sum(line.owed or 0 for line in lines)
-            self._lines, self._owed = lines, owed
-        return self._lines
+        if event.kind in self.unaudited:
+            self.unaudited[event.kind] += amount
+            self.owed_by_cards += amount
 
     def position(self, decided: bool, assumed_paid: bool) -> Position:
         paid = self.paid_at_table
         if not decided:
             return (self.staked, 0, 0, paid, self.paid_by_cashier)
-        self.lines()
-        if assumed_paid and not self.payouts:
-            paid = max(paid, self._owed_by_cards)
-        # A round voided while open may take more stakes. Each is owed back as it comes.
-        owed = self._owed - (self._to_be_staked - self.staked)
-        return (self.staked, self.staked, owed, paid, self.paid_by_cashier)
+        if assumed_paid and not self.has_payout:
+            paid = max(paid, self.owed_by_cards)
+        return (self.staked, self.staked, self._owed(), paid, self.paid_by_cashier)
+
+    def _owed(self) -> int:
+        owed = self.owed_by_cards
+        for remedy in self.remedies:
+            if remedy.op == "void":
+                owed = self.staked
+            elif remedy.op == "refund":
+                owed = max(owed, self.staked)
+            else:
+                owed += remedy.amount
+        return owed
+
+    def lines(self) -> list[Line]:
+        """The lines owed once the round is decided: the cards' own, then each remedy's."""
+        lines = self.by_cards
+        if self.unaudited:
+            lines = [
+                line if line.audited else structs.replace(line, owed=self.unaudited[line.kind])
+                for line in lines
+            ]
+        for remedy in self.remedies:
+            lines = _remedied(lines, remedy)
+        return lines
 
 
-def _remedied(lines: list[Line], remedies: list[Remedy]) -> list[Line]:
-    for remedy in remedies:
-        if remedy.op == "void":
-            lines = lines_voided(lines)
-        elif remedy.op == "adjust":
-            lines.append(Line("adjustment", None, 0, remedy.amount, "adjustment"))
-        else:
-            lines = [_refunded(line) if line.owed is None else line for line in lines]
-            short = sum(line.staked - (line.owed or 0) for line in lines)
-            if short > 0:
-                lines.append(Line("adjustment", None, 0, short, "refund"))
-    return lines
+def _remedied(lines: list[Line], remedy: Remedy) -> list[Line]:
+    if remedy.op == "void":
+        return lines_voided(lines)
+    if remedy.op == "adjust":
+        return [*lines, Line("adjustment", None, 0, remedy.amount, "adjustment")]
+    lines = [_undecided(line) if line.owed is None else line for line in lines]
+    short = sum(line.staked - (line.owed or 0) for line in lines)
+    return [*lines, Line("adjustment", None, 0, short, "refund")] if short > 0 else lines
 
 
-def _refunded(undecided: Line) -> Line:
-    return Line(undecided.kind, undecided.hand, undecided.staked, undecided.staked, "refunded")
+def _undecided(line: Line) -> Line:
+    return Line(line.kind, line.hand, line.staked, 0, "undecided")

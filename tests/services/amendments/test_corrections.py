@@ -128,3 +128,17 @@ def test_what_cannot_be_corrected_outside_rounds_is_refused_with_its_cause(pit):
     for cause, change in refused.items():
         answer = pit.ask(change)
         assert (answer.status_code, cause in answer.json["detail"]) == (422, True), answer.text
+
+
+def test_a_book_with_every_kind_of_amendment_verifies(pit, pitbook):
+    feed = pit.feed
+    pit.play(feed.open(rules=SIX_TO_FIVE) + feed.round("1") + feed.deal("2") + feed.deal("3"))
+    pit.amend({"op": "insert", "after": "e-13", "with": {"type": "round_ended"}}, round="2")
+    pit.amend({"op": "void"}, round="3")
+    pit.amend({"op": "enter", "events": [{"type": "bet_placed", "amount": "5"}]}, round="v-1")
+    pit.amend({"op": "refund"}, {"op": "adjust", "amount": "1"}, round="v-1")
+    pit.amend(CLASSIC)
+    pit.play(feed.finish("3"))
+    assert pit.owed() == ["25.00", "25.00", "10.00", "6.00"]
+    verified = pitbook("verify")
+    assert verified.returncode == 0, verified.stdout + verified.stderr

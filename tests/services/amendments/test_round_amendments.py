@@ -98,6 +98,14 @@ def test_racing_approvals_apply_once(lost, caller):
     assert (statuses, lost.owed()) == ([200] + [409] * 5, ["5.00"])
 
 
+def test_a_retried_proposal_and_approval_are_made_once(lost):
+    key = {"Idempotency-Key": "k-1"}
+    body = {"table": "BJ-1", "round": "1", "reason": "Goodwill.", "changes": [VOID]}
+    (only,) = {lost.ana.post("/amendments", body, headers=key).json["id"] for _ in range(2)}
+    approvals = [lost.ben.post(f"/amendments/{only}/approval", headers=key) for _ in range(2)]
+    assert [answer.status_code for answer in approvals] == [200, 200]
+
+
 def test_a_proposal_is_stale_once_its_round_gains_an_event_but_not_its_table(lost):
     first, second = lost.propose(NINE, round="1"), lost.propose(VOID, round="1")
     lost.play(lost.feed.round("2"))

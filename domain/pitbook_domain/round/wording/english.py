@@ -53,7 +53,7 @@ PHRASES = {
     "line.side_lost": "The cards make nothing that this side bet pays.",
     "line.adjustment": "An approved amendment adjusts what is owed by this amount.",
     "line.refund": "An approved refund makes what is owed up to the stake.",
-    "line.refunded": "The cards cannot decide this stake, and an approved refund returns it.",
+    "line.undecided": "The cards cannot decide this stake, so it neither wins nor loses.",
     "side.perfect": "a perfect pair",
     "side.coloured": "a coloured pair",
     "side.mixed": "a mixed pair",

@@ -65,9 +65,7 @@ PHRASES = {
     "line.side_lost": "Les cartes ne forment aucune combinaison payée par cette mise annexe.",
     "line.adjustment": "Une rectification approuvée ajuste le dû de ce montant.",
     "line.refund": "Un remboursement approuvé porte le dû au niveau de la mise.",
-    "line.refunded": (
-        "Les cartes ne permettent pas de trancher : un remboursement approuvé rend cette mise."
-    ),
+    "line.undecided": "Les cartes ne permettent pas de trancher : cette mise ne gagne ni ne perd.",
     "side.perfect": "une paire parfaite",
     "side.coloured": "une paire de même couleur",
     "side.mixed": "une paire mixte",

@@ -1,0 +1,1 @@
+"""Voiding or refunding all the rounds that a fault touched."""

@@ -1,0 +1,86 @@
+"""Who was affected by a fault, what they would be owed, and proposing to put it right."""
+
+from contextlib import suppress
+from datetime import timedelta
+from io import BytesIO
+from typing import Any
+
+from flask import render_template, send_file, url_for
+from flask.typing import ResponseReturnValue
+
+from pitbook.access.guard import current_user
+from pitbook.amendments import queries, service
+from pitbook.amendments.export import FORMATS, export_players
+from pitbook.amendments.request import Request
+from pitbook.console.frame import STAFF, Area, _, done, language, later, typed, typed_moment
+from pitbook.errors import InvalidError
+from pitbook.rounds.queries import list_tables
+from pitbook.web.routes import current_book
+from pitbook_domain.errors import FieldError
+
+area = Area(__name__)
+
+_PROPOSERS = ["operator", "cashier"]
+_ROWS = 50
+
+
+@area.page("/remedies", roles=STAFF)
+def index() -> ResponseReturnValue:
+    page = queries.search(
+        current_book(), spans_only=True, newest_first=True, limit=_ROWS, cursor=typed("cursor")
+    )
+    return render_template("remedies/index.html", **_choices(), page=page, formats=FORMATS)
+
+
+@area.page("/remedies/preview", roles=_PROPOSERS, back=index)
+def preview() -> ResponseReturnValue:
+    seen = service.preview(
+        current_book(), _typed_request(), language(), rounds_shown=_ROWS, with_counts=False
+    )
+    return render_template(
+        "remedies/preview.html",
+        **_choices(),
+        impact=seen["impact"],
+        players=seen["impact"]["players"][:_ROWS],
+        pairs=list(zip(seen["before"]["rounds"], seen["after"]["rounds"], strict=True)),
+    )
+
+
+@area.action("/remedies", roles=_PROPOSERS, back=preview)
+def propose() -> ResponseReturnValue:
+    proposed = service.propose(
+        current_book(), current_user().name, _typed_request(), rounds_shown=0
+    )
+    url = url_for("console.amendments.show", amendment_id=proposed["id"])
+    return done(_("The remedy awaits another operator's approval."), url)
+
+
+@area.page("/remedies/<amendment_id>/players", roles=STAFF)
+def players(amendment_id: str) -> ResponseReturnValue:
+    format = "csv" if typed("format") == "csv" else "xlsx"
+    name, media_type, content = export_players(current_book(), amendment_id, format)
+    return send_file(BytesIO(content), media_type, as_attachment=True, download_name=name)
+
+
+def _typed_request() -> Request:
+    start, end, shoe = typed_moment("from"), typed_moment("to"), typed("shoe")
+    if not (shoe or (start and end)):
+        raise InvalidError(_("Give both times, or a shoe."), "to" if start else "from")
+    change = {"op": "void" if typed("op") == "void" else "refund"}
+    reason = typed("reason") or ""
+    return Request([change], typed("table"), reason=reason, start=start, end=end, shoe=shoe)
+
+
+def _choices() -> dict[str, Any]:
+    """What the form offers. A link may give its times in UTC, and the form shows the casino's."""
+    book, span = current_book(), {}
+    for name in ("from", "to"):
+        with suppress(FieldError):
+            if (typed(name) or "").endswith("Z") and (moment := typed_moment(name)):
+                # The form has whole seconds, and must not lose a round at either end.
+                moment += timedelta(microseconds=999_999 if name == "to" else 0)
+                span[name] = f"{moment.astimezone(book.calendar.zone):%Y-%m-%dT%H:%M:%S}"
+    return {"tables": [table["table"] for table in list_tables(book)["items"]], "span": span}
+
+
+area.menu(later("Remedies"), index, icon="undo", section="pit", order=60)
