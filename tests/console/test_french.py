@@ -5,10 +5,10 @@ from html.parser import HTMLParser
 
 import pytest
 from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
-from babel.messages.pofile import read_po
 from jinja2 import Environment, nodes
 
 from pitbook.console.frame.area import CONSOLE
+from pitbook.console.frame.language import read_french
 
 AREAS = sorted({path.parent.name for path in CONSOLE.glob("*/pages.py")} | {"frame"})
 SAME_IN_BOTH = {"Pitbook", "PDF", "JSON", "CSV", "XLSX", "ZIP", "UTC", "SHA"}
@@ -16,11 +16,9 @@ SPOKEN_ATTRIBUTES = {"alt", "aria-label", "data-confirm", "placeholder", "title"
 
 
 def catalogue(area):
-    path = CONSOLE / area / "fr.po"
-    if not path.exists():
+    if not (CONSOLE / area / "fr.po").exists():
         return {}
-    with path.open("rb") as source:
-        return {message.id: message for message in read_po(source, locale="fr") if message.id}
+    return {message.id: message for message in read_french(area) if message.id}
 
 
 def messages(area):

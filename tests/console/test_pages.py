@@ -88,6 +88,7 @@ def test_french_pages_write_amounts_and_times_as_the_casino_does(app, play, call
     feed = Feed()
     play(feed.open() + feed.round("1", bet="1000.00", paid="2000.00"))
     page = words(Reader(app, caller("operator"), "fr").get(ROUND))
+    assert "Reconstitution 8 étapes" in page
     assert "14 mars 2026, 21:00:02" in page
     assert "1 000,00 2 500,00 2 000,00 +500,00" in page
 

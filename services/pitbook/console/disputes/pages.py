@@ -22,6 +22,8 @@ from pitbook.console.frame.formats import local
 from pitbook.console.frame.visit import now
 from pitbook.disputes import queries, service
 from pitbook.disputes.claim import Claim
+from pitbook.evidence.api import as_response
+from pitbook.evidence.service import dispute_evidence
 from pitbook.rounds.dossiers import read_dossier
 from pitbook.rounds.queries import list_tables
 from pitbook.web.routes import current_book
@@ -106,6 +108,12 @@ def resolve(dispute_id: str) -> ResponseReturnValue:
         current_book(), current_user().name, dispute_id, outcome, reason, typed("fault")
     )
     return done(_("The dispute is resolved."), url_for(".show", dispute_id=dispute_id))
+
+
+@area.page("/disputes/<dispute_id>/evidence", roles=("operator", "compliance"), back=show)
+def evidence(dispute_id: str) -> ResponseReturnValue:
+    by, kind = current_user().name, "json" if typed("format") == "json" else "pdf"
+    return as_response(dispute_evidence(current_book(), by, dispute_id, kind, language()))
 
 
 def _round(table: str | None, round_id: str | None) -> Json | None:

@@ -50,7 +50,7 @@ def preview() -> ResponseReturnValue:
     lines = _typed_lines()
     if not lines:
         return render_template("entry/waiting.html")
-    outcome = service.preview(current_book(), _request(lines), language())
+    outcome = service.preview(current_book(), _request(lines), language(), with_counts=False)
     return render_template("entry/verdict.html", played=outcome["after"]["rounds"][0])
 
 

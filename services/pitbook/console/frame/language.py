@@ -4,6 +4,7 @@ import gettext
 from functools import cache
 from io import BytesIO
 
+from babel.messages.catalog import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from flask import request
@@ -12,6 +13,8 @@ from pitbook.console.frame.area import CONSOLE
 
 LANGUAGES = ("en", "fr")
 COOKIE = "pitbook_language"
+# Babel's own rule for French has a third form, for millions, which no catalogue here needs.
+_HEADER = b'msgid ""\nmsgstr "Plural-Forms: nplurals=2; plural=(n > 1);\\n"\n\n'
 _ENGLISH = gettext.NullTranslations()
 
 
@@ -59,6 +62,10 @@ def _french(area: str) -> gettext.NullTranslations:
 @cache
 def _compiled(folder: str) -> bytes:
     compiled = BytesIO()
-    with (CONSOLE / folder / "fr.po").open("rb") as source:
-        write_mo(compiled, read_po(source, locale="fr", abort_invalid=True))
+    write_mo(compiled, read_french(folder))
     return compiled.getvalue()
+
+
+def read_french(folder: str) -> Catalog:
+    source = _HEADER + (CONSOLE / folder / "fr.po").read_bytes()
+    return read_po(BytesIO(source), locale="fr", abort_invalid=True)

@@ -13,6 +13,8 @@ from pitbook.console.frame import STAFF, Area, _, done, language, later, typed, 
 from pitbook.console.round import steps, what_if
 from pitbook.disputes import queries as disputes
 from pitbook.errors import InvalidError
+from pitbook.evidence.api import as_response
+from pitbook.evidence.service import round_evidence
 from pitbook.ledger.queries import LedgerFilter, transfers
 from pitbook.log.book import Book
 from pitbook.rounds.dossiers import require_dossier
@@ -58,6 +60,7 @@ def show(table: str, round_id: str) -> ResponseReturnValue:
             transfers=transfers(book, LedgerFilter(table=table, round=round_id), _MAX_TRANSFERS),
             amendments=amendments.search(book, table=table, round=round_id)["items"],
             disputes=disputes.search(book, table=table, round=round_id)["items"],
+            open_at_table=disputes.search(book, table=table, status="open")["items"],
             advice_words=steps.ADVICE,
             amended_words=steps.AMENDED,
             amount_words=what_if.AMOUNTS,
@@ -73,7 +76,7 @@ def preview(table: str, round_id: str) -> ResponseReturnValue:
     if not changes:
         return ""
     wanted = Request(changes=changes, table=table, round=round_id)
-    outcome = service.preview(current_book(), wanted, language())
+    outcome = service.preview(current_book(), wanted, language(), with_counts=False)
     before, after = (outcome[side]["rounds"][0] for side in ("before", "after"))
     return render_template("round/outcome.html", before=before, after=after)
 
@@ -88,6 +91,12 @@ def propose(table: str, round_id: str) -> ResponseReturnValue:
     amendment = service.propose(current_book(), current_user().name, wanted, language())
     url = url_for("console.amendments.show", amendment_id=amendment["id"])
     return done(_("Proposed. Another operator must now approve it."), url)
+
+
+@area.page(f"{ROUND}/evidence", roles=("operator", "compliance"), back=show)
+def evidence(table: str, round_id: str) -> ResponseReturnValue:
+    by, kind = current_user().name, "json" if typed("format") == "json" else "pdf"
+    return as_response(round_evidence(current_book(), by, table, round_id, kind, language()))
 
 
 def _neighbours(book: Book, reckoning: Reckoning) -> dict[str, str | None]:
