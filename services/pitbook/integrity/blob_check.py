@@ -19,7 +19,7 @@ from pitbook_domain.streams import CAGE, SETTLED, TABLE
 
 # Where the events of staff and workers name blobs.
 BLOB_FIELDS = (
-    *("claim", "note", "reason", "reason_digest", "plan", "preview"),
+    *("claim", "note", "reason", "reason_digest", "plan", "preview", "events"),
     *("upload.digest", "account", "outcome.break_pages", "outcome.claim_pages"),
     *("bundle", "summary", "basis"),
 )

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from pitbook.integrity.seal import Head
 from pitbook.integrity.signing import Document, ProofError, PublicKey, canonical, check
 from pitbook.log.records import chain_hash, microseconds
 from pitbook.rounds.settlements import read_settlement
@@ -15,8 +16,9 @@ from pitbook_domain.book_events import read_event
 from pitbook_domain.errors import quoted
 from pitbook_domain.events import Event, RoundEvent
 from pitbook_domain.round.dossier import Dossier, Mark, Setup
+from pitbook_domain.round.judge import judge
 from pitbook_domain.round.reckoning import Reckoning, judged_through, reckon
-from pitbook_domain.round.verdict import JUDGE_VERSION, Verdict
+from pitbook_domain.round.verdict import JUDGE_VERSION
 from pitbook_domain.round.view import describe_reckoning
 from pitbook_domain.station import station_after
 
@@ -61,10 +63,11 @@ class PackedRound(Struct):
         events = [e for link in self.events if isinstance(e := link.event, RoundEvent)]
         return Dossier(self.table, self.round, self.setup, events, self.abandoned, self.impossible)
 
-    def stored_verdict(self, dossier: Dossier) -> Verdict | None:
-        """Where the same events were settled again, the later settlement stands."""
-        stored = [read_settlement(canonical(link.body)) for link in reversed(self.settlements)]
-        return next((s.verdict for s in stored if s.through == judged_through(dossier)), None)
+    def as_settled(self) -> Reckoning:
+        """By the book's own verdicts. Where events were settled again, the later one stands."""
+        settlements = (read_settlement(canonical(link.body)) for link in self.settlements)
+        stored = {settled.through: settled.verdict for settled in settlements}
+        return reckon(self.dossier, lambda each: stored.get(judged_through(each)) or judge(each))
 
 
 class Text(Struct):
@@ -76,7 +79,7 @@ class SealCited(Struct):
     number: int
     digest: str
     # For each stream of the pack, the last position sealed and its hash.
-    heads: dict[str, tuple[int, str]]
+    heads: dict[str, Head]
 
 
 class Pack(Struct):
@@ -109,12 +112,16 @@ def check_pack(document: Document, trusted: Iterable[PublicKey]) -> tuple[Pack, 
         pack = msgspec.convert(document, Pack)
         for link in pack.links():
             _check_link(link)
-        for name, text in pack.texts.items():
-            if text and sha256(bytes.fromhex(text.salt) + text.text.encode()).hexdigest() != name:
-                raise ProofError(f"Text {name} is not the one that the log names.")
+        check_texts(pack)
         return pack, [_judged_again(packed, pack.judge) for packed in pack.rounds]
     except ValueError as error:
         raise ProofError(f"The pack is signed, but is not well formed: {error}") from error
+
+
+def check_texts(pack: Pack) -> None:
+    for name, text in pack.texts.items():
+        if text and sha256(bytes.fromhex(text.salt) + text.text.encode()).hexdigest() != name:
+            raise ProofError(f"Text {name} is not the one that the log names.")
 
 
 def is_setup_of(setup: Setup, events: Iterable[Event]) -> bool:
@@ -149,7 +156,7 @@ def _judged_again(packed: PackedRound, judge_version: int) -> Reckoning:
         raise ProofError(f"{name} has no events.")
     reckoning = reckon(dossier)
     result = describe_reckoning(reckoning)
-    is_as_settled = packed.stored_verdict(dossier) in (None, reckoning.verdict)
+    is_as_settled = packed.as_settled().verdict == reckoning.verdict
     if not is_as_settled or _outcome(result) != _outcome(packed.result):
         raise ProofError(
             f"{name} comes out otherwise when judged again (by version {JUDGE_VERSION} of the "

@@ -1,0 +1,1 @@
+"""Evidence packs: one round or dispute, signed, for someone who does not trust the casino."""

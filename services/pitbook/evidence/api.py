@@ -1,0 +1,59 @@
+"""Routes for evidence packs."""
+
+from flask import Response
+from marshmallow import Schema, fields
+from marshmallow.validate import OneOf
+
+from pitbook.access.guard import allow, current_user
+from pitbook.evidence import service
+from pitbook.web.fields import Language
+from pitbook.web.routes import Routes, current_book
+
+routes = Routes("Evidence", "Signed packs, for `pitbook verify FILE --key PEM` or any checker.")
+
+_PACK = {
+    "200": {
+        "description": "The pack. The PDF is signed too, and has the JSON attached.",
+        "content": {
+            "application/json": {"schema": {"type": "object"}},
+            "application/pdf": {"schema": {"type": "string", "format": "binary"}},
+        },
+    }
+}
+
+
+class EvidenceQuery(Schema):
+    format = fields.String(load_default="json", validate=OneOf(list(service.MEDIA_TYPES)))
+    lang = Language()
+
+
+def as_response(download: service.Download) -> Response:
+    response = Response(download.content, mimetype=download.media_type)
+    response.headers.set("Content-Disposition", "attachment", filename=download.name)
+    return response
+
+
+@routes.get("/tables/<table>/rounds/<round>/evidence")
+@allow("operator", "compliance")
+@routes.query(EvidenceQuery)
+@routes.doc(responses=_PACK)
+def round_evidence(table: str, round: str, format: str, lang: str) -> Response:
+    """Get a round's evidence pack
+
+    409 while the round is open, or if its chain is not as sealed.
+    """
+    by = current_user().name
+    return as_response(service.round_evidence(current_book(), by, table, round, format, lang))
+
+
+@routes.get("/disputes/<dispute_id>/evidence")
+@allow("operator", "compliance")
+@routes.query(EvidenceQuery)
+@routes.doc(responses=_PACK)
+def dispute_evidence(dispute_id: str, format: str, lang: str) -> Response:
+    """Get a dispute's evidence pack
+
+    409 while its round is open, or if its chain is not as sealed.
+    """
+    by = current_user().name
+    return as_response(service.dispute_evidence(current_book(), by, dispute_id, format, lang))
