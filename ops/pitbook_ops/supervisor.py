@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from subprocess import DEVNULL
 
 from pitbook_ops.embedded import EmbeddedServer
 from pitbook_ops.errors import OpsError
@@ -110,7 +111,8 @@ class Supervisor:
 def _launch(process: Process, argv: Sequence[str], environment: Mapping[str, str]) -> None:
     # First the children of one that was killed: they may still hold its port.
     process.finish()
-    process.start(argv, env=environment, stdout=2, preexec_fn=_end_with_launcher())
+    # Logs go to standard error. On standard output there is only Celery's chatter.
+    process.start(argv, env=environment, stdout=DEVNULL, preexec_fn=_end_with_launcher())
 
 
 def _end_with_launcher() -> Callable[[], object] | None:

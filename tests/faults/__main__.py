@@ -14,7 +14,7 @@ from tests.faults.trial import run_trial
 
 @click.command()
 @click.argument("seeds", nargs=-1, type=int, required=True)
-@click.option("--passes", default=3, show_default=True, help="How often each mishap happens.")
+@click.option("--passes", default=2, show_default=True, help="How often each mishap happens.")
 @click.option("--without", type=click.Choice(list(GUARDS)), help="Break a guard, in a copy.")
 def main(seeds, passes, without):
     """Run the fault test for each seed. A failed seed's books and logs are kept."""

@@ -9,6 +9,7 @@ from prometheus_client.registry import Collector
 
 from pitbook.integrity.queries import last_seal
 from pitbook.log.book import Book
+from pitbook.log.checkpoints import backlog
 from pitbook.log.projector import deferred_prefixes
 from pitbook.running.answers import AnswerCounts
 
@@ -53,7 +54,7 @@ class Figures(Collector):
             "pitbook_events_recorded", "Events of tables and cages.", recorded
         )
         yield CounterMetricFamily("pitbook_events_settled", "Those also settled.", settled)
-        yield _gauge("backlog_events", "Events not yet settled.", recorded - settled)
+        yield _gauge("backlog_events", "Events not yet settled.", backlog(self.book).events)
         yield _gauge("backlog_age_seconds", "How long the oldest has waited.", waited_seconds)
         yield _gauge("failing_streams", "Streams whose settling fails.", failing)
         yield _gauge("database_bytes", "The book's size on disk.", size)
