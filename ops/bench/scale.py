@@ -113,7 +113,7 @@ class _Probes:
     def _reading(self, path: str) -> Probe:
         def read(turn: int) -> bytes:
             at = f"{_START + timedelta(minutes=5 * turn):%FT%TZ}"
-            return self._client.call("/api/v1" + path.format(round=1 + turn * 7, at=at))
+            return self._client.call("/api/v1" + path.format(round=1 + turn, at=at))
 
         return read
 

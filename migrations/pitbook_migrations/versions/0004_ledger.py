@@ -1,4 +1,4 @@
-"""Transfers, and each stream's daily totals of them."""
+"""Transfers, and each stream's totals of them, by day and in all."""
 
 from alembic import op
 
@@ -39,6 +39,15 @@ CREATE TABLE ledger_days (
     PRIMARY KEY (stream, day, posted_day, account, currency)
 ) WITH (fillfactor = 70);
 CREATE INDEX ledger_days_day ON ledger_days (day);
+
+CREATE TABLE ledger_totals (
+    stream text COLLATE "C" NOT NULL,
+    account text COLLATE "C" NOT NULL,
+    currency text NOT NULL,
+    debits numeric NOT NULL,
+    credits numeric NOT NULL,
+    PRIMARY KEY (stream, account, currency)
+) WITH (fillfactor = 50);
 """
 
 

@@ -1,4 +1,4 @@
-"""The tables `transfers` and `ledger_days`, and the only SQL that writes them."""
+"""The transfers and their totals, and the only SQL that writes them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -18,14 +18,25 @@ _HELD_OF_ROUNDS = f"""
         AND round IS NOT NULL OFFSET 0
     ) AS found
 """
-_ADD_TO_DAYS = """
-    INSERT INTO ledger_days AS held (stream, day, posted_day, account, currency, debits, credits)
-    SELECT * FROM unnest(%s::text[], %s::date[], %s::date[], %s::text[], %s::text[],
-                         %s::numeric[], %s::numeric[])
-    ON CONFLICT (stream, day, posted_day, account, currency) DO UPDATE
+_ADD_UP = """
+    WITH moved (stream, day, posted_day, account, currency, debits, credits) AS (
+        SELECT * FROM unnest(%s::text[], %s::date[], %s::date[], %s::text[], %s::text[],
+                             %s::numeric[], %s::numeric[])
+    ), by_day AS (
+        INSERT INTO ledger_days AS held SELECT * FROM moved
+        ON CONFLICT (stream, day, posted_day, account, currency) DO UPDATE
+        SET debits = held.debits + excluded.debits, credits = held.credits + excluded.credits
+    )
+    INSERT INTO ledger_totals AS held
+    SELECT stream, account, currency, sum(debits), sum(credits) FROM moved GROUP BY 1, 2, 3
+    ON CONFLICT (stream, account, currency) DO UPDATE
     SET debits = held.debits + excluded.debits, credits = held.credits + excluded.credits
 """
-_DROP_EMPTY_DAYS = "DELETE FROM ledger_days WHERE stream = ANY(%s) AND debits = 0 AND credits = 0"
+_IS_EMPTY = "stream = ANY(%(streams)s) AND debits = 0 AND credits = 0"
+_DROP_EMPTY = f"""
+    WITH by_day AS (DELETE FROM ledger_days WHERE {_IS_EMPTY})
+    DELETE FROM ledger_totals WHERE {_IS_EMPTY}
+"""
 
 _DayKey = tuple[str, date, date, str, str]
 
@@ -62,9 +73,9 @@ def _sync(
             totals[t.stream, t.day, t.posted_day, t.debit, t.currency][0] += sign * t.amount
             totals[t.stream, t.day, t.posted_day, t.credit, t.currency][1] += sign * t.amount
     if totals:
-        connection.execute(_ADD_TO_DAYS, columns_of((*key, *sums) for key, sums in totals.items()))
+        connection.execute(_ADD_UP, columns_of((*key, *sums) for key, sums in totals.items()))
     if removed:
-        connection.execute(_DROP_EMPTY_DAYS, (list({row[0] for row in removed}),))
+        connection.execute(_DROP_EMPTY, {"streams": list({row[0] for row in removed})})
 
 
-FOLLOWERS = [Follower(("transfers", "ledger_days"), _follow)]
+FOLLOWERS = [Follower(("transfers", "ledger_days", "ledger_totals"), _follow)]

@@ -1,4 +1,4 @@
-"""Balances and transfers. A balance adds up daily totals, never a year of transfers."""
+"""Balances and transfers. A balance adds up each stream's totals, never a year of transfers."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -53,7 +53,7 @@ def balances(
     after = read_cursor(cursor, tuple[str, str]) if cursor else ("", "")
     query = f"""
         SELECT account, currency, sum(debits), sum(credits)
-        FROM {"ledger_days" if wanted.round is None else _ROUND_TOTALS}
+        FROM {_totals_for(wanted)}
         WHERE {wanted.of_totals()} AND (account, currency) > (%(a)s, %(b)s)
         GROUP BY account, currency ORDER BY account, currency LIMIT {limit + 1:d}
     """
@@ -109,6 +109,12 @@ def describe_transfer(transfer: Transfer) -> dict[str, Any]:
         "box": transfer.box,
         "player": transfer.player,
     }
+
+
+def _totals_for(wanted: LedgerFilter) -> str:
+    if wanted.round is not None:
+        return _ROUND_TOTALS
+    return "ledger_days" if wanted.day or wanted.posted_day else "ledger_totals"
 
 
 def _describe_balance(row: tuple[Any, ...]) -> dict[str, str]:
