@@ -131,6 +131,23 @@ def test_the_largest_amounts_do_not_stop_the_watch(alerts_after, book):
     assert Decimal(alert["amounts"][0]["amount"]) == -270_000_000_000 * alert["seen"]
 
 
+def test_a_stacked_suitless_table_is_remembered_whole_and_raises_few_alerts(alerts_after):
+    feed = Feed()
+    alerts_after(feed.open(payouts="cashier"))
+    for day in "ab":
+        rounds = (feed.round(f"{day}{n}", "K K", "9 T") for n in range(90))
+        found = alerts_after([event for events in rounds for event in events])
+    assert 0 < len(found) <= 4
+    assert {alert["trials"] for alert in found} == {720}
+
+
+def test_the_watch_goes_on_from_a_state_that_it_cannot_read(alerts_after, owner):
+    events = list(simulate(1, 80, seed=1, faults=NO_KINGS))
+    assert alerts_after(events[:100]) == []
+    owner.execute("""UPDATE table_watches SET state = '{"shoes": 1}'""")
+    assert [alert["topic"] for alert in alerts_after(events[100:])] == ["K"]
+
+
 def test_a_rebuild_or_a_watch_that_starts_afresh_raises_nothing_twice(book, owner, caller, alert):
     operator = caller("operator")
     answered = operator.post(f"/alerts/{alert['id']}/dismissal", {"reason": "New decks."}).json

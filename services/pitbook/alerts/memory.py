@@ -1,16 +1,18 @@
 """What the watch remembers between its passes, and how far it has read each table."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 import msgspec
+import structlog
 
 from pitbook.alerts.stretches import Stretch
 from pitbook.log.database import Connection, columns_of
 from pitbook_domain.streams import name_of
 from pitbook_domain.watch.floor import DealerWatch, FloorWatch, TableWatch
 
-_read_table = msgspec.json.Decoder(TableWatch).decode
-_read_dealer = msgspec.json.Decoder(DealerWatch).decode
+Watch = TypeVar("Watch", TableWatch, DealerWatch)
+
 _write = msgspec.json.encode
 
 _KEEP_TABLES = """
@@ -28,8 +30,8 @@ def recall(connection: Connection) -> FloorWatch:
     tables = connection.execute("SELECT stream, state FROM table_watches", binary=True)
     dealers = connection.execute("SELECT dealer, state FROM dealer_watches", binary=True)
     return FloorWatch(
-        {name_of(stream): _read_table(state) for stream, state in tables},
-        {dealer: _read_dealer(state) for dealer, state in dealers},
+        {name_of(stream): _read(state, TableWatch) for stream, state in tables},
+        {dealer: _read(state, DealerWatch) for dealer, state in dealers},
     )
 
 
@@ -42,3 +44,12 @@ def keep(connection: Connection, watch: FloorWatch, seen: Sequence[Stretch]) -> 
     names = {played.setup.dealer for each in seen for played in each.rounds}
     if dealers := [(name, _write(watch.dealers[name])) for name in names if name]:
         connection.execute(_KEEP_DEALERS, columns_of(dealers))
+
+
+def _read(state: bytes, kind: type[Watch]) -> Watch:
+    """What another release wrote may not fit. Its streaks are then lost, but the watch goes on."""
+    try:
+        return msgspec.json.decode(state, type=kind)
+    except msgspec.ValidationError as error:
+        structlog.get_logger().warning("watch_restarted", cause=str(error))
+        return kind()
