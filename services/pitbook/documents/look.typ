@@ -33,6 +33,8 @@
     ligatures: false,
     hyphenate: false,
     number-width: "tabular",
+    // The same for every weight and font, so that the cells of a row share a baseline.
+    top-edge: 0.66em,
   )
   set page(
     paper: "a4",

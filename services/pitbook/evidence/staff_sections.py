@@ -80,7 +80,8 @@ def _effects(dossier: Dossier, amendment_id: str | None, say: Voice) -> Iterator
             if amendment.setup and not amendment.changes:
                 yield say("label.change"), say("change.setup")
             was, became = _owed(earlier, say), _owed(before(dossier, amendment.seq + 1), say)
-            effect = say("amendment.effect", round=dossier.round, before=was, after=became)
+            key = "amendment.no_effect" if was == became else "amendment.effect"
+            effect = say(key, round=dossier.round, before=was, after=became)
             yield say("label.effect"), effect
 
 
