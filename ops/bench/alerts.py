@@ -2,9 +2,8 @@
 
     python ops/bench/alerts.py catch [--runs 20]
     python ops/bench/alerts.py honest [--floors 100]
-    python ops/bench/alerts.py edge [--rounds 300000]
 
-All are seeded and need no server. The last checks the simulator that the others rely on.
+Both are seeded, need no server, and put simulated play through the judge and the watch.
 """
 
 from collections.abc import Iterator
@@ -12,16 +11,13 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import chain
 from random import Random
-from statistics import fmean, median_low, stdev
+from statistics import median_low
 from typing import Any, NamedTuple
 
 import click
 
-from pitbook_domain.odds.edge import odds_of
-from pitbook_domain.rules import PRESETS, spell_out
-from pitbook_domain.simulation import BY_THE_BOOK, NO_ERRORS, Faults, TablePlan, dealt_rounds
+from pitbook_domain.simulation import Faults, TablePlan
 from pitbook_domain.simulation.judged import judged_rounds
-from pitbook_domain.simulation.patrons import lowest_stake
 from pitbook_domain.watch.floor import FloorWatch
 from pitbook_domain.watch.lead import Lead
 from pitbook_domain.watch.short_counts import Counted, short_counts
@@ -112,23 +108,6 @@ def honest(floors: int) -> None:
     floors_of_counts = (miscounted(tables, days, Random(seed)) for seed in range(floors))
     alarms = sum(len(short_counts(counts)) for counts in floors_of_counts)
     click.echo(f"{alarms} false alarms in {floors * tables * days:,} counts that err either way")
-
-
-@study.command()
-@click.option("--rounds", default=300_000, help="Each is dealt to seven boxes.")
-def edge(rounds: int) -> None:
-    """What flat bets by basic strategy lose, against the computed edge."""
-    table: dict[str, Any] = {"boxes": 7, "errors": NO_ERRORS, "habits": BY_THE_BOOK}
-    click.echo("| rules | computed | simulated | standard error |\n|---|---|---|---|")
-    for preset in PRESETS:
-        rules = spell_out(preset, "EUR")
-        stake = lowest_stake(rules, "EUR")
-        wins = [
-            fmean(bet.staked - bet.paid for bet in dealt.bets) / stake
-            for dealt in dealt_rounds(1, rounds, 1, rules=preset, payouts="assumed", **table)
-        ]
-        figures = odds_of(rules).house_edge, fmean(wins), stdev(wins) / len(wins) ** 0.5
-        click.echo(f"| `{preset}` | {' | '.join(f'{figure:.2%}' for figure in figures)} |")
 
 
 def rounds_to_catch(case: Case, seed: int, limit: int) -> tuple[int, int]:
