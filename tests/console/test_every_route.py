@@ -31,6 +31,7 @@ API_ROLES = [
 HOLE_CARD = re.compile(
     r"\bQD\b|Queen of diamonds|Dame de carreau|[QD]♦|>Q</span><span>♦|hole-camera"
 )
+READABLE = ("application/json", "application/problem+json", "text/html", "text/csv", "text/plain")
 START = datetime.now(UTC) - timedelta(minutes=5)
 
 
@@ -59,7 +60,8 @@ def routes(app, names):
             name = part[1].removesuffix("_id")
             if name == "id":
                 name = rule.rule.removeprefix("/api/v1").split("/")[1].removesuffix("s")
-            return quote(names.get(name, "1"))
+            choices = re.match(r"<any\((\w+)", part[0])
+            return choices[1] if choices else quote(names.get(name, "1"))
 
         for method in sorted(rule.methods - {"HEAD", "OPTIONS"}):
             yield method, rule, re.sub(r"<(?:[^>]*:)?(\w+)>", fill, rule.rule)
@@ -139,9 +141,8 @@ def test_every_page_forbids_inline_script_and_needs_none(app, names, caller):
         if method == "GET" and rule.endpoint.startswith("console."):
             answer = everyone.get(path)
             assert "script-src 'self';" in answer.headers["Content-Security-Policy"], path
-            assert not re.search(r"<style|<script(?![^>]* src=)|\s(style|on\w+)=", answer.text), (
-                path
-            )
+            markup = answer.text if answer.mimetype == "text/html" else ""
+            assert not re.search(r"<style|<script(?![^>]* src=)|\s(style|on\w+)=", markup), path
 
 
 def places_that_show_the_hole_card(app, names, caller):
@@ -173,6 +174,10 @@ def places_that_show_the_hole_card(app, names, caller):
             body = {**place, "reason": "To see", "changes": changes}
             answers.append(("dry run", user.post("/amendments", body, dry_run="true")))
         for where, answer in answers:
+            # Evidence always holds the cards. Other packed bytes may spell one by chance.
+            if answer.mimetype not in READABLE:
+                showing |= {where} if "evidence" in where else set()
+                continue
             # A CSRF token is random text, which may happen to spell a card.
             text = re.sub('"csrf_token" value=".*?"', "", answer.data.decode(errors="replace"))
             if HOLE_CARD.search(text):

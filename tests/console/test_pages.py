@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime, timedelta
+from html import unescape
 
 import pytest
 
@@ -151,3 +152,127 @@ def test_shorthand_that_cannot_be_read_names_the_cause(play, operator, typed, mo
     answer = entered(operator, typed, "10 8", **more)
     assert answer.status_code == 422
     assert cause in words(answer)
+
+
+@pytest.mark.parametrize(
+    ("form", "owed"),
+    [
+        ({"remedy": "void"}, "10.00"),
+        ({"bet": "1:p-1", "adjustment": "+2,50"}, "2.50"),
+        ({"insert": "card", "after": "e-6", "insert_value": "4"}, "20.00"),
+        ({"insert": "surrendered", "after": "e-6"}, "5.00"),
+        (
+            {
+                "slot": 0,
+                "was-0": "amount:10.00",
+                "events-0": "e-2",
+                "value-0": "30",
+                "remedy": "refund",
+            },
+            "30.00",
+        ),
+    ],
+)
+def test_a_what_if_shows_what_would_be_owed_and_stores_nothing(play, operator, caller, form, owed):
+    feed = Feed()
+    play(feed.open() + feed.round("1", "TS 6D"))
+    assert f"was paid 0.00 and is owed {owed}." in words(operator.post(f"{ROUND}/what-if", **form))
+    assert caller("operator").all("/amendments") == []
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        {"strike": "e-99"},
+        {"strike": "e-\x00"},
+        {"insert": "card", "insert_value": "4"},
+        {"insert": "payout_made", "after": "e-6", "insert_box": "999999999", "insert_value": "4"},
+        {"bet": "²:", "adjustment": "1"},
+        {"bet": "1:\x00", "adjustment": "1e9999"},
+        {"remedy": "enter"},
+        {"slot": 0, "was-0": "\x00", "events-0": "e-2", "value-0": "1"},
+    ],
+)
+def test_a_what_if_that_cannot_be_is_refused(play, operator, form):
+    feed = Feed()
+    play(feed.open() + feed.round("1"))
+    assert operator.post(f"{ROUND}/what-if", **form).status_code == 422
+
+
+@pytest.mark.parametrize(
+    ("body", "shown"),
+    [
+        (
+            {"round": "1", "changes": [{"op": "replace", "event": "e-3", "with": {"card": "10♠"}}]},
+            "falls by 5.00",
+        ),
+        ({"round": "1", "changes": [{"op": "adjust", "box": 1, "amount": 2.5}]}, "by +2.5"),
+        (
+            {
+                "from": "2026-03-14T19:00:00Z",
+                "to": "2026-03-14T21:00:00Z",
+                "changes": [{"op": "void"}],
+            },
+            "2 rounds",
+        ),
+        (
+            {
+                "changes": [
+                    {"op": "replace", "event": "e-1", "with": {"rules": {"blackjack_pays": "6:5"}}}
+                ]
+            },
+            "falls by 6.00",
+        ),
+        ({"changes": [{"op": "replace", "event": "e-1", "with": {"chips": "900"}}]}, "900.00"),
+    ],
+)
+def test_an_amendment_from_the_api_is_shown_to_its_approver(play, operator, caller, body, shown):
+    feed = Feed()
+    play(feed.open(chips="1000") + feed.round("1") + feed.round("2"))
+    proposed = caller("cashier").post("/amendments", {"table": "BJ-1", "reason": "Video", **body})
+    path = f"/amendments/{proposed.json['id']}"
+    assert shown in words(operator.get(path))
+    assert operator.post(f"{path}/approval").status_code == 303
+    assert "Approved" in words(operator.get(path))
+    assert operator.get(ROUND).status_code == 200
+
+
+def test_a_stale_proposal_is_refused_on_its_own_page_and_can_be_rejected(
+    app, play, operator, caller
+):
+    feed = Feed()
+    play(feed.open() + feed.round("1"))
+    path = operator.post(f"{ROUND}/amendments", remedy="void", reason="Misdeal").location
+    assert operator.post(f"{path}/approval").status_code == 403
+    play(feed.event("payout_made", round="1", amount="25.00"))
+    second = Reader(app, caller("operator", name="second"))
+    refused = second.post(f"{path}/approval")
+    assert (refused.status_code, "has gained an event" in words(refused)) == (409, True)
+    second.post(f"{path}/rejection", reason="It was paid.")
+    assert "It was rejected, so nothing moved." in words(second.get(path))
+
+
+def test_ids_that_mean_something_in_an_address_still_reach_their_round(play, operator):
+    feed = Feed("Salon é #1?")
+    play(feed.open(currency="JPY") + feed.round("50% & more", bet="1000", paid="2500"))
+    (path,) = re.findall('href="(/tables/[^"]+)"', operator.get("/rounds").text)
+    assert "1,000 2,500 2,500 0" in words(operator.get(unescape(path)))
+
+
+def test_a_very_long_round_is_replayed_a_part_at_a_time(play, operator):
+    feed = Feed()
+    events = feed.open()
+    for _ in range(205):
+        events += feed.event("bet_placed", round="1", amount="1.00")
+    play(events + feed.event("round_ended", round="1"))
+    parts = [operator.get(ROUND, start=start).text for start in (0, 200, 999)]
+    assert [part.count("<template>") for part in parts] == [200, 6, 0]
+
+
+def test_a_round_whose_every_event_is_struck_still_shows_them(app, play, operator, caller):
+    feed = Feed()
+    play(feed.open() + feed.round("1"))
+    struck = [f"e-{number}" for number in range(2, 9)]
+    path = operator.post(f"{ROUND}/amendments", strike=struck, reason="Never dealt").location
+    Reader(app, caller("operator", name="second")).post(f"{path}/approval")
+    assert words(operator.get(ROUND)).count("Struck") == 7

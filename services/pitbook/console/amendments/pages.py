@@ -9,6 +9,7 @@ from pitbook.access.guard import current_user
 from pitbook.amendments import history, queries, service
 from pitbook.console.frame import STAFF, Area, _, done, language, later, typed
 from pitbook.web.routes import current_book
+from pitbook_domain.cards import read_card
 from pitbook_domain.round.replay import replay
 from pitbook_domain.round.view import Json
 
@@ -45,6 +46,7 @@ def show(amendment_id: str) -> ResponseReturnValue:
         amendment=amendment,
         pairs=[(before.get(after["round"]), after) for after in amendment["after"]["rounds"]],
         told=_events_in_words(amendment) if amendment["round"] in before else {},
+        read_card=read_card,
         count_words=_COUNT_FIGURES,
     )
 

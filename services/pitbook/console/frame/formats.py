@@ -48,6 +48,10 @@ def total(rows: Iterable[Mapping[str, Any]], figure: str) -> str | None:
     return f"{sum(Decimal(str(each)) for each in figures):f}"
 
 
+def nonzero(value: str | None) -> bool:
+    return value is not None and Decimal(value) != 0
+
+
 def number(value: Number | float | None, decimals: int = 0) -> str:
     if value is None:
         return NOTHING
@@ -114,4 +118,4 @@ def _locale() -> str:
     return "fr" if language() == "fr" else "en_GB"
 
 
-FILTERS = (amount, money, total, number, percent, day, moment, clock, age, ago, local)
+FILTERS = (amount, money, total, nonzero, number, percent, day, moment, clock, age, ago, local)
