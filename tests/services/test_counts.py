@@ -1,10 +1,12 @@
 import json
 from datetime import timedelta
+from random import Random
 
 import pytest
 
 from pitbook.cashier.counts import projection
 from pitbook.log.rebuilding import rebuild
+from pitbook_domain.simulation import simulate
 from tests.support.books import projections
 from tests.support.feed import Feed
 from tests.support.reference import reference, reference_lines
@@ -169,4 +171,34 @@ def test_a_cash_out_that_is_amended_twice_ends_at_its_last_amount(book, play, am
     for amount in ("90", "95"):
         amend({"op": "replace", "event": "c-1", "with": {"amount": amount}}, cage="main")
     assert balances(cashier) == {"cage": "95.00", "cash": "-95.00"}
+    assert_a_rebuild_changes_nothing(book)
+
+
+def test_a_payout_sent_days_after_its_round_counts_when_it_was_made(play, cashier):
+    feed = Feed()
+    events = feed.open(chips="1000") + feed.round("1") + feed.event("chips_counted", chips="1010")
+    feed.at += timedelta(days=9)
+    events += feed.event("payout_made", round="1", amount="25")
+    events += feed.event("chips_counted", chips="985", day="2026-03-23")
+    play(events + feed.event("drop_counted", amount="0", day="2026-03-23"))
+    assert [count["play"] for count in cashier.all("/counts")] == ["10.00", "-25.00", None]
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_counts_are_the_same_however_late_and_in_whatever_batches_events_come(
+    seed, book, play, cashier
+):
+    chance = Random(seed)
+    opening, *events = simulate(1, 24, seed, round_seconds=4500)
+    late = [e for e in events if "round" not in e and e["type"] != "table_opened"]
+    late = chance.sample(late, len(late) // 2)
+    events = [opening, *(event for event in events if event not in late)]
+    for event in late:
+        events.insert(chance.randrange(1, len(events)), event)
+    while events:
+        size = chance.randrange(1, 120)
+        play(events[:size])
+        events = events[size:]
+    assert variances(cashier) == ["0.00"] * 3
+    assert balances(cashier).keys().isdisjoint({"variance", "drop"})
     assert_a_rebuild_changes_nothing(book)
