@@ -67,3 +67,31 @@ def test_in_french_a_claim_is_redacted_and_the_audit_log_says_so(
     page.goto("/audit-log")
     expect(page.locator("tbody tr").first).to_contain_text("À la demande du client")
     screenshot(page, "audit-log")
+
+
+def test_in_french_a_day_is_issued_from_its_page_and_every_figure_leads_somewhere(
+    book, play, caller, signed_in, screenshot
+):
+    feed = Feed()
+    play(feed.open(dealer="d-1", chips="1000") + feed.round("0", paid="22.00"))
+    play(feed.event("table_closed", chips="988") + Feed("BJ-2").open(tracked=False, chips="5"))
+    caller("operator").post("/disputes", {"table": "BJ-1", "round": "0", "claim": "Short."})
+    change = {"op": "adjust", "box": 1, "amount": "1.00"}
+    body = {"table": "BJ-1", "round": "0", "reason": MARKUP, "changes": [change]}
+    amendment = caller("operator").post("/amendments", body).json["id"]
+    caller("operator", name="omar").post(f"/amendments/{amendment}/approval")
+    caller("cashier").post(
+        "/reconciliations", data="table,round,amount\nBJ-1,0,1", day="2026-03-14"
+    )
+    page = signed_in("compliance", language="fr")
+
+    page.goto("/reports/2026-03-14")
+    page.get_by_role("button", name="L’émettre maintenant").click()
+    expect(page.locator("#issuing")).to_be_visible()
+    issue_requested(book)
+    expect(page.locator(".answer")).to_contain_text("La maison a perdu 16,00 EUR.")
+    expect(page.locator("#amendments")).to_contain_text(MARKUP)
+    screenshot(page, "report-french")
+    links = page.locator("table.report a").evaluate_all("found => found.map(link => link.href)")
+    assert {url: page.request.get(url).status for url in set(links)} == dict.fromkeys(links, 200)
+    assert len(set(links)) >= 10

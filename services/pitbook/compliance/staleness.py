@@ -7,7 +7,7 @@ import msgspec
 
 from pitbook.cashier.counts.queries import counts_of_day
 from pitbook.compliance.cutting import oversight
-from pitbook.compliance.document.sections import WORDING
+from pitbook.compliance.document.sections import DRIFTING
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
 
@@ -32,7 +32,7 @@ def fingerprint_of(book: Book, connection: Connection, day: date) -> str:
         connection.execute(_PLAY, {"day": day}).fetchall(),
         counts_of_day(connection, day),
         [
-            [{name: cell for name, cell in row.items() if name not in WORDING} for row in rows]
+            [{name: cell for name, cell in row.items() if name not in DRIFTING} for row in rows]
             for _, rows in oversight.short_sections(book, connection, day)
         ],
     ]

@@ -1,11 +1,13 @@
 import csv
 import io
 import zipfile
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 import openpyxl
 import pytest
 
+from pitbook.compliance.queries import standing_of
+from pitbook.compliance.reading import compared
 from pitbook.log.rebuilding import rebuild
 from tests.support.books import projections
 from tests.support.feed import Feed
@@ -66,6 +68,17 @@ def test_an_amendment_is_named_as_the_cause(feed, issue, amend, officer):
         name,
     )
     assert "A king was missing." in change["why"]
+
+
+def test_any_two_versions_can_be_compared(book, feed, play, issue, amend):
+    issue()
+    play(feed.round("2", cards="TS 8D", bet="3.00"))
+    issue()
+    amend({"op": "void"}, table="BJ-1", round="1")
+    issue()
+    first, _, third = standing_of(book, date(2026, 3, 14)).versions
+    change = win_change(compared(book, first, third).rows)
+    assert (change["difference"], change["causes"]) == ("-7.00", "amendment late_events")
 
 
 def test_a_drop_counted_the_next_morning_restates_the_day(play, issue):

@@ -75,5 +75,4 @@ def _disputes(
 
 def _alerts(connection: Connection, start: datetime, end: datetime) -> Iterator[dict[str, Any]]:
     for alert in alerts_between(connection, start, end):
-        # An alert may run on for days, which is no change to this one.
-        yield show_alert(alert) | {"to": min(alert.until, end), "message_fr": alert.message("fr")}
+        yield show_alert(alert) | {"message_fr": alert.message("fr")}

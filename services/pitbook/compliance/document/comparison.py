@@ -7,9 +7,9 @@ from decimal import Decimal
 from pitbook.compliance.document.report import Report
 from pitbook.compliance.document.sections import (
     CHANGES,
+    DRIFTING,
     SECTIONS,
     TO_DATE,
-    WORDING,
     Row,
     Section,
     as_text,
@@ -17,8 +17,7 @@ from pitbook.compliance.document.sections import (
 )
 from pitbook.compliance.document.words import Words
 
-# These follow from other days, or are wording that a new release may improve.
-_NO_CAUSE_FOR_A_VERSION = (*TO_DATE, *WORDING)
+_NO_CAUSE_FOR_A_VERSION = (*TO_DATE, *DRIFTING)
 _HEAD_CAUSES = {
     "complete": "day_ended",
     "from": "settings",

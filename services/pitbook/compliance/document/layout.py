@@ -31,7 +31,7 @@ _LISTINGS = {
         "exceptions",
         "amendment approved_at table round message before after currency amount",
     ),
-    "exceptions": ("exceptions", "at table round code dealer currency amount"),
+    "findings": ("exceptions", "at table round code dealer currency amount"),
     "disputes": (
         "disputes",
         "id table round opened_at age_days status outcome fault currency amount cost",
@@ -54,6 +54,7 @@ _NOTES = {
     "totals": "win_is",
     "counts": "count_is",
     "dealers": "errors_are",
+    "findings": "amount_is",
     "trial_balance": "balance_is",
 }
 _CODED = {
@@ -152,7 +153,7 @@ def _belongs(name: str, row: Row) -> bool:
         return not is_idle(SECTIONS[name], row)
     if name == "counts":
         return any(row[figure] is not None for figure in ("opener", "drop", "closer"))
-    if name in ("amendments", "exceptions"):
+    if name in ("amendments", "findings"):
         return bool(row["kind"] == "amendment") == (name == "amendments")
     return True
 
@@ -177,7 +178,8 @@ def _cell(section: str, column: str, row: Row, words: Words) -> str:
 def _change_cell(column: str, row: Row, words: Words) -> str:
     field = row["field"]
     if column == "causes":
-        return " ".join(words.label("short_cause", code) for code in row["causes"].split())
+        causes = (words.label("short_cause", code) for code in row["causes"].split())
+        return " ".join([*causes, *(row["amendments"] or "").split()])
     if column == "field":
         return words.label("column", field) if field else words.label("change", row["change"])
     kind = SECTIONS[row["section"]].columns.get(field) if row["section"] in SECTIONS else None
@@ -207,7 +209,7 @@ def _notes(name: str, shown: int, summary: Summary, words: Words) -> list[str]:
     if section == "exceptions":
         amendments = summary.attention["amendments"]
         length = amendments if name == "amendments" else length - amendments
-    if name == "exceptions" and length:
+    if name == "findings" and length:
         tally = (
             f"{words.label('code', code).lower()} {words.number(count)}"
             for code, count in summary.exceptions_by_code.items()

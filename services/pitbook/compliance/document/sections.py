@@ -56,7 +56,8 @@ def _of(kind: Kind, names: str) -> dict[str, Kind]:
 
 PLAY = ("staked", "owed", "paid", "win", "underpaid", "overpaid", "voided", "in_play")
 COUNT = ("opener", "fills", "credits", "drop", "closer", "counted_win")
-WORDING = ("message", "message_fr")
+# These drift while the day stays the same: wording is improved or redacted, and an alert runs on.
+DRIFTING = ("message", "message_fr", "to")
 TO_DATE = ("win_month_to_date", "win_year_to_date", "balance_to_date")
 
 _PLAY = _of("integer", "rounds") | _of("amount", " ".join((*PLAY, "theoretical_win")))
