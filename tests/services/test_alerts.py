@@ -172,11 +172,11 @@ def test_an_operator_acknowledges_and_then_dismisses_with_reasons(caller, alert)
 @pytest.mark.parametrize(
     ("role", "alert_id", "body", "status"),
     [
-        ("compliance", "A-1", {"reason": "x"}, 403),
-        ("operator", "A-1", {}, 422),
-        ("operator", "A-1", {"reason": "  "}, 422),
-        ("operator", "A-2", {"reason": "x"}, 404),
-        ("operator", "A-" + "9" * 30, {"reason": "x"}, 404),
+        ("compliance", "AL-1", {"reason": "x"}, 403),
+        ("operator", "AL-1", {}, 422),
+        ("operator", "AL-1", {"reason": "  "}, 422),
+        ("operator", "AL-2", {"reason": "x"}, 404),
+        ("operator", "AL-" + "9" * 30, {"reason": "x"}, 404),
     ],
 )
 def test_an_answer_that_is_refused_changes_nothing(caller, alert, role, alert_id, body, status):
@@ -187,7 +187,7 @@ def test_an_answer_that_is_refused_changes_nothing(caller, alert, role, alert_id
 def test_alerts_are_filtered_paged_and_given_in_french(alerts_after, caller):
     alerts_after(simulate(3, 60, seed=1, faults=NO_KINGS))
     compliance = caller("compliance")
-    assert [alert["id"] for alert in compliance.all("/alerts", limit=1)] == ["A-3", "A-2", "A-1"]
+    assert [alert["id"] for alert in compliance.all("/alerts", limit=1)] == ["AL-3", "AL-2", "AL-1"]
     assert compliance.all("/alerts", day="2025-01-07") == []
     (alert,) = compliance.all("/alerts", day="2025-01-06", table="BJ-2", lang="fr")
     assert alert["message"].startswith("Il manque peut-être des rois dans les sabots")

@@ -14,6 +14,10 @@ MAX_REASON = 2000
 MOMENT = timedelta(seconds=1)
 
 
+def id_of(number: int) -> str:
+    return f"AL-{number}"
+
+
 @dataclass(frozen=True)
 class Alert:
     number: int
@@ -26,7 +30,7 @@ class Alert:
 
     @property
     def id(self) -> str:
-        return f"A-{self.number}"
+        return id_of(self.number)
 
     @property
     def until(self) -> datetime:

@@ -19,7 +19,7 @@ from pitbook_domain.watch.played import cards_shown
 
 CHARTED_ROUNDS = 5000
 
-_ID = re.compile(r"A-([1-9][0-9]{0,8})")
+_ID = re.compile(r"AL-([1-9][0-9]{0,8})")
 _SELECT = """
     SELECT number, lead, raised_at, status, decided_by, decided_at, reason_digest FROM alerts
 """

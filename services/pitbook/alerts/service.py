@@ -6,7 +6,7 @@ import msgspec
 
 from pitbook.access import trail
 from pitbook.alerts import queries
-from pitbook.alerts.alert import MAX_REASON, Alert, Status
+from pitbook.alerts.alert import MAX_REASON, Alert, Status, id_of
 from pitbook.alerts.projection import ALERTS
 from pitbook.errors import ConflictError, InvalidError
 from pitbook.log.appending import lock
@@ -60,4 +60,4 @@ def _latest(leads: Sequence[Lead]) -> list[Lead]:
 
 def _publish_lead(book: Book, kind: str, number: int, lead: Lead) -> None:
     fields = {"number": number, "lead": msgspec.to_builtins(lead)}
-    publish(book, ALERTS, SYSTEM, kind, fields, f"A-{number}")
+    publish(book, ALERTS, SYSTEM, kind, fields, id_of(number))
