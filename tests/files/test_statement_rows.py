@@ -1,6 +1,8 @@
+import io
 import json
 from datetime import date
 
+import openpyxl
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -210,6 +212,7 @@ REFUSED = {
     "no total": (PLAIN + "in total,T,,bo,5.00\n", 4, "round", "missing"),
     "amount alone": (PLAIN + ",,,,5.00\n", 4, "table", "missing"),
     "cut short": (PLAIN + "r3", 4, "table", "missing"),
+    "cut in an amount": ("table,round,amount,box\nT,1,5.00,1\nT,2,12", 3, None, "cut short"),
     "stray words": (PLAIN + "pay bo too\n", 4, "table", "missing"),
     "other delimiter": (PLAIN + "\nr 3;T;1;bo;5\n", 5, "table", "missing"),
     "above the header": ("r0,T,1,bo,5.00\n" + PLAIN, 1, None, "above the header"),
@@ -240,6 +243,14 @@ def test_what_cannot_be_read_is_refused_by_row_and_field(read, case):
         read(content)
     assert cause in refusal.value.message
     assert (refusal.value.row, refusal.value.field) == (row, field)
+
+
+def test_a_duration_beyond_any_clock_is_refused(read):
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    book.active["A1"], book.active["A1"].number_format = 1e20, "[h]:mm"
+    book.save(out)
+    with pytest.raises(FileError, match="far too large"):
+        read(out.getvalue())
 
 
 @pytest.mark.parametrize(

@@ -55,6 +55,11 @@ class Source:
             opening = text.read(4096)
         reading.format = "json" if _JSON.match(opening) else "csv"
 
+    def ends_in_mid_line(self) -> bool:
+        with self.path.open("rb") as file:
+            file.seek(max(self.path.stat().st_size - 4, 0))
+            return self.reading.format == "csv" and not {*file.read()} & {*b"\r\n"}
+
     @contextmanager
     def text(self) -> Iterator[TextIO]:
         """The text, in which every line ends with one line feed."""

@@ -28,6 +28,7 @@ _LIKE_A_ROW = re.compile(r"([,;|\t].*){2}|(?<![\d.])\d+[.,]\d\d(?![\d.])")
 
 class Table:
     def __init__(self, source: Source, layout: Layout) -> None:
+        self._source = source
         self._layout = layout
         self._reading = reading = source.reading
         self._grid, self.header = _find_header(source, ColumnNames(layout, source.options))
@@ -44,6 +45,8 @@ class Table:
         width = len(self.header.titles)
         previous: Record = {}
         set_apart = False
+        short_rows: list[int] = []
+        row = 0
         for row, cells in self._grid.rows():
             record = self._record(cells)
             if why := self._why_passed_over(row, cells, record, previous, set_apart):
@@ -52,8 +55,13 @@ class Table:
             elif row != self.header.row:
                 if len(cells) > width or self.header.unknown:
                     self._check_other_cells(row, cells)
+                if len(cells) < width and len(short_rows) < 2:
+                    short_rows.append(row)
                 previous, set_apart = record, False
                 yield row, record
+        # A download that broke off in "1250.00" would otherwise pay 12.
+        if short_rows == [row] and row > self.header.row + 1 and self._source.ends_in_mid_line():
+            raise FileError("The file seems cut short: it ends in the middle of this row.", row=row)
 
     def cells_of(self, names: Sequence[str]) -> Iterator[Cell]:
         """Every filled cell of some fields, read afresh."""

@@ -53,13 +53,20 @@ def _as_workbook() -> Iterator[None]:
 def _rows(sheet: CalamineSheet, failures: Failures) -> Rows:
     if sheet.start is None:
         return
-    for row, values in enumerate(sheet.iter_rows(), 1):
+    for row, values in enumerate(_values(sheet), 1):
         cells = [cell.strip(SPACES) if type(cell) is str else _exact(cell) for cell in values]
         # Calamine gives a failed formula as an empty cell, which would be a silent misread.
         for column in failures.get(row, ()):
             if 0 <= (place := column - 1 - sheet.start[1]) < len(cells):
                 cells[place] = "#ERROR!"
         yield row, cells
+
+
+def _values(sheet: CalamineSheet) -> Iterator[list[Any]]:
+    try:
+        yield from sheet.iter_rows()
+    except OverflowError:
+        raise FileError("A cell formatted as a time holds a number far too large.") from None
 
 
 def _exact(cell: Any) -> Any:
