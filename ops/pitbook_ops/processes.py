@@ -7,7 +7,7 @@ lock is held some of them are alive; once it is free the pid means nothing and i
 import os
 import signal
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -47,24 +47,36 @@ class Process:
         others = (int(folder.name) for folder in Path("/proc").glob("[0-9]*"))
         return [pid, *sorted(each for each in others if _parent_of_living(each) == pid)]
 
-    def start(self, argv: Sequence[str], pass_fds: Sequence[int] = (), **options: Any) -> None:
+    def start(
+        self,
+        argv: Sequence[str],
+        pass_fds: Sequence[int] = (),
+        before_exec: Callable[[], object] = lambda: None,
+        **options: Any,
+    ) -> None:
         """Start it in a session of its own, so that a terminal's Ctrl-C reaches only us."""
         with lock_file(self.pid_file) as lock:
             if not wait_until(lambda: try_lock(lock), 5):
                 raise OpsError(f"An earlier {self.pid_file.stem} is still running.")
-            os.ftruncate(lock, 0)
+
+            def in_the_child() -> None:
+                # Here, so that no moment of our own death leaves it running unrecorded.
+                _write_pid(lock, os.getpid())
+                before_exec()
+
             try:
+                _write_pid(lock, 0)
                 child = subprocess.Popen(
                     argv,
                     stdin=subprocess.DEVNULL,
                     start_new_session=True,
                     pass_fds=(lock, *pass_fds),
+                    preexec_fn=in_the_child,
                     **options,
                 )
             except OSError as error:
                 raise OpsError(f"Cannot start {argv[0]}: {error.strerror}.") from error
             _children[child.pid] = child
-            os.write(lock, f"{child.pid}\n".encode())
 
     def ask_to_stop(self, how: signal.Signals = signal.SIGTERM) -> None:
         if pid := self.pid:
@@ -83,6 +95,11 @@ class Process:
             raise OpsError(f"Processes of {self.pid_file.stem} (pid {pid}) do not stop.")
         if pid and (child := _children.pop(pid, None)):
             child.wait()
+
+
+def _write_pid(descriptor: int, pid: int) -> None:
+    """Over the last one, at a fixed width, so that it needs no room on a full disk."""
+    os.pwrite(descriptor, b"%10d\n" % pid, 0)
 
 
 def _is_alive(pid: int) -> bool:

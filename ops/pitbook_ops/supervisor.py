@@ -112,14 +112,14 @@ def _launch(process: Process, argv: Sequence[str], environment: Mapping[str, str
     # First the children of one that was killed: they may still hold its port.
     process.finish()
     # Logs go to standard error. On standard output there is only Celery's chatter.
-    process.start(argv, env=environment, stdout=DEVNULL, preexec_fn=_end_with_launcher())
+    process.start(argv, env=environment, stdout=DEVNULL, before_exec=_end_with_launcher())
 
 
-def _end_with_launcher() -> Callable[[], object] | None:
+def _end_with_launcher() -> Callable[[], object]:
     """On Linux a part gets SIGTERM when its launcher dies, even by SIGKILL."""
     if sys.platform == "linux":
         return partial(ctypes.CDLL(None).prctl, PR_SET_PDEATHSIG, int(signal.SIGTERM))
-    return None
+    return lambda: None
 
 
 def _stop(processes: Sequence[Process]) -> None:

@@ -24,13 +24,16 @@ class Launcher:
         self._program = program
         self._options = {"env": environment(self.settings), "cwd": folder, "text": True}
 
-    def start(self, port=0):
+    def spawn(self, port=0):
         with self.log.open("a") as log:
             argv = [*self._program, "up", "--port", str(port)]
             self.process = subprocess.Popen(
                 argv, stdout=subprocess.PIPE, stderr=log, start_new_session=True, **self._options
             )
-        greeting = self.process.stdout.readline()
+        return self
+
+    def start(self, port=0):
+        greeting = self.spawn(port).process.stdout.readline()
         assert greeting.startswith("Pitbook is running at"), self.log.read_text()
         self.url = greeting.split()[4]
         return self

@@ -61,10 +61,10 @@ def test_killed_parents_are_replaced_and_their_children_go(up):
     before = up.json("status")["pids"]
     for pids in before.values():
         os.kill(pids[0], signal.SIGKILL)
-    until(lambda: not survivors(before["api"] + before["worker"][:3]))
-    assert plays(up.user, "BJ-3")
+    until(lambda: not survivors(before["api"] + before["worker"][:3] + before["postgres"]))
     after = up.json("status")["pids"]
-    assert all(after[name][0] != before[name][0] for name in before)
+    assert plays(up.user, "BJ-3")
+    assert all(after[name][:1] != before[name][:1] for name in before)
 
 
 def test_no_way_of_stopping_loses_data_or_leaves_a_process(tmp_path):
@@ -82,6 +82,13 @@ def test_no_way_of_stopping_loses_data_or_leaves_a_process(tmp_path):
     assert "Traceback" not in up.log.read_text()
     status = up.json("status")
     assert (status["url"], status["backlog"], any(status["pids"].values())) == (None, 0, False)
+
+
+def test_ctrl_c_during_the_first_start_leaves_a_folder_that_starts(tmp_path):
+    up = Launcher(tmp_path).spawn()
+    until(lambda: list(up.settings.data.glob("postgres*/PG_VERSION")))
+    assert (up.stop(signal.SIGINT), up.log.read_text()) == (0, "")
+    assert up.json("status")["backlog"] == 0
 
 
 def test_configured_servers_replace_the_embedded_ones(tmp_path, book, redis_url):

@@ -14,6 +14,7 @@ _START_SECONDS = 60
 
 class Launch(msgspec.Struct, frozen=True):
     url: str
+    # Empty for the embedded Postgres, which a command leases, and so waits for if it is down.
     database_url: str
     redis_url: str
 

@@ -41,14 +41,15 @@ def run_book(
         launches.forget(settings.data)
         clear_leftovers(settings.data)
         port = free_port(host, settings.port if port is None else port)
-        settings, embedded = _with_servers(settings, running)
+        configured_database_url = settings.database_url
         with stop.interrupting():
+            settings, embedded = _with_servers(settings, running)
             migrate(settings.database_url)
         environment = {**os.environ, **settings.environment()}
         supervisor = running.enter_context(
             Supervisor(settings.data, _commands(host, port), environment, embedded, _report)
         )
-        launch = launches.Launch(local_url(host, port), settings.database_url, settings.redis_url)
+        launch = launches.Launch(local_url(host, port), configured_database_url, settings.redis_url)
         with stop.interrupting():
             _wait_for_api(launch.url, supervisor)
             running.enter_context(launches.announced(settings.data, launch))
