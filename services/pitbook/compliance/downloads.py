@@ -39,7 +39,7 @@ class Form:
     lang: str = "en"
 
     def __post_init__(self) -> None:
-        choices = {"format": MEDIA_TYPES, "section": SHEETS, "lang": bundle.CSV_FORMS}
+        choices = {"format": [*MEDIA_TYPES], "section": [*SHEETS], "lang": [*bundle.CSV_FORMS]}
         for field, known in choices.items():
             if getattr(self, field) not in (None, *known):
                 raise InvalidError(f"The {field} is one of {', '.join(known)}.", field)

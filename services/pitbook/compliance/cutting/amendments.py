@@ -72,7 +72,8 @@ def _effects(connection: Connection, amendment: Json) -> Iterator[Json]:
 
 
 def _counts(counts: Json) -> _Sides:
-    before, after = (next(iter(counts[side]), {}) for side in ("before", "after"))
+    before: Json = next(iter(counts["before"]), {})
+    after: Json = next(iter(counts["after"]), {})
     moved = [name for name in (*COUNT, "variance") if before.get(name) != after.get(name)]
     return {name: before.get(name) for name in moved}, {name: after.get(name) for name in moved}
 
