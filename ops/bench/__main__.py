@@ -3,11 +3,13 @@
 import click
 
 from bench.latency import latency
+from bench.report import report
 from bench.scale import scale
+from bench.statement import statement
 from bench.throughput import throughput
 
 
-@click.group(invoke_without_command=True, commands=[throughput, latency, scale])
+@click.group(invoke_without_command=True, commands=[throughput, latency, scale, statement, report])
 @click.pass_context
 def main(ctx: click.Context) -> None:
     """Measure Pitbook on throwaway servers. With no command: throughput."""

@@ -67,3 +67,5 @@ def main(ctx: click.Context) -> None:
     Exit status: 0 is fine; 1 is findings, breaks or a failed check; 2 is bad input or usage.
     """
     ctx.obj = wiring.projectors
+    # So that a command which is told to stop still stops the Postgres that it started.
+    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
