@@ -1,8 +1,12 @@
 """Signing in, and what ends it."""
 
+from contextlib import closing
+
 import pytest
 
 from pitbook.access.service import disable_user, reset_user
+from pitbook.app import make_app
+from pitbook.log.book import Book
 from tests.console.reader import Reader, words
 
 FETCH = {"X-Requested-With": "fetch"}
@@ -83,3 +87,11 @@ def test_an_admin_cannot_give_themselves_a_role_that_moves_money(app, caller):
 def test_a_bad_link_is_a_page_for_a_browser_and_a_problem_for_a_program(app, caller):
     assert "There is no page at this address." in words(Reader(app).get("/nowhere"))
     assert caller("operator").get("/nowhere").json["status"] == 404
+
+
+def test_the_door_says_so_when_the_database_is_away(book, tmp_path):
+    away = book.settings.but(database_url=f"postgresql:///pitbook?host={tmp_path}")
+    with closing(Book(away, book.wire)) as unreachable:
+        answer = Reader(make_app(unreachable)).get("/sign-in")
+    assert answer.status_code == 503
+    assert "The book cannot be reached." in words(answer)

@@ -65,7 +65,7 @@ def propose() -> ResponseReturnValue:
 
 
 def _typed_lines() -> list[Line]:
-    lines = []
+    lines: list[Line] = []
     for row in range(MAX_BETS):
         stake, paid = typed_amount(f"stake-{row}"), typed_amount(f"paid-{row}")
         box, play = typed_number(f"box-{row}"), typed(f"play-{row}")

@@ -82,7 +82,7 @@ def clock(value: Moment | None) -> Markup:
 
 
 def span(length: timedelta) -> str:
-    return dates.format_timedelta(length, threshold=1.5, format="short", locale=_locale())
+    return dates.format_timedelta(length, threshold=1.5, locale=_locale())
 
 
 def age(value: Moment) -> str:

@@ -9,7 +9,7 @@ from pitbook.access.sign_ins import user_of_ticket
 from pitbook.access.users import User
 from pitbook.console.frame.language import _, language
 from pitbook.console.frame.links import here, page_at
-from pitbook.errors import ForbiddenError
+from pitbook.errors import ForbiddenError, UnavailableError
 from pitbook.web.routes import current_book
 
 TICKET_COOKIE = "pitbook_ticket"
@@ -23,6 +23,9 @@ def admit() -> ResponseReturnValue | None:
     page = page_at(request.endpoint)
     if page is None:
         raise TypeError(f"{request.endpoint} names no roles. Declare it through its Area.")
+    # The key that signs forms is read from the book, by the first request that reaches it.
+    if not current_app.secret_key:
+        raise UnavailableError(_("The book cannot be reached. Try again in a moment."))
     user = recognise()
     if page.roles is not None:
         if user is None:
