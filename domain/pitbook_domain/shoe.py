@@ -38,7 +38,7 @@ class Shoe(Struct, omit_defaults=True):
         return None if event.card is None else self.take(event.card, decks)
 
     def reveal(self, event: CardRevealed, decks: int) -> Card | None:
-        """A revealed card counts only if it was not read when it was dealt."""
+        """A revealed card counts only as far as it was not read when it was dealt."""
         waiting = self.face_down.get(_owner(event))
         if not waiting:
             return None
@@ -48,7 +48,14 @@ class Shoe(Struct, omit_defaults=True):
             likely = (card for card in waiting[:8] if card and could_be_same(card, event.card))
             dealt = next(likely, dealt)
         waiting.remove(dealt)
-        return self.take(event.card, decks) if dealt is None else None
+        if dealt is None:
+            return self.take(event.card, decks)
+        if dealt != event.card and dealt == event.card[0]:
+            self.gone[dealt] -= 1
+            lacking = self.take(event.card, decks)
+            # One too many of its rank was told when it was dealt.
+            return lacking if lacking == event.card else None
+        return None
 
 
 def _owner(event: CardDealt | CardRevealed) -> str:

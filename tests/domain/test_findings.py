@@ -140,6 +140,15 @@ def test_faults_before_a_hold_stay():
     assert nineteen(dealer="TD 6C").bet("5").end().findings == ["late_bet", "dealer_stood_early"]
 
 
+def test_after_a_hold_stakes_and_strays_are_still_flagged_but_moves_are_not():
+    changed = nineteen().reveal("9C").double().bet("5").end()
+    assert changed.findings == ["card_changed", "late_bet"]
+    assert nineteen(dealer="TD 6C").end().draw("5C").findings == [
+        "dealer_stood_early",
+        "stray_event",
+    ]
+
+
 def test_a_void_returns_every_stake_and_is_late_once_a_box_has_acted():
     assert (nineteen().void().findings, nineteen().void().status) == ([], "void")
     late = table("reported").bet().deal("6S 5H", dealer="TD 8C").double().void()

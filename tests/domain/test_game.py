@@ -70,6 +70,10 @@ def test_even_money_is_paid_whatever_the_dealer_has(hole):
     assert owes(bet().deal("AS KH", dealer=f"AD {hole}").even_money(), "20.00")
 
 
+def test_even_money_is_open_at_a_table_without_insurance():
+    assert owes(table(insurance=False).bet().deal("AS KH", dealer="AD KC").even_money(), "20.00")
+
+
 @pytest.mark.parametrize(
     ("rule", "hole", "owed"),
     [("early", "AC", "5.00"), ("late", "AC", "0.00"), ("late", "9C", "5.00")],

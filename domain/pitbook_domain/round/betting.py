@@ -91,7 +91,7 @@ def insure(play: Play, event: InsuranceTaken) -> None:
     if bettor is None or amount == 0:
         return
     play.put_up(event, bettor, amount)
-    fault = _insurance_fault(play, play.boxes[event.box])
+    fault = _offer_fault(play, play.boxes[event.box]) if play.rules.insurance else "not_offered"
     accepted = 0 if fault else min(amount, bettor.first_stake // 2 - bettor.insurance)
     bettor.insurance += accepted
     if excess := amount - accepted:
@@ -111,7 +111,7 @@ def take_even_money(play: Play, event: EvenMoneyTaken) -> None:
         return
     box = play.boxes[event.box]
     hand = box.hands[0]
-    fault = _insurance_fault(play, box)
+    fault = _offer_fault(play, box)
     if fault is None and hand.is_known and not hand.is_blackjack:
         fault = "no_blackjack"
     if fault:
@@ -120,9 +120,8 @@ def take_even_money(play: Play, event: EvenMoneyTaken) -> None:
         bettor.even_money = True
 
 
-def _insurance_fault(play: Play, box: Box) -> str | None:
-    if not play.rules.insurance:
-        return "not_offered"
+def _offer_fault(play: Play, box: Box) -> str | None:
+    """Insurance and even money are offered against an ace, before the box or the dealer plays."""
     if play.dealer.up is None or not is_ace(play.dealer.up):
         return "no_ace"
     if box.acted or play.dealers_turn:

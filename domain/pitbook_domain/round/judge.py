@@ -112,7 +112,7 @@ def _outcome(play: Play, box: Box, hand: Hand, dealer: Showdown) -> Outcome | No
 
 
 def _findings(play: Play, events: list[RoundEvent]) -> list[Finding]:
-    """In the order of their events. Play after a hold cannot be judged, so it gives none."""
+    """In the order of their events. After a hold, only those that turn on no card are given."""
     if play.held is None and len(play.findings) < 2:
         return play.findings
     order = {event.id: place for place, event in enumerate(events)}
@@ -120,7 +120,14 @@ def _findings(play: Play, events: list[RoundEvent]) -> list[Finding]:
     if play.held is None:
         return findings
     held_at = order.get(play.held.event, len(events))
-    return [*(finding for finding in findings if order[finding.event] <= held_at), play.held]
+    earlier = [finding for finding in findings if order[finding.event] <= held_at]
+    return [*earlier, play.held, *filter(_turns_on_no_card, findings[len(earlier) :])]
+
+
+def _turns_on_no_card(finding: Finding) -> bool:
+    if finding.code == "stray_event":
+        return finding.why != "no_hand"
+    return finding.code in ("late_bet", "illegal_insurance")
 
 
 def _overrule(verdict: Verdict, remedies: list[Remedy]) -> None:

@@ -209,9 +209,6 @@ PHRASES = {
     "illegal_insurance.too_late": (
         "{who} should have insured before it or the dealer played, so {amount} is returned."
     ),
-    "illegal_insurance.even_money_not_offered": (
-        "{who} should not have had even money at this table, so the cards decide."
-    ),
     "illegal_insurance.even_money_no_ace": (
         "{who} should have had even money only against an ace, so the cards decide."
     ),

@@ -224,9 +224,6 @@ PHRASES = {
         "{who} devait s’assurer avant de jouer et avant le tour du croupier : la somme de "
         "{amount} est rendue."
     ),
-    "illegal_insurance.even_money_not_offered": (
-        "{who} ne pouvait pas être payée à égalité à cette table : les cartes décident."
-    ),
     "illegal_insurance.even_money_no_ace": (
         "{who} ne pouvait être payée à égalité que contre un as : les cartes décident."
     ),
