@@ -76,7 +76,9 @@ def _recount(connection: Connection, own: Progress) -> None:
     for amendment, legs in recount.amended():
         _post(connection, own, f"recounted:{amendment.seq}", legs)
     tally = recount.tally()
-    _post(connection, own, "counts", difference(_recounted(connection, stream), tally.legs, None))
+    # Last, so that a transfer stays on its event even if an amendment has undone its count.
+    legs = [*tally.legs, *recount.as_sent()]
+    _post(connection, own, "counts", difference(_recounted(connection, stream), legs, None))
     plays = [(stream, *start, *end, play) for (start, end), play in recount.plays.items()]
     sync_rows(connection, "count_plays", _PLAY_COLUMNS, held_plays, plays)
     _write_counts(connection, stream, tally)

@@ -61,6 +61,13 @@ class Recount:
 
         return self._count(self._events, play)
 
+    def as_sent(self) -> list[Leg]:
+        """Legs of no amount that name the events on which the counts were posted, unamended."""
+        sent = [event for event in self._events if not isinstance(event, TableAmended)]
+        if len(sent) == len(self._events):
+            return []
+        return [leg._replace(amount=0) for leg in self._count(sent, lambda start, end: 0).legs]
+
     def amended(self) -> Iterator[tuple[Event, list[Leg]]]:
         """Each amendment of the batch that changes what a count posts, with the difference."""
         covers: dict[int, list[Cover]] = {}
