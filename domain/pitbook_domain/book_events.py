@@ -45,6 +45,8 @@ class Insert(Change, tag="insert", frozen=True):
     inserted: Correctable
     # Outside rounds: the position in the stream after which it takes effect.
     after_seq: int = 0
+    # In a round: `after` came before the round began, so this is now its first event.
+    first: bool = False
 
 
 class Enter(Change, tag="enter", frozen=True):

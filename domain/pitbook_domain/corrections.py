@@ -52,19 +52,32 @@ def apply(change: Change, events: list[Event], seq: int, positions: dict[str, in
         case Strike() if (place := place_of(change.event, events)) is not None:
             del events[place]
         case Insert() if (place := _place_after(change, events, positions)) is not None:
-            anchor = events[place - 1] if place else change.inserted
+            anchor = events[max(place - 1, 0)] if events else change.inserted
             positions[change.inserted.id] = change.after_seq or positions.get(anchor.id, anchor.seq)
             events.insert(place, structs.replace(change.inserted, seq=seq))
 
 
 def _place_after(change: Insert, events: list[Event], positions: dict[str, int]) -> int | None:
     """Outside rounds, the list may lack the event that it follows: its position then serves."""
+    if change.first:
+        return 0
     place = place_of(change.after, events)
     if place is not None:
         return place + 1
     if not change.after_seq:
         return None
     return bisect_right(events, change.after_seq, key=lambda e: positions.get(e.id, e.seq))
+
+
+def named_by(changes: Iterable[Change]) -> set[str]:
+    """The ids of the events that changes replace, strike, insert or insert after."""
+    ids = set()
+    for change in changes:
+        if isinstance(change, Replace | Strike):
+            ids.add(change.event)
+        elif isinstance(change, Insert):
+            ids |= {change.after, change.inserted.id}
+    return ids
 
 
 def place_of(event_id: str, events: list[Event]) -> int | None:

@@ -47,6 +47,8 @@ class Draft:
     taken: set[str] = field(default_factory=set)
     # Outside rounds: the events of rounds that the changes name.
     of_rounds: dict[str, RoundEvent] = field(default_factory=dict)
+    # In a round: the events from before it that the changes name. An insert after one comes first.
+    earlier: dict[str, Event] = field(default_factory=dict)
     # Outside rounds: where each inserted event takes effect, by its id.
     positions: dict[str, int] = field(default_factory=dict)
     _made: int = 0
@@ -100,6 +102,8 @@ class Draft:
         return stored.Strike(event.id)
 
     def _insert(self, change: asked.AskedInsert) -> stored.Insert:
+        if change.after in self.earlier and place_of(change.after, self.events) is None:
+            return self._insert_first(change)
         anchor = self.of_rounds.get(change.after) or self._named(change.after, "after")
         with _within("with"):
             event = self._new(change.fields, anchor.at)
@@ -107,6 +111,12 @@ class Draft:
             return stored.Insert(anchor.id, event)
         position = self.positions[event.id] = self.positions.get(anchor.id, anchor.seq)
         return stored.Insert(anchor.id, event, position)
+
+    def _insert_first(self, change: asked.AskedInsert) -> stored.Insert:
+        anchor = self.earlier[change.after]
+        with _within("with"):
+            event = self._new(change.fields, (self.events[0] if self.events else anchor).at)
+        return stored.Insert(anchor.id, event, first=True)
 
     def _enter(self, change: asked.AskedEnter) -> stored.Enter:
         if self.taken:

@@ -93,6 +93,8 @@ def _plan_round(
             )
         draft.events = list(record.events)
         draft.taken = {event.id for event in story_of(dossier.events)[0]}
+        named = events_of(read_ids(connection, plan.stream, _ids_named(changes) - draft.taken))
+        draft.earlier = {event.id: event for event in named if event.seq < dossier.events[0].seq}
     draft.place["round"] = round
     plan.rounds, plan.changes = [round], draft.spell_out(changes)
     if isinstance(entered := plan.changes[0], Enter):

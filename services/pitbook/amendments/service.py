@@ -1,6 +1,6 @@
 """Previewing, proposing, approving and rejecting an amendment."""
 
-from typing import Any
+from typing import Any, cast
 
 from pitbook.access.trail import note
 from pitbook.amendments import applying, queries, record
@@ -20,6 +20,9 @@ from pitbook.log.database import Connection
 from pitbook.log.publishing import publish
 from pitbook.log.reading import read_topics, read_types
 from pitbook.recording.service import append_events
+from pitbook.rounds.dossiers import events_of
+from pitbook_domain.book_events import TableAmended
+from pitbook_domain.corrections import named_by
 from pitbook_domain.errors import quoted
 from pitbook_domain.money import write_amount
 from pitbook_domain.round.view import write_time
@@ -87,7 +90,7 @@ def approve(book: Book, by: str, amendment_id: str) -> Json:
         plan = read_paper(connection, proposal["plan"], Plan)
         heads = lock(connection, [plan.stream])
         head = heads[plan.stream]
-        _check_fresh(connection, plan)
+        _check_fresh(connection, plan, settles_rounds=proposal["rounds"] > 0)
         effects = Effects(connection, plan, head.seq + 1, head.now, book.calendar)
         if effects.outside:
             append_events(book, by, [effects.outside], heads)
@@ -131,16 +134,19 @@ def _hold_undecided(connection: Connection, amendment_id: str, by: str) -> Amend
     return amendment
 
 
-def _check_fresh(connection: Connection, plan: Plan) -> None:
+def _check_fresh(connection: Connection, plan: Plan, *, settles_rounds: bool) -> None:
     """What is approved must be what was previewed."""
     again = "since this amendment was proposed. Reject it, and propose it again."
     if plan.rounds:
         gained = connection.execute(_GAINED, (plan.stream, plan.basis, plan.rounds), prepare=False)
         if found := gained.fetchone():
             raise ConflictError(f"Round {quoted(found[0])} has gained an event {again}")
-    elif read_types(connection, plan.stream, [AMENDED], after=plan.basis):
-        raise ConflictError(f"Another correction outside rounds has been approved here {again}")
-    elif other := connection.execute(_STILL_APPLYING, (plan.stream,)).fetchone():
+        return
+    for since in events_of(read_types(connection, plan.stream, [AMENDED], after=plan.basis)):
+        changes = cast("TableAmended", since).changes
+        if settles_rounds or named_by(changes) & named_by(plan.changes):
+            raise ConflictError(f"Amendment {since.id} has been approved here {again}")
+    if other := connection.execute(_STILL_APPLYING, (plan.stream,)).fetchone():
         raise ConflictError(f"Amendment {other[0]} is still being applied here. Try again shortly.")
 
 

@@ -2,9 +2,13 @@
 
 from datetime import date
 
+import pytest
+
 from pitbook.amendments import queries, service
 from pitbook.amendments.applying import apply_approved
 from pitbook.amendments.outside import outside_events
+from pitbook.log.rebuilding import rebuild
+from tests.support.books import projections
 
 SIX_TO_FIVE = {"blackjack_pays": "6:5"}
 CLASSIC = {"op": "replace", "event": "e-1", "with": {"rules": "classic"}}
@@ -109,7 +113,44 @@ def test_corrected_decks_count_the_shoe_again(pit):
     assert pit.findings() == [[], []]
 
 
-def test_one_correction_makes_the_tables_other_proposals_stale(pit):
+def test_corrections_of_different_events_are_approved_in_any_order(pit):
+    counted_day(pit)
+    fill = pit.propose({"op": "replace", "event": "e-2", "with": {"amount": "60"}})
+    closer = pit.propose({"op": "replace", "event": "e-10", "with": {"chips": "1070"}})
+    rules = pit.propose({"op": "replace", "event": "e-1", "with": {"rules": "vegas"}})
+    assert [pit.decide(one).status_code for one in (closer, fill, rules)] == [200, 200, 409]
+    pit.ben.settle()
+    assert pit.ana.all("/counts", day="2026-03-14")[0]["variance"] == "0.00"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"op": "strike", "event": "e-10"},
+        {"op": "strike", "event": "e-11"},
+        {"op": "replace", "event": "e-11", "with": {"day": "2026-03-13"}},
+        {"op": "replace", "event": "e-11", "with": {"at": "2026-03-16T09:00:00Z"}},
+        {"op": "replace", "event": "e-1", "with": {"tracked": False}},
+        {
+            "op": "insert",
+            "after": "e-11",
+            "with": {"type": "drop_counted", "amount": "5", "day": "2026-03-14"},
+        },
+    ],
+)
+def test_an_amendment_that_undoes_or_moves_a_count_leaves_its_transfers_standing(pit, book, change):
+    counted_day(pit)
+    transfers = pit.ana.all("/ledger/transfers")
+    amendment = pit.amend(change)
+    assert [
+        t for t in pit.ana.all("/ledger/transfers") if t["event"] != amendment["id"]
+    ] == transfers
+    rows = projections(book)
+    rebuild(book)
+    assert projections(book) == rows
+
+
+def test_a_correction_makes_another_proposal_for_its_event_stale(pit):
     counted_day(pit)
     strike = {"op": "strike", "event": "e-2"}
     first, second = pit.propose(strike), pit.propose(strike)

@@ -190,3 +190,14 @@ def test_a_rebuild_gives_the_same_rows(lost, book):
     rows = projections(book)
     list(rebuild(book))
     assert (projections(book), len(rows["amended_rounds"])) == (rows, 1)
+
+
+def test_a_bet_that_the_feed_lost_is_inserted_before_the_rounds_first_card(pit):
+    opening, (_, *cards) = pit.feed.open(payouts="assumed"), pit.feed.round("1")
+    pit.play(opening + cards + pit.feed.round("2"))
+    insert = {"op": "insert", "with": {"type": "bet_placed", "amount": "10"}}
+    assert pit.ask(insert | {"after": "e-9"}, round="1").status_code == 422
+    pit.amend(insert | {"after": "e-1"}, round="1")
+    assert (pit.owed(), pit.findings()) == (["25.00", "25.00"], [[], []])
+    steps = pit.ana.get("/tables/BJ-1/rounds/1/replay").json["steps"]
+    assert [step["event"]["type"] for step in steps[:2]] == ["bet_placed", "card_dealt"]
