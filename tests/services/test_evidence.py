@@ -229,3 +229,20 @@ def test_every_reference_case_that_has_ended_gives_a_pack_that_checks(caller, pl
         path = f"/tables/{each['table']}/rounds/{each['round']}/evidence"
         pack = operator.get(path, format="pdf" if place % 4 == 0 else "json")
         assert each["summary"] in check(pack.data)[1]
+
+
+def test_a_round_at_the_limits_is_printed_in_part_and_packed_whole(caller, play, check, tmp_path):
+    feed, round = Feed("T" * 64), "é" * 64
+    events = feed.open(dealer="D" * 128)
+    for box in range(1, 101):
+        bet = {"box": box, "player": "W" * 128 if box == 1 else "p", "amount": "999999999999.99"}
+        events += feed.event("bet_placed", round=round, **bet)
+    for box in [*range(1, 101)] * 2 + [1] * 150:
+        events += feed.event("card_dealt", round=round, to="player", box=box, card="A")
+    play(events + feed.event("round_ended", round=round))
+    operator = caller("operator")
+    claim = {"table": feed.table, "round": round, "claim": "long\n" * 100 + "x" * 500}
+    dispute = operator.post("/disputes", claim).json["id"]
+    pdf = operator.get(f"/disputes/{dispute}/evidence", format="pdf", lang="fr").data
+    assert "51 de plus figurent dans le dossier joint" in words_in(pdf)
+    check(pdf)

@@ -62,7 +62,7 @@
 
   block(below: 14pt, {
     text(size: 9pt, tracking: 0.6pt, weight: "semibold", fill: muted, casino)
-    block(above: 8pt, text(size: 22pt, weight: "bold", fill: felt, title))
+    block(above: 10pt, text(size: 22pt, weight: "bold", fill: felt, title))
     if subtitle != none { block(above: 9pt, text(size: 11pt, fill: muted, subtitle)) }
     block(above: 9pt, line(length: 100%, stroke: 1.2pt + brass))
   })

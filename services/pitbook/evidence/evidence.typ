@@ -70,7 +70,7 @@
     ("box", "player", "why", "staked", "owed", "paid", "due").map(label),
     round.money.rows.map(money-row),
     numeric: (3, 4, 5, 6),
-    widths: (auto, 1fr, 2.6fr, auto, auto, auto, auto),
+    widths: (auto, 1fr, 2fr, auto, auto, auto, auto),
     total: (none, none, label("all"), ..round.totals),
     empty: data.words.nothing,
   )
@@ -89,7 +89,7 @@
   listing(
     (label("time"), none, label("what"), label("sender"), label("event")),
     round.steps.rows.map(step-row),
-    widths: (auto, 22pt, 4.5fr, 1fr, 1fr),
+    widths: (auto, 22pt, 4.2fr, 1.2fr, 1.7fr),
   )
   more(round.steps)
 

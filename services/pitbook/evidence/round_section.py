@@ -49,14 +49,14 @@ def round_section(packed: PackedRound, reckoning: Reckoning, say: Voice) -> Json
 
 def rules_in_words(setup: Setup, say: Voice) -> Iterator[str]:
     rules = msgspec.structs.asdict(setup.rules) | {"payouts": setup.payouts}
-    side_bets = rules.pop("side_bets")
+    del rules["side_bets"]
     for name, value in rules.items():
         if f"rule.{name}-{value}" in say.phrases:
             yield say(f"rule.{name}-{value}")
         elif value is not None:
             is_money = name in ("chip", "min_bet", "max_bet")
             yield say(f"rule.{name}", value=say.amount(value) if is_money else value)
-    for kind, pays in side_bets.items():
+    for kind, pays in setup.rules.side_bets.items():
         lines = " / ".join(map(str, sorted((pays or {}).values(), reverse=True)))
         yield say("rule.side_bet" if pays else "rule.side_bet_unaudited", kind=kind, value=lines)
 

@@ -1,5 +1,6 @@
 """Restoring a backup into an empty book, whole or not at all."""
 
+import select
 import zipfile
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
@@ -72,6 +73,8 @@ def restore(
     journal = Journal(book.settings.seals_folder)
     manifest = plan.backup.manifest
     with journal.locked(), connect(book.settings.database_url) as owner, owner.transaction():
+        # Also before the lock, which on a live book would hold up recording.
+        _refuse_unless_fit(owner, plan, accept_loss)
         owner.execute("SELECT pg_advisory_xact_lock(%s)", (SEAL_LOCK,))
         owner.execute("LOCK TABLE streams, events IN EXCLUSIVE MODE")
         _refuse_unless_fit(owner, plan, accept_loss)
@@ -125,6 +128,13 @@ def _load(book: Book, owner: Connection, file: IO[bytes], manifest: Document) ->
             with archive.open(member_of(table)) as member, cursor.copy(statement) as copy:
                 for chunk in chunks_of(member):
                     copy.write(chunk)
+                    _drain(owner)
+
+
+def _drain(connection: Connection) -> None:
+    """Left alone, libpq keeps in memory all that the server has not taken yet."""
+    while connection.pgconn.flush():
+        select.select([], [connection], [], 1)
 
 
 def _project(book: Book, owner: Connection, on_progress: Callable[[int], None]) -> None:
