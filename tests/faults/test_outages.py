@@ -4,19 +4,27 @@ import os
 import shutil
 import signal
 import subprocess
+import time
 from contextlib import closing, contextmanager, suppress
 from itertools import count
 
 import pytest
+from redis import Redis
 
 from pitbook import wiring
 from pitbook.log.book import Book
+from pitbook.log.broker import Broker
+from pitbook.log.database import connect
 from pitbook.log.migrating import migrate
+from pitbook.log.nudging import CATCH_UP, SETTLE_QUEUE
 from pitbook.settings import Settings
 from pitbook_ops import servers
 from tests.ops.launcher import launched, owed
 from tests.support.feed import Feed
 from tests.support.service import Service, until
+
+SETTLE_PROCESSES = 2
+WAITING = "SELECT count(*) FROM pg_locks WHERE NOT granted"
 
 
 @pytest.fixture(scope="module")
@@ -26,6 +34,7 @@ def own(tmp_path_factory):
     with servers.postgres(data) as postgres, servers.redis(data) as redis:
         migrate(postgres.url)
         values = {"database_url": postgres.url, "redis_url": redis.url, "api_processes": "1"}
+        values["settle_processes"] = str(SETTLE_PROCESSES)
         with closing(Book(Settings(data, values), wiring.projectors)) as book:
             service = Service(book)
             service.postgres, service.redis = postgres, redis
@@ -70,11 +79,20 @@ def test_recording_goes_on_with_redis_and_every_worker_down(own):
     assert owed(own.user, "BJ-1", "1") == "25.00"
 
 
-def test_a_worker_goes_on_by_itself_after_redis_restarts(own):
-    for table in ("BJ-2", "BJ-3"):
+def test_a_busy_worker_goes_on_by_itself_after_redis_restarts(own):
+    """Its tasks wait for a lock while more are prefetched, and all end while Redis is away."""
+    with connect(own.postgres.url) as owner, closing(Broker(own.redis.url)) as broker:
+        owner.execute("BEGIN; LOCK checkpoints")
+        for _ in range(50):
+            broker.celery.send_task(CATCH_UP, queue=SETTLE_QUEUE)
+        with Redis.from_url(own.redis.url) as client:
+            until(lambda: owner.execute(WAITING).fetchone() == (SETTLE_PROCESSES,))
+            until(lambda: not client.info("clients")["blocked_clients"])
         with killed(own.redis):
-            own.user.send(first_round(table))
-        assert owed(own.user, table, "1") == "25.00"
+            owner.execute("COMMIT")
+            own.user.send(first_round("BJ-2"))
+            time.sleep(1)  # For those tasks to end. Too short a pause only weakens the test.
+    assert owed(own.user, "BJ-2", "1") == "25.00"
 
 
 def test_with_postgres_down_clients_are_asked_to_retry(own):

@@ -69,7 +69,10 @@ def _work_through_mishaps(casino, crowd, model, dice, passes):
 
 
 def _compare(reader, model):
-    until(lambda: _backlog(reader) == 0)
+    try:
+        until(lambda: _backlog(reader) == 0)
+    except AssertionError:
+        raise AssertionError(f"the backlog does not drain: {_backlog(reader)} events") from None
     for table, acknowledged in model.event_ids.items():
         held = [event["id"] for event in reader.all(f"/tables/{table}/events")]
         _same(

@@ -27,7 +27,13 @@ class Broker:
             broker_connection_timeout=1,
             broker_connection_retry_on_startup=True,
             broker_connection_max_retries=None,
-            broker_transport_options={"socket_connect_timeout": 1, "socket_timeout": 5},
+            broker_transport_options={
+                "socket_connect_timeout": 1,
+                "socket_timeout": 5,
+                # An ack that fails because Redis is down never frees its prefetch slot, and a
+                # busy worker then stops consuming for good. A nudge needs no ack.
+                "ack_emulation": False,
+            },
             worker_prefetch_multiplier=1,
             worker_hijack_root_logger=False,
             worker_enable_remote_control=False,
