@@ -13,6 +13,7 @@ import typst
 
 _LOOK = Path(__file__).with_name("look.typ")
 _BEYOND_LATIN = re.compile(r"[^\n\x20-\x7e\xa0-\xac\xae-\u017f\u202f–—‘’“”…€−→♠♥♦♣]")
+_COMPILATIONS_KEPT = 10
 _WHITE_SPACE = str.maketrans({"\t": " ", "\r": None})
 
 
@@ -38,6 +39,15 @@ def render(
     except typst.TypstError:
         # A letter and its accents may each have a glyph, yet share no font.
         return compile_with(_code_point)
+    finally:
+        _forget_layouts()
+
+
+def _forget_layouts() -> None:
+    """Typst keeps the work of its last compilations, tens of megabytes each, and offers no way to
+    drop it but to push it out with empty ones."""
+    for _ in range(_COMPILATIONS_KEPT + 1):
+        _compile({"main.typ": b""}, 0)
 
 
 def _compile(files: dict[str, bytes], timestamp: int) -> bytes:
