@@ -3,7 +3,7 @@
 import io
 import time
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from datetime import UTC, date, datetime, timedelta
 from itertools import count, islice
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import click
 import msgspec
-import psutil
+import psutil  # type: ignore[import-untyped, unused-ignore]
 
 from bench.client import EVENTS, Client, Wire
 from bench.rig import PITBOOK, Subject, open_rig, running
@@ -46,13 +46,22 @@ class Measure(NamedTuple):
 def statement(rows: int, formats: tuple[str, ...]) -> None:
     """Time from upload to done, peak memory, and settlement meanwhile. It needs Linux."""
     days = {date(2024, 3, 1): rows // 10, date(2024, 3, 2): rows}
-    with open_rig() as rig, rig.book() as subject, subject.workers():
+    # No scheduler: its other jobs would be catching up on the filling, at the smaller one's cost.
+    with open_rig() as rig, rig.book() as subject, _worker(subject, "settle"):
         token = add_user(subject.book, SHELL, "cashier", ["feed", "cashier"]).token
         with subject.api():
             _fill(subject, token, days)
         for format in formats or ["csv"]:
-            small, large = (_measure(subject, token, *sized, format) for sized in days.items())
-            click.echo(f"{format}: {large.seconds / small.seconds:.1f} times as long")
+            # The short run is the noisier, so it is made on both sides of the long one.
+            before, large, after = (
+                _measure(subject, token, day, days[day], format) for day in [*days, min(days)]
+            )
+            ratio = 2 * large.seconds / (before.seconds + after.seconds)
+            click.echo(f"{format}: {ratio:.1f} times as long")
+
+
+def _worker(subject: Subject, queue: str) -> AbstractContextManager[None]:
+    return running([*PITBOOK, "worker", "--queue", queue], subject.environment)
 
 
 def _fill(subject: Subject, token: str, days: dict[date, int]) -> None:
@@ -123,8 +132,7 @@ def _statement(day: date, size: int, format: str) -> bytes:
 def _measure(subject: Subject, token: str, day: date, size: int, format: str) -> Measure:
     """On a new API and a new worker, so that the peak is this statement's own."""
     body = _statement(day, size, format)
-    worker = running([*PITBOOK, "worker", "--queue", "jobs"], subject.environment)
-    with subject.api(), worker, closing(Client(subject.port, token)) as client:
+    with subject.api(), _worker(subject, "jobs"), closing(Client(subject.port, token)) as client:
         _reconcile(client, b"table,round,amount\n", day - timedelta(days=30))
         cpu_before = {process: process.cpu_times().user for process in _processes()}
         started = time.perf_counter()

@@ -6,8 +6,6 @@ It is all one transaction, so a killed worker leaves nothing and the next sweep 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import groupby
-from operator import itemgetter
 from typing import Any
 
 import msgspec
@@ -38,12 +36,19 @@ from pitbook_domain.matching import BookBet, BookRound, Break, Claim, Matching, 
 from pitbook_domain.money import write_amount
 from pitbook_domain.streams import TABLE, name_of, table_stream
 
-_ROWS_FETCHED = 10_000
-_BETS = """
-    SELECT stream, round, currency, status IN ('settled', 'void'), box, player,
-           coalesce(bets.owed - bets.paid + paid_by_cashier, 0)
-    FROM rounds JOIN bets USING (stream, round) WHERE {} ORDER BY at, stream, round, position
+_ROUNDS_FETCHED = 1000
+# A row for each round, so that Postgres sorts the day's rounds and never its million bets.
+_ROUNDS = """
+    SELECT stream, round, currency, status IN ('settled', 'void'), (
+        SELECT coalesce(json_agg(
+            json_build_array(box, player, coalesce(owed - paid + paid_by_cashier, 0))
+            ORDER BY position
+        )::text, '[]')
+        FROM bets WHERE (bets.stream, bets.round) = (rounds.stream, rounds.round)
+    )
+    FROM rounds WHERE {} ORDER BY at, stream, round
 """
+_read_bets = msgspec.json.Decoder(list[BookBet]).decode
 
 Watch = Callable[[Iterator[StatementRow]], Iterable[StatementRow]]
 
@@ -99,12 +104,14 @@ def _match(book: Book, connection: Connection, found: Reconciliation, watch: Wat
 
 def _of_the_day(connection: Connection, found: Reconciliation) -> Iterator[BookRound]:
     """One query, so that every bet is seen as it stood at one moment."""
-    where: dict[str, object] = {"rounds.day = %s": found.day}
+    where: dict[str, object] = {"day = %s": found.day}
     if found.table is not None:
         where["stream = %s"] = table_stream(found.table)
     with connection.cursor(name="bets_of_the_day") as cursor:
-        cursor.itersize = _ROWS_FETCHED
-        yield from _as_rounds(cursor.execute(_BETS.format(" AND ".join(where)), [*where.values()]))
+        cursor.itersize = _ROUNDS_FETCHED
+        yield from _as_rounds(
+            cursor.execute(_ROUNDS.format(" AND ".join(where)), [*where.values()])
+        )
 
 
 def _of_other_days(
@@ -112,13 +119,13 @@ def _of_other_days(
 ) -> Iterable[BookRound]:
     if found.table not in (None, table):
         return ()
-    query = _BETS.format("stream = %s AND round = ANY(%s) AND rounds.day <> %s")
+    query = _ROUNDS.format("stream = %s AND round = ANY(%s) AND day <> %s")
     return _as_rounds(connection.execute(query, (table_stream(table), rounds, found.day)))
 
 
 def _as_rounds(rows: Iterable[tuple[Any, ...]]) -> Iterator[BookRound]:
-    for (stream, round, currency, decided), bets in groupby(rows, itemgetter(0, 1, 2, 3)):
-        yield BookRound(name_of(stream), round, currency, [BookBet(*b[4:]) for b in bets], decided)
+    for stream, round, currency, decided, bets in rows:
+        yield BookRound(name_of(stream), round, currency, _read_bets(bets), decided)
 
 
 def _in_text(total: matching.Total) -> Total:
