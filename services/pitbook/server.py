@@ -1,6 +1,9 @@
 """The API process: the app under gunicorn."""
 
+import socket
+import struct
 from os import cpu_count
+from typing import Any
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
@@ -8,6 +11,8 @@ from gunicorn.app.base import BaseApplication
 from pitbook.app import make_app
 from pitbook.log.book import POOL_SIZE, Book
 from pitbook.log.collector import collect_rarely
+
+_SILENCE_SECONDS = 60
 
 
 def serve(book: Book, host: str, port: int) -> None:
@@ -32,6 +37,7 @@ class _Server(BaseApplication):  # type: ignore[misc]
             "graceful_timeout": 5,
             "control_socket_disable": True,
             "loglevel": "warning",
+            "when_ready": self._limit_silence,
             "worker_exit": lambda _server, _worker: self._book.close(),
         }
         for name, value in options.items():
@@ -41,3 +47,11 @@ class _Server(BaseApplication):  # type: ignore[misc]
         app = make_app(self._book)
         collect_rarely()
         return app
+
+    def _limit_silence(self, server: Any) -> None:
+        """A table that loses power in mid-request would otherwise keep its thread for good."""
+        seconds = self._book.settings.number("silence_seconds", _SILENCE_SECONDS)
+        # Each connection inherits these from the listener.
+        for listener in server.LISTENERS:
+            for option in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
+                listener.setsockopt(socket.SOL_SOCKET, option, struct.pack("ll", seconds, 0))

@@ -8,7 +8,7 @@ from flask import Flask, Response, request
 from flask.json.provider import JSONProvider
 
 from pitbook.errors import InvalidError
-from pitbook.web.bodies import apply_limit, discard_body
+from pitbook.web.bodies import apply_limit, discard_body, drain_after
 from pitbook.web.problems import answer_problem
 
 _SAFE_HEADERS = {
@@ -39,6 +39,7 @@ def install(app: Flask) -> None:
     app.json = ExactJson(app)
     app.before_request(_screen_request)
     app.after_request(_add_safe_headers)
+    app.after_request(drain_after)
     app.teardown_request(discard_body)
     app.register_error_handler(Exception, answer_problem)
 

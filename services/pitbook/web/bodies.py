@@ -1,20 +1,22 @@
 """Reading a request's body within its route's limit."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from shutil import copyfileobj
+from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any, TypeVar
 
-from flask import current_app, g, request
-from werkzeug.exceptions import RequestEntityTooLarge
+from flask import Response, current_app, g, request
+from gunicorn.http.errors import ParseException
+from werkzeug.exceptions import ClientDisconnected, RequestEntityTooLarge
 
-from pitbook.errors import TooLargeError
+from pitbook.errors import RefusalError, TooLargeError
 
 MEGABYTE = 1 << 20
 MAX_BODY_BYTES = 8 * MEGABYTE
 # A client that is still sending when the socket closes sees a reset in place of the answer.
-_DRAIN_BYTES = 64 * MEGABYTE
+_DRAIN_SECONDS = 20
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -44,9 +46,8 @@ def spool_body() -> IO[bytes]:
     """The body as a seekable file, at its start. The request can still be read as usual."""
     if "spooled" not in g:
         g.spooled = SpooledTemporaryFile(MAX_BODY_BYTES)  # noqa: SIM115 - closed by `discard_body`
-        copyfileobj(request.stream, g.spooled)
-        if g.spooled.tell() > _limit():
-            raise too_large()
+        for part in _parts():
+            g.spooled.write(part)
         request.stream = g.spooled
     spooled: IO[bytes] = g.spooled
     spooled.seek(0)
@@ -62,28 +63,35 @@ def too_large() -> TooLargeError:
     return TooLargeError(f"The body is over this route's limit of {_limit() // MEGABYTE} MB.")
 
 
-def drain() -> None:
-    """Read what is left of a refused body, within reason, so that the client hears the refusal."""
-    if not request.environ.get("wsgi.input_terminated") or (
-        (request.content_length or 0) > _DRAIN_BYTES
-    ):
-        return
-    with suppress(OSError):
-        for _ in range(_DRAIN_BYTES // MEGABYTE):
-            if not request.environ["wsgi.input"].read(MEGABYTE):
-                return
+def drain_after(response: Response) -> Response:
+    """Answer at once, and then read what is left of a refused body, for a while."""
+    if response.status_code >= 400 and request.environ.get("wsgi.input_terminated"):
+        response.call_on_close(partial(_drain, request.environ["wsgi.input"]))
+    return response
+
+
+def _drain(body: IO[bytes]) -> None:
+    deadline = time.monotonic() + _DRAIN_SECONDS
+    with suppress(OSError, ParseException):
+        while time.monotonic() < deadline and body.read(MEGABYTE):
+            pass
 
 
 def _parts() -> Iterator[bytes]:
-    left = _limit()
+    promised, limit, size = request.content_length or 0, _limit(), 0
     try:
-        while part := request.stream.read(min(request.content_length or MEGABYTE, MEGABYTE)):
-            left -= len(part)
-            if left < 0:
+        while part := request.stream.read(min(promised or MEGABYTE, MEGABYTE)):
+            size += len(part)
+            if size > limit:
                 raise too_large()
             yield part
     except RequestEntityTooLarge:
         raise too_large() from None
+    except ClientDisconnected:
+        raise RefusalError("The body was cut off before its end.") from None
+    # gunicorn ends a body where the sender hung up, and whole lines would pass for the whole.
+    if size < promised:
+        raise RefusalError(f"The body was cut off after {size:,} of its {promised:,} bytes.")
 
 
 def _limit() -> int:

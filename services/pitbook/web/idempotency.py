@@ -78,11 +78,12 @@ def _first_answer(connection: Connection, claim: tuple[str, str], fingerprint: b
 def _fingerprint() -> bytes:
     digest = sha256(repr((request.path, sorted(request.args.items(multi=True)))).encode())
     files = [spool_body()]
-    if request.mimetype == "multipart/form-data":
+    if request.mimetype == "multipart/form-data" and request.files:
         # A client picks a new boundary each time, so the parts count and the bytes do not.
         digest.update(repr(sorted(request.form.items(multi=True))).encode())
         files = [upload.stream for upload in request.files.values()]
     for file in files:
+        file.seek(0)
         while part := file.read(MEGABYTE):
             digest.update(part)
         file.seek(0)

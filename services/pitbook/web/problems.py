@@ -7,11 +7,12 @@ from typing import Any
 import psycopg
 import structlog
 from flask import Response, jsonify, request
+from gunicorn.http.errors import ParseException
 from marshmallow import Schema, fields
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, RequestEntityTooLarge
 
 from pitbook.errors import InvalidError, RefusalError, UnavailableError
-from pitbook.web.bodies import drain, too_large
+from pitbook.web.bodies import too_large
 from pitbook_domain.errors import Fault, FieldError
 
 PROBLEM_TYPE = "application/problem+json"
@@ -43,6 +44,8 @@ def as_refusal(error: Exception) -> RefusalError:
         return InvalidError(str(fault), faults=[fault])
     if isinstance(error, RequestEntityTooLarge):
         return too_large()
+    if isinstance(error, ParseException):
+        return RefusalError("The body's chunks are malformed.")
     if isinstance(error, psycopg.OperationalError):
         structlog.get_logger().warning("database_unavailable", cause=type(error).__name__)
         return UnavailableError("The database is unavailable. Send the same request again shortly.")
@@ -58,7 +61,6 @@ def as_refusal(error: Exception) -> RefusalError:
 
 def answer_problem(error: Exception) -> Response:
     refusal = as_refusal(error)
-    drain()
     response = jsonify(
         type="about:blank",
         title=HTTPStatus(refusal.status).phrase,

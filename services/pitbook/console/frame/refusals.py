@@ -12,7 +12,6 @@ from pitbook.console.frame.gate import add_headers, is_fetch, recognise
 from pitbook.console.frame.language import _, later
 from pitbook.console.frame.links import can_open, page_at
 from pitbook.errors import RefusalError
-from pitbook.web.bodies import drain
 from pitbook.web.problems import answer_problem, as_refusal
 from pitbook.web.routes import API_PREFIX
 from pitbook_domain.errors import FieldError
@@ -35,7 +34,6 @@ class Shown:
 
 def answer_refusal(error: Exception) -> Response:
     refusal = as_refusal(error)
-    drain()
     g.refusal = shown(error, refusal)
     return make_response(_form_again(refusal) or _refusal_page(refusal), refusal.status)
 
