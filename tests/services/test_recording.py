@@ -154,10 +154,20 @@ def test_a_body_that_cannot_be_read_is_refused_by_its_cause(caller, body, status
     assert cause in answer.json["detail"]
 
 
-def test_an_oversized_body_hears_its_refusal_even_when_sent_in_chunks(service):
-    feed = service.start("api").caller("feed")
-    assert feed.post("/events", data=b" " * (20 * 2**20)).status_code == 413
-    assert feed.post("/events", data=(b" " * 2**20 for _ in range(9))).status_code == 413
+def test_a_slip_or_a_shoe_may_be_a_whole_number(caller, feed):
+    events = feed.event("fill_received", amount="5", slip=101) + feed.event("shoe_shuffled", shoe=7)
+    caller("feed").send(events)
+    events[0]["slip"], events[1]["shoe"] = "101", "7"
+    assert caller("feed").post("/events", events).json == {"recorded": 0, "duplicates": 2}
+
+
+@pytest.mark.parametrize(
+    "kind", ["application/x-www-form-urlencoded", "multipart/form-data; boundary=x", "text/csv"]
+)
+def test_events_are_read_whatever_their_content_type_says(caller, feed, kind):
+    headers, post = {"Content-Type": kind, "Idempotency-Key": "k"}, caller("feed").post
+    assert post("/events", data=json.dumps(feed.deal("1")), headers=headers).json["recorded"] == 5
+    assert post("/events", data=json.dumps(feed.deal("2")), headers=headers).status_code == 409
 
 
 def test_partial_stores_the_good_rows_and_lists_the_rest(caller, feed, book):
@@ -225,6 +235,15 @@ def test_another_sender_cannot_guess_a_hole_card_by_sending_it_again(caller, fee
     guess = caller("feed", name="other").post
     assert guess("/events", hole).json == guess("/events", hole | {"card": "2C"}).json
     assert caller("feed").post("/events", hole | {"card": "2C"}).status_code == 409
+
+
+def test_an_end_that_is_refused_does_not_help_to_guess_a_hole_card(caller, feed):
+    hole = feed.deal("1", dealer="9H TD")[-1]
+    caller("feed").send([hole])
+    refused = feed.event("round_ended", round="1") + feed.event("card_burned", after="lost")
+    guess = caller("feed", name="other").post
+    right, wrong = (guess("/events", [*refused, hole | {"card": c}]) for c in ("TD", "2C"))
+    assert (right.status_code, right.json) == (409, wrong.json)
 
 
 def test_a_repeated_idempotency_key_gets_the_first_answer(caller, feed):

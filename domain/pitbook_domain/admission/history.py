@@ -47,9 +47,11 @@ class Admitted:
 def admit(rows: Iterable[Row], history: History, new_salt: Callable[[], str]) -> Admitted:
     """Sort one stream's screened rows into new, duplicate and refused. `history` gains the new."""
     admitted = Admitted()
+    # An end among these rows does not count: it may yet be refused along with them.
+    ended = set(history.round_ends)
     for number, event in rows:
         known = history.events.get(event.id)
-        if known is not None and _is_same(known, event, history):
+        if known is not None and _is_same(known, event, history.sent_by_others, ended):
             admitted.duplicates += 1
         elif fault := _fault_of(number, event, known, history):
             admitted.faults.append(fault._replace(id=event.id))
@@ -94,11 +96,11 @@ def _join_round(row: int, event: RoundEvent, history: History) -> Fault | None:
     return None
 
 
-def _is_same(known: Event, event: Event, history: History) -> bool:
+def _is_same(known: Event, event: Event, sent_by_others: set[str], ended: set[str]) -> bool:
     known = structs.replace(known, v=event.v, gaming_day=event.gaming_day, seq=0)
     if isinstance(known, CardDealt) and isinstance(event, CardDealt) and known.face_down:
         known.salt = event.salt
         # Otherwise "duplicate" would confirm a stranger's guess at a card that is still hidden.
-        if known.id in history.sent_by_others and known.round not in history.round_ends:
+        if known.id in sent_by_others and known.round not in ended:
             known.card = event.card
     return encode_sorted(known) == encode_sorted(event)

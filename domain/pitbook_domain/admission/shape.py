@@ -11,6 +11,8 @@ from pitbook_domain.events import BOOK_FIELDS, SENT_TYPES, Event
 from pitbook_domain.text import PATTERN_CAUSES
 
 _AMOUNTS = ("amount", "chips", "chip", "min_bet", "max_bet")
+# A slip or a shoe is known by its number, which a sender may well give as one.
+_NUMBERED = ("slip", "shoe")
 _COMPLAINT = re.compile(r"(?P<cause>.*?)(?: - at (?:`key` in )?`\$\.?(?P<path>.*)`)?", re.DOTALL)
 _NAMED_FIELD = re.compile(r"Object (contains unknown|missing required) field `(.*)`", re.DOTALL)
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -45,7 +47,7 @@ def shape_event(raw: object) -> Event:
         if field in raw:
             raise FieldError(f"{kind} has no such field.", field)
     try:
-        return msgspec.convert(_with_amounts_as_text(raw), SENT_TYPES[kind])
+        return msgspec.convert(_with_numbers_as_text(raw), SENT_TYPES[kind])
     except msgspec.ValidationError as error:
         raise _explained(str(error), kind) from None
 
@@ -70,13 +72,16 @@ def number_as_text(number: int | Decimal) -> str:
     return f"{exact:f}" if exact.is_finite() and abs(exact.adjusted()) < 40 else str(exact)
 
 
-def _with_amounts_as_text(raw: dict[str, Any]) -> dict[str, Any]:
+def _with_numbers_as_text(raw: dict[str, Any]) -> dict[str, Any]:
     spelled = dict(raw)
     for field in _AMOUNTS:
         if type(raw.get(field)) in (int, Decimal):
             spelled[field] = number_as_text(raw[field])
+    for field in _NUMBERED:
+        if type(raw.get(field)) is int:
+            spelled[field] = str(raw[field])
     if isinstance(raw.get("rules"), dict):
-        spelled["rules"] = _with_amounts_as_text(raw["rules"])
+        spelled["rules"] = _with_numbers_as_text(raw["rules"])
     return spelled
 
 
