@@ -1,4 +1,5 @@
 from datetime import UTC, datetime
+from urllib.parse import quote
 
 import pytest
 
@@ -82,6 +83,9 @@ def test_a_card_is_impossible_only_within_a_shuffled_shoe(play, operator):
         ({"order": "newest"}, ["3", "2", "1"]),
         ({"day": "2026-03-15"}, ["3"]),
         ({"from": "2026-03-14T20:00:09Z", "to": "2026-03-15T08:00:00"}, ["2"]),
+        ({"from": "2026-03-14", "to": "2026-03-14"}, ["1", "2"]),
+        ({"from": "2026-03-15"}, ["3"]),
+        ({"cursor": ""}, ["1", "2", "3"]),
         ({"table": "BJ-2"}, ["3"]),
         ({"player": "p-2"}, ["2"]),
         ({"dealer": "d-1"}, ["1", "2"]),
@@ -101,11 +105,44 @@ def test_rounds_are_found_by_each_filter_a_page_at_a_time(play, operator, query,
 
 @pytest.mark.parametrize(
     "query",
-    [{"dya": "x"}, {"day": "14/03"}, {"limit": 1001}, {"cursor": "x"}, {"from": "0001-01-01"}],
+    [
+        {"dya": "x"},
+        {"day": "14/03"},
+        {"limit": 1001},
+        {"cursor": "x"},
+        {"from": "0001-01-01"},
+        {"to": "9999-12-31T23:59:59"},
+        {"status": ["open", "held"]},
+    ],
 )
 def test_a_wrong_filter_is_refused_by_name(operator, query):
     answer = operator.get("/rounds", **query)
     assert (answer.status_code, answer.json["errors"][0]["field"]) == (422, *query)
+
+
+def test_a_date_alone_is_not_taken_for_midnight(operator):
+    answer = operator.get("/tables/BJ-1/rounds/1", as_of="2026-03-14")
+    assert (answer.status_code, answer.json["errors"][0]["field"]) == (422, "as_of")
+
+
+def test_listed_events_spell_out_their_defaults(play, operator):
+    feed = Feed()
+    play(feed.open() + feed.event("chips_bought", amount="5") + feed.deal("1"))
+    opening, buy_in, bet, card, dealers, *_ = operator.all("/tables/BJ-1/events")
+    assert (opening["payouts"], opening["tracked"], buy_in["tender"]) == ("reported", True, "cash")
+    assert (bet["box"], bet["kind"], card["box"], card["hand"]) == (1, "main", 1, 1)
+    assert "box" not in dealers
+
+
+@pytest.mark.parametrize(
+    ("currency", "bet", "owed"), [("JPY", 1001, "2502"), ("BHD", 10.125, "25.312")]
+)
+def test_any_legal_id_names_its_round_in_any_currency(play, operator, currency, bet, owed):
+    table, round = " é %2F?#+", "a:b %41?#é "
+    feed = Feed(table)
+    play(feed.open(currency) + feed.round(round, bet=bet))
+    found = operator.get(f"/tables/{quote(table)}/rounds/{quote(round)}").json
+    assert (found["table"], found["round"], found["bets"][0]["owed"]) == (table, round, owed)
 
 
 def test_as_of_gives_a_round_as_the_book_knew_it(play, operator):

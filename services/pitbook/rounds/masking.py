@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import cache
 from typing import Any
 
 import msgspec
+from msgspec.structs import fields
 
 from pitbook.log.database import Connection
 from pitbook.log.reading import sum_up_topics
 from pitbook.log.records import Record
 from pitbook_domain.cards import HIDDEN
-from pitbook_domain.events import END_TYPES
+from pitbook_domain.events import END_TYPES, SENT_TYPES
 from pitbook_domain.round.view import write_time
 
 Json = dict[str, Any]
@@ -44,9 +46,19 @@ def show_events(connection: Connection, stream: str, records: Sequence[Record]) 
 
 def _show(record: Record) -> Json:
     event = _read_body(record.body)
+    for name, value in _defaults_of(record.type, event.get("to")):
+        event.setdefault(name, value)
     return event | {
         "seq": record.seq,
         "sender": record.sender,
         "recorded_at": write_time(record.recorded_at),
         "hash": record.hash.hex(),
     }
+
+
+@cache
+def _defaults_of(kind: str, recipient: str | None) -> list[tuple[str, object]]:
+    """The log leaves out a default, such as box 1, which a reader should not have to know."""
+    if kind not in SENT_TYPES or recipient == "dealer":
+        return []
+    return [(f.name, f.default) for f in fields(SENT_TYPES[kind]) if not f.required and f.default]

@@ -15,7 +15,7 @@ class RoundFilterQuery(PageQuery):
 
     day = Day()
     since = Moment(data_key="from")
-    until = Moment(data_key="to", metadata={"description": "Up to, and not including."})
+    until = Moment(data_key="to", metadata={"description": "Up to this time, or through this day."})
     table = Text()
     player = Text()
     dealer = Text()

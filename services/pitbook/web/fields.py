@@ -50,10 +50,15 @@ class Day(fields.Date):
 
 
 class Moment(fields.DateTime):
-    """A time without an offset is the casino's local time."""
+    """A time without an offset is the casino's local time.
+
+    A date alone is no time, except that `from` and `to` take it as that whole gaming day.
+    """
 
     def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> datetime:
         try:
+            if len(value) <= len("2026-03-14"):
+                return _edge_of_day(value, attr)
             moment = datetime.fromisoformat(_LOST_PLUS.sub(r"\1+", value))
             if moment.tzinfo is None:
                 in_utc(moment.replace(tzinfo=UTC))
@@ -64,6 +69,14 @@ class Moment(fields.DateTime):
             raise ValidationError(error.message) from None
         except (TypeError, ValueError):
             raise ValidationError("Give a time, as in 2026-03-14T20:00:00Z.") from None
+
+
+def _edge_of_day(text: str, field: str | None) -> datetime:
+    if field == "from":
+        return current_book().calendar.start_of(read_day(text))
+    if field == "to":
+        return current_book().calendar.end_of(read_day(text))
+    raise ValueError(text)
 
 
 def read_day(text: str) -> date:

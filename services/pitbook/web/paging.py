@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any, TypedDict, TypeVar
 
 import msgspec
-from marshmallow import Schema, fields
+from marshmallow import Schema, fields, missing
 from marshmallow.validate import Length, Range
 
 from pitbook.errors import InvalidError
@@ -22,9 +22,16 @@ class Page(TypedDict):
     next: str | None
 
 
+class _Cursor(fields.String):
+    """Some HTTP clients send "no cursor yet" as an empty one."""
+
+    def deserialize(self, value: Any, *place: Any, **options: Any) -> Any:
+        return super().deserialize(missing if value == "" else value, *place, **options)
+
+
 class PageQuery(Schema):
     limit = fields.Integer(load_default=100, validate=Range(1, MAX_LIMIT))
-    cursor = fields.String(load_default=None, validate=Length(1, 2000))
+    cursor = _Cursor(load_default=None, validate=Length(max=2000))
 
 
 @cache

@@ -61,6 +61,13 @@ class _Parser(FlaskParser):
     def load_json(self, req: Request, schema: Schema) -> Any:
         return read_json_object()
 
+    def load_querystring(self, req: Request, schema: Schema) -> Any:
+        query = super().load_querystring(req, schema)
+        for name, values in req.args.lists():
+            if len(set(values)) > 1 and name not in query.multiple_keys:
+                raise FieldError("It is given more than once.", quoted(name)[1:-1])
+        return query
+
     def handle_error(
         self, error: ValidationError, req: Request, schema: Schema, **_options: Any
     ) -> Any:
