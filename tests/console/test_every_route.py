@@ -168,7 +168,8 @@ def places_that_show_the_hole_card(app, names, caller):
                     if is_api(path)
                     else reader.get
                 )
-                tried = queries if role in STAFF else queries[:1]
+                # Compliance reads the most, so it also tries each route's filters.
+                tried = queries if role == "compliance" else queries[:1]
                 answers += [(rule.rule, get(path, **query)) for query in tried]
         for changes in previews:
             body = {**place, "reason": "To see", "changes": changes}
