@@ -21,7 +21,9 @@ _PAGE = """<!doctype html>
 <div id="api"></div>
 <script src="/docs/swagger-ui-bundle.js"></script><script src="/docs/start.js"></script></html>
 """
-_START = 'SwaggerUIBundle({url: "/openapi.json", dom_id: "#api", validatorUrl: null});'
+_START = """SwaggerUIBundle({
+  url: "/openapi.json", dom_id: "#api", validatorUrl: null, defaultModelsExpandDepth: 0,
+});"""
 _PAGE_POLICY = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'"
 _PROBLEM = {
     "description": "The request is refused. `errors` names each row and field.",
