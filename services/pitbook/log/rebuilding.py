@@ -1,5 +1,6 @@
 """Making a stream's projections again from the log, while the service runs."""
 
+import signal
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
@@ -36,7 +37,9 @@ def rebuild(book: Book) -> Iterator[tuple[str, int]]:
         return
     settings = book.settings
     work = partial(_rebuild_apart, settings.data, tuple(settings.values.items()), book.wire)
-    with ProcessPoolExecutor(min(cpu_count() or 1, 8), get_context("spawn")) as processes:
+    # Ctrl-C ends each process without a word, and Postgres takes back its unfinished stream.
+    quietly = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with ProcessPoolExecutor(min(cpu_count() or 1, 8), get_context("spawn"), quietly) as processes:
         yield from zip(streams, processes.map(work, streams), strict=True)
 
 
