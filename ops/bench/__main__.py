@@ -2,6 +2,7 @@
 
 import click
 
+from bench.alerts import study
 from bench.latency import latency
 from bench.report import report
 from bench.scale import scale
@@ -9,7 +10,9 @@ from bench.statement import statement
 from bench.throughput import throughput
 
 
-@click.group(invoke_without_command=True, commands=[throughput, latency, scale, statement, report])
+@click.group(
+    invoke_without_command=True, commands=[throughput, latency, scale, statement, report, study]
+)
 @click.pass_context
 def main(ctx: click.Context) -> None:
     """Measure Pitbook on throwaway servers. With no command: throughput."""

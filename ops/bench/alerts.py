@@ -1,7 +1,7 @@
 """How soon each alert catches a planted fault, and how often honest play raises one.
 
-    python ops/bench/alerts.py catch [--runs 20]
-    python ops/bench/alerts.py honest [--floors 100]
+    ops/run bench alerts catch [--runs 20]
+    ops/run bench alerts honest [--floors 100]
 
 Both are seeded, need no server, and put simulated play through the judge and the watch.
 """
@@ -71,7 +71,7 @@ CASES = [
 ]
 
 
-@click.group(help=__doc__)
+@click.group("alerts", help=__doc__)
 def study() -> None:
     pass
 
@@ -172,7 +172,3 @@ def honest_leads(seed: int) -> Iterator[Lead]:
         for played, _ in rounds:
             yield from watch.see(played)
     yield from watch.review()
-
-
-if __name__ == "__main__":
-    study()

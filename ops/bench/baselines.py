@@ -51,7 +51,9 @@ def library_rate(rig: Rig, events: Sequence[Wire]) -> float:
         names = {"DBNAME": "dbname", "HOST": "host", "PORT": "port", "USER": "user"}
         settings = {f"POSTGRES_{name}": str(place[key]) for name, key in names.items()}
         settings |= {"PERSISTENCE_MODULE": "eventsourcing.postgres"}
-        application: Application[UUID] = Application(env=settings | {"POSTGRES_PASSWORD": uuid4().hex})
+        application: Application[UUID] = Application(
+            env=settings | {"POSTGRES_PASSWORD": uuid4().hex}
+        )
         table = Table()
         started = time.perf_counter()
         for start in range(0, len(events), BATCH):

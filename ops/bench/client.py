@@ -10,6 +10,8 @@ from typing import Any
 import msgspec
 
 SENDERS = 4
+# Roughly, in simulated play.
+EVENTS_A_ROUND = 22
 EVENTS = "/api/v1/events"
 
 Wire = dict[str, Any]

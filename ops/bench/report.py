@@ -11,7 +11,7 @@ from typing import Any
 import click
 import psutil
 
-from bench.rig import PITBOOK, Subject, open_rig, running
+from bench.rig import PITBOOK, Subject, open_rig, peak_megabytes, running
 from pitbook.access.service import find_user
 from pitbook.compliance import downloads, issuing, queries, reading
 from pitbook.log.checkpoints import wait_for
@@ -96,14 +96,5 @@ def _measure(subject: Subject) -> None:
         f"version {summary.head['version']}: {summary.rows['totals'][0]['rounds']:,} rounds, "
         f"{summary.lengths['exceptions']:,} exceptions, {seconds:.0f} s, "
         f"{sum(worker.cpu_times().user for worker in workers):.0f} s of the worker's CPU so far, "
-        f"peak {max(map(_peak_megabytes, workers))} MB"
+        f"peak {max(map(peak_megabytes, workers))} MB"
     )
-
-
-def _peak_megabytes(process: psutil.Process) -> int:
-    status = Path(f"/proc/{process.pid}/status").read_text()
-    return int(status.partition("VmHWM:")[2].split()[0]) // 1024
-
-
-if __name__ == "__main__":
-    report()

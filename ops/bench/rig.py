@@ -12,6 +12,8 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import psutil
+
 from pitbook import wiring
 from pitbook.access.service import add_user
 from pitbook.log.book import Book
@@ -106,6 +108,12 @@ def running(command: Sequence[str], environment: dict[str, str]) -> Iterator[Non
     finally:
         os.killpg(process.pid, signal.SIGKILL)
         process.wait()
+
+
+def peak_megabytes(process: psutil.Process) -> int:
+    """It needs Linux."""
+    status = Path(f"/proc/{process.pid}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) // 1024
 
 
 def free_port() -> int:

@@ -9,7 +9,7 @@ from statistics import median
 import click
 import msgspec
 
-from bench.client import EVENTS, Client
+from bench.client import EVENTS, EVENTS_A_ROUND, Client
 from bench.rig import Subject, open_rig
 from pitbook.compliance.issuing import issue_now
 from pitbook.log.database import connect
@@ -17,7 +17,6 @@ from pitbook.log.publishing import SHELL
 from pitbook_domain.simulation import simulate
 
 TABLES = 10
-_EVENTS_A_ROUND = 22
 _START = datetime(2025, 1, 6, 14, tzinfo=UTC)
 _TURNS = 100
 # The small book must have more days than this, as a day's report is issued only once.
@@ -50,7 +49,7 @@ def scale(small: int, large: int) -> None:
 
 def _fill(subject: Subject, size: int) -> None:
     path = subject.book.settings.data / "events.jsonl"
-    events = simulate(TABLES, size // TABLES // _EVENTS_A_ROUND, seed=1, start=_START)
+    events = simulate(TABLES, size // TABLES // EVENTS_A_ROUND, seed=1, start=_START)
     with path.open("wb") as file:
         written = sum(bool(file.write(msgspec.json.encode(event) + b"\n")) for event in events)
     _show_command(f"import of {written:,} events", *subject.command("import", str(path)))

@@ -6,17 +6,16 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing
 from datetime import UTC, date, datetime, timedelta
 from itertools import count, islice
-from pathlib import Path
 from random import Random
 from statistics import median
 from typing import Any, NamedTuple
 
 import click
 import msgspec
-import psutil  # type: ignore[import-untyped, unused-ignore]
+import psutil
 
 from bench.client import EVENTS, Client, Wire
-from bench.rig import PITBOOK, Subject, open_rig, running
+from bench.rig import PITBOOK, Subject, open_rig, peak_megabytes, running
 from pitbook.access.service import add_user
 from pitbook.files.writing import Column, Sheet, write_csv, write_xlsx
 from pitbook.log.publishing import SHELL
@@ -140,7 +139,7 @@ def _measure(subject: Subject, token: str, day: date, size: int, format: str) ->
         measure = Measure(
             time.perf_counter() - started,
             max(process.cpu_times().user - before for process, before in cpu_before.items()),
-            max(map(_peak_megabytes, cpu_before)),
+            max(map(peak_megabytes, cpu_before)),
         )
     wrong = size // WRONG_ONE_IN
     if (done["matched"], done["kinds"]) != (size - wrong, {"underpaid": wrong}):
@@ -179,8 +178,3 @@ def _settle_a_round(client: Client) -> float:
 def _processes() -> list[psutil.Process]:
     """The service's own, without its servers."""
     return [p for p in psutil.Process().children(recursive=True) if "pitbook" in p.cmdline()]
-
-
-def _peak_megabytes(process: psutil.Process) -> int:
-    status = Path(f"/proc/{process.pid}/status").read_text()
-    return int(status.partition("VmHWM:")[2].split()[0]) // 1024

@@ -8,12 +8,11 @@ from typing import NamedTuple
 import click
 
 from bench import baselines
-from bench.client import Wire, requests_of, send
+from bench.client import EVENTS_A_ROUND, Wire, requests_of, send
 from bench.rig import Rig, Subject, open_rig
 from pitbook_domain.simulation import simulate
 
 TABLES = 20
-_EVENTS_A_ROUND = 22
 _SINGLE_EVENTS = 6000
 _LIBRARY_EVENTS = 50_000
 
@@ -30,7 +29,7 @@ class Figure(NamedTuple):
 @click.option("--passes", default=3, show_default=True)
 def throughput(size: int, passes: int) -> None:
     """Recording, settling, rebuilding and verifying, against their baselines."""
-    events = list(simulate(TABLES, max(size // TABLES // _EVENTS_A_ROUND, 1), seed=1))
+    events = list(simulate(TABLES, max(size // TABLES // EVENTS_A_ROUND, 1), seed=1))
     with open_rig() as rig:
         results = [list(_one_pass(rig, events)) for _ in range(passes)]
     click.echo(f"{len(events):,} events at {TABLES} tables; the median of {passes} passes.")
