@@ -107,7 +107,10 @@ def test_a_worker_works_the_odds_out_ahead(book, play, service, owner):
     play(feed.open(rules="vegas") + feed.round("1"))
     service.start("jobs", "scheduler")
     until(lambda: owner.execute("SELECT FROM wagers_cache").fetchall())
-    assert owner.execute("SELECT count(*) FROM odds_cache").fetchone() == (1,)
+    until(lambda: owner.execute("SELECT count(*) FROM odds_cache").fetchone() == (1,))
+
+    play(Feed("BJ-2").open(rules="european"))
+    until(lambda: owner.execute("SELECT count(*) FROM odds_cache").fetchone() == (2,))
 
 
 def test_a_fair_table_is_within_chance_and_one_that_never_wins_is_not(play, operator):

@@ -12,6 +12,7 @@ from pitbook_domain.odds.edge import ODDS_VERSION, Odds, odds_of
 from pitbook_domain.rules import Rules
 
 _KEEP = "INSERT INTO odds_cache (digest, odds) VALUES (%s, %s) ON CONFLICT DO NOTHING"
+_TAKE_TURN = "SELECT pg_try_advisory_xact_lock(hashtext('pitbook.odds'))"
 
 
 def read_odds(connection: Connection, rules: Rules) -> Odds:
@@ -30,11 +31,14 @@ def keep_odds(book: Book, rules: Rules) -> Odds:
 
 
 def keep_all_odds(book: Book) -> None:
-    """Work out the odds of every rule set that a table has used."""
+    """Work out the odds of every rule set that a table has used, unless another run is at it."""
     with book.connection() as connection:
         used = connection.execute("SELECT DISTINCT rules FROM rule_sets").fetchall()
     for (rules,) in used:
-        keep_odds(book, read_rules(rules))
+        with book.transaction() as connection:
+            if connection.execute(_TAKE_TURN).fetchone() != (True,):
+                return
+            keep_odds(book, read_rules(rules))
 
 
 def table_odds(book: Book, table: str) -> tuple[Rules, Odds]:
