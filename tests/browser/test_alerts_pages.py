@@ -21,6 +21,9 @@ def alerts(book, play, caller):
 
 def test_an_operator_reads_an_alert_sees_its_rounds_and_answers_it(alerts, signed_in, screenshot):
     page = signed_in("operator")
+    expect(page.locator(".answer")).to_contain_text("Needs attention: 3 alerts to review")
+    expect(page.locator("#floor h2").first).to_have_text("Alerts")
+    screenshot(page, "floor-alerts")
     page.goto("/alerts")
     expect(page.locator(".answer")).to_have_text("3 alerts are waiting for an operator.")
     expect(page.locator("table")).to_contain_text("Table <i>&1 seems to follow another rule")
@@ -31,6 +34,14 @@ def test_an_operator_reads_an_alert_sees_its_rounds_and_answers_it(alerts, signe
     expect(page.locator(".ranks .named text")).to_have_text(["0", "K"])
     expect(page.locator("table.data tbody tr")).to_have_count(10)
     screenshot(page, "alert-shoe")
+
+    # The watch has not weighed the last few rounds yet, and they had no kings either.
+    page.get_by_role("link", name="Who was affected").click()
+    screenshot(page, "alert-impact")
+    page.get_by_role("link", name="include those rounds").click()
+    expect(page.locator(".stats dd").first).to_have_text("90")
+    expect(page.locator(".answer")).not_to_contain_text("played on")
+    page.goto(f"/alerts/{alerts['shoe']}")
 
     page.fill("[name=reason]", "  ")
     page.get_by_role("button", name="Acknowledge").click()

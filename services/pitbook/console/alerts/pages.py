@@ -100,7 +100,7 @@ def answer(alert_id: str) -> ResponseReturnValue:
 
 def _links(alert: Alert) -> Iterator[tuple[str, str, str]]:
     """A fault that touched every round at a table leads on to what its players are owed."""
-    remedies = "console.remedies.index"
+    remedies = "console.remedies.preview"
     if alert.lead.kind in ("shoe", "other_rule") and can_open(remedies):
         span: dict[str, Any] = {k: rounds_query(alert)[k] for k in ("table", "from", "to")}
         yield _("Who was affected"), url_for(remedies, **span), "undo"

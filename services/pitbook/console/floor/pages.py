@@ -3,7 +3,7 @@
 from flask import render_template
 from flask.typing import ResponseReturnValue
 
-from pitbook.alerts.queries import open_alerts
+from pitbook.alerts.queries import count_by_status, open_alerts
 from pitbook.amendments import queries as amendments
 from pitbook.console.floor import attention
 from pitbook.console.floor.attention import QUEUE_LENGTH, Queue
@@ -23,7 +23,10 @@ def floor() -> ResponseReturnValue:
     with book.snapshot() as connection:
         oldest = disputes.search(book, status="open", limit=QUEUE_LENGTH)["items"]
         proposed = amendments.search(book, status="proposed", limit=MAX_LIMIT)["items"]
-        sees_alerts = can_open("console.alerts.index")
+        alerts = Queue(0, [])
+        if can_open("console.alerts.index"):
+            to_review = count_by_status(connection).get("open", 0)
+            alerts = Queue(to_review, open_alerts(connection, QUEUE_LENGTH))
         return render_template(
             "floor/floor.html",
             now=now(),
@@ -32,7 +35,7 @@ def floor() -> ResponseReturnValue:
             mispays=attention.mispays(book, lang),
             disputes=Queue(disputes.count_open(connection), oldest),
             amendments=Queue(len(proposed), proposed[:QUEUE_LENGTH]),
-            alerts=open_alerts(connection, QUEUE_LENGTH) if sees_alerts else [],
+            alerts=alerts,
         )
 
 

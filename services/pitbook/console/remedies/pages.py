@@ -1,7 +1,7 @@
 """Who was affected by a fault, what they would be owed, and proposing to put it right."""
 
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from io import BytesIO
 from typing import Any
 
@@ -14,9 +14,10 @@ from pitbook.amendments.export import FORMATS, export_players
 from pitbook.amendments.request import Request
 from pitbook.console.frame import STAFF, Area, _, done, language, later, typed, typed_moment
 from pitbook.errors import InvalidError
-from pitbook.rounds.queries import list_tables
+from pitbook.rounds.queries import RoundFilter, find_rounds, list_tables
 from pitbook.web.routes import current_book
 from pitbook_domain.errors import FieldError
+from pitbook_domain.round.view import write_time
 
 area = Area(__name__)
 
@@ -34,13 +35,15 @@ def index() -> ResponseReturnValue:
 
 @area.page("/remedies/preview", roles=_PROPOSERS, back=index)
 def preview() -> ResponseReturnValue:
+    wanted = _typed_request()
     seen = service.preview(
-        current_book(), _typed_request(), language(), rounds_shown=_ROWS, with_counts=False
+        current_book(), wanted, language(), rounds_shown=_ROWS, with_counts=False
     )
     return render_template(
         "remedies/preview.html",
         **_choices(),
         impact=seen["impact"],
+        later_play=_later_play(wanted),
         players=seen["impact"]["players"][:_ROWS],
         pairs=list(zip(seen["before"]["rounds"], seen["after"]["rounds"], strict=True)),
     )
@@ -69,6 +72,18 @@ def _typed_request() -> Request:
     change = {"op": "void" if typed("op") == "void" else "refund"}
     reason = typed("reason") or ""
     return Request([change], typed("table"), reason=reason, start=start, end=end, shoe=shoe)
+
+
+def _later_play(wanted: Request) -> dict[str, str] | None:
+    """The table's latest round, if the span leaves it out. An alert lags a fault that lasts."""
+    if wanted.end is None or wanted.shoe:
+        return None
+    since = RoundFilter(table=wanted.table, since=wanted.end)
+    found = find_rounds(current_book(), since, 1, newest_first=True)["items"]
+    if not found:
+        return None
+    at = found[0]["at"]
+    return {"at": at, "to": write_time(datetime.fromisoformat(at) + timedelta(seconds=1))}
 
 
 def _choices() -> dict[str, Any]:
