@@ -209,6 +209,15 @@ def test_a_what_if_that_cannot_be_is_refused(play, operator, form):
         ({"round": "1", "changes": [{"op": "adjust", "box": 1, "amount": 2.5}]}, "by +2.5"),
         (
             {
+                "round": "1",
+                "changes": [
+                    {"op": "insert", "after": "e-2", "with": {"type": "bet_placed", "amount": 2.5}}
+                ],
+            },
+            "insert: Box 1 stakes 2.50.",
+        ),
+        (
+            {
                 "from": "2026-03-14T19:00:00Z",
                 "to": "2026-03-14T21:00:00Z",
                 "changes": [{"op": "void"}],
@@ -235,6 +244,28 @@ def test_an_amendment_from_the_api_is_shown_to_its_approver(play, operator, call
     assert operator.post(f"{path}/approval").status_code == 303
     assert "Approved" in words(operator.get(path))
     assert operator.get(ROUND).status_code == 200
+
+
+def test_a_card_that_decides_a_held_round_is_told_in_words(app, play, operator, caller):
+    feed = Feed()
+    events = feed.round("1", "TS 8H", "TD 6C")
+    play(feed.open() + events)
+    card = {"type": "card_dealt", "to": "dealer", "card": "4h"}
+    changes = [{"op": "insert", "after": events[-2]["id"], "with": card}]
+    body = {"table": "BJ-1", "round": "1", "reason": "Video", "changes": changes}
+    path = "/amendments/" + caller("cashier").post("/amendments", body).json["id"]
+    assert "This decides a held round. Every bet got what it is owed" in words(operator.get(path))
+    assert "insert: The dealer takes 4♥." in words(operator.get(path))
+    french = Reader(app, caller("operator"), "fr")
+    assert "Le croupier se donne 4♥." in words(french.get(path))
+
+
+def test_the_count_sheet_does_not_wait_for_an_online_table(play, operator):
+    online = Feed("LIVE-1")
+    play(online.open(payouts="cashier") + online.round("1"))
+    assert "No table has chips to count." in words(operator.get("/counts", day="2026-03-14"))
+    play(Feed().open(chips="1000"))
+    assert "1 table awaits its closer" in words(operator.get("/counts", day="2026-03-14"))
 
 
 def test_a_stale_proposal_is_refused_on_its_own_page_and_can_be_rejected(

@@ -1,6 +1,7 @@
 """The queue of amendments, and approving or rejecting one."""
 
 from datetime import datetime
+from typing import cast
 
 from flask import render_template, url_for
 from flask.typing import ResponseReturnValue
@@ -9,9 +10,14 @@ from pitbook.access.guard import current_user
 from pitbook.amendments import history, queries, service
 from pitbook.console.frame import STAFF, Area, _, done, language, later, typed
 from pitbook.web.routes import current_book
+from pitbook_domain.admission.shape import shape_event
+from pitbook_domain.admission.values import normalise
 from pitbook_domain.cards import read_card
+from pitbook_domain.events import RoundEvent
 from pitbook_domain.round.replay import replay
+from pitbook_domain.round.story import tell
 from pitbook_domain.round.view import Json
+from pitbook_domain.round.wording import Wording
 
 area = Area(__name__)
 
@@ -46,6 +52,7 @@ def show(amendment_id: str) -> ResponseReturnValue:
         amendment=amendment,
         pairs=[(before.get(after["round"]), after) for after in amendment["after"]["rounds"]],
         told=_events_in_words(amendment) if amendment["round"] in before else {},
+        tell_inserted=_tell_inserted,
         read_card=read_card,
         count_words=_COUNT_FIGURES,
     )
@@ -70,6 +77,16 @@ def _events_in_words(amendment: Json) -> dict[str, str]:
         book, table, round_id, datetime.fromisoformat(amendment["proposed_at"])
     )
     return {step["event"]["id"]: step["text"] for step in replay(seen, language()).steps}
+
+
+def _tell_inserted(amendment: Json, fields: Json) -> str:
+    """An event that an amendment adds to its round, as the replay will tell it."""
+    place = {name: amendment[name] for name in ("id", "table", "round")}
+    given = {name: value for name, value in fields.items() if value is not None and name != "meta"}
+    event = cast("RoundEvent", shape_event(given | place | {"at": amendment["proposed_at"]}))
+    normalise(event, amendment["currency"])
+    wording = Wording(language(), amendment["currency"])
+    return tell(event, wording, has_split=given.get("hand", 1) != 1)
 
 
 area.menu(later("Approvals"), index, icon="approve", section="pit", order=40)

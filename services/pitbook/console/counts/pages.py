@@ -16,7 +16,9 @@ from pitbook.console.frame.visit import today
 from pitbook.rounds.queries import list_tables
 from pitbook.web.fields import read_day
 from pitbook.web.routes import current_book
+from pitbook_domain.counts.sheet import Count
 from pitbook_domain.counts.shown import say_flag
+from pitbook_domain.round.view import Json
 
 area = Area(__name__)
 
@@ -27,13 +29,15 @@ def sheet(form: str | None = None) -> ResponseReturnValue:
     form = form or request.args.get("form")
     with book.connection() as connection:
         counts = counts_of_day(connection, day)
+    tables = list_tables(book)["items"]
     return render_template(
         "counts/sheet.html",
         day=day,
         one_day=timedelta(days=1),
         counts=counts,
         flags=[(c.table, say_flag(f, c.currency, language())) for c in counts for f in c.flags],
-        tables=list_tables(book)["items"],
+        waiting=_awaited(counts, tables),
+        tables=tables,
         forms=FORMS,
         chosen=form if form in FORMS else "fill",
         tenders=TENDERS,
@@ -50,6 +54,19 @@ def record(form: str) -> ResponseReturnValue:
     place = event.get("table") or event["cage"]
     message = _("Recorded for %(place)s: %(what)s.", what=_(FORMS[form].label), place=place)
     return done(message, url_for(".sheet", day=event.get("day", day), form=form))
+
+
+def _awaited(counts: list[Count], tables: list[Json]) -> list[Count]:
+    """An online table, whose bets a wallet pays and which has no chips, is never counted."""
+    online = {table["table"] for table in tables if table["payouts"] == "cashier"}
+    return [
+        count
+        for count in counts
+        if count.counted_win is None
+        and (
+            count.table not in online or any((count.opener, count.closer, count.drop, count.slips))
+        )
+    ]
 
 
 def _day() -> date:
