@@ -67,6 +67,7 @@ def test_the_demo_has_work_for_every_role_and_finds_it_again(tmp_path):
         assert re.search("The book holds .*", printed)[0] in printed_again
         assert users_again["operator"].all("/amendments", status="proposed") == []
     assert [path.name for path in settings.data.iterdir()] == ["demo"]
+    assert 'casino = "Sample Casino"' in (settings.data / "demo/pitbook.toml").read_text()
     assert run_command(Settings(settings.data / "demo"), "verify").returncode == 0
 
 

@@ -27,8 +27,9 @@ _ROUNDS_A_DAY = 150
 _ROUNDS_TODAY = 40
 _OPENS_AFTER = timedelta(hours=14)
 _PRIVATE_PLAY_BEGAN = timedelta(minutes=12)
-_LIMITS = {"min_bet": "10.00", "max_bet": "500.00"}
-_FLOOR = TablePlan(name="", rules=_LIMITS, errors=USUAL_ERRORS.times(1.8), cage=CAGE)
+# Not `classic`, whose early surrender gives the player the edge.
+_RULES = {"preset": "vegas", "min_bet": "10.00", "max_bet": "500.00"}
+_FLOOR = TablePlan(name="", rules=_RULES, errors=USUAL_ERRORS.times(1.8), cage=CAGE)
 TABLES = [
     replace(_FLOOR, name="BJ-1", number=1, boxes=5),
     replace(_FLOOR, name="BJ-2", number=2, rules={"preset": "european", "min_bet": "50.00"}),

@@ -6,7 +6,7 @@ import click
 
 from pitbook.demo import casino, notebook
 from pitbook.demo.simulating import simulate_command
-from pitbook.settings import PREFIX, Settings
+from pitbook.settings import FILE_NAME, PREFIX, Settings
 from pitbook.terminal import opened_book
 
 # These would lead the demo into a real book, or have it sign with that book's key.
@@ -43,7 +43,13 @@ def _own_settings() -> Settings:
     folder = Settings.load().data
     if not (folder / notebook.FILE_NAME).exists():
         folder /= "demo"
-    return Settings.load(folder).but(casino=casino.NAME)
+    settings = Settings.load(folder)
+    if not settings.text("casino"):
+        # In the folder's own file, so that other commands on it sign with the same name.
+        settings.write_first_file()
+        with (folder / FILE_NAME).open("a") as file:
+            file.write(f'casino = "{casino.NAME}"\n')
+    return Settings.load(folder)
 
 
 COMMANDS = [demo, simulate_command]
