@@ -288,3 +288,22 @@ def test_a_damaged_file_is_refused_or_has_every_row_accounted_for(read, text, pl
         assert str(error).isprintable()  # noqa: PT017
     else:
         assert len(rows) + read.reading.passed_over_count >= 2
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "round,amount\n1,10.00\n2,5.00\nTotal,15.00\n",
+        "coup;montant;devise\n1;10,00;EUR\n2;5,00;EUR\nTotal général;15,00;EUR\n",
+        "table,round,amount\nT,1,10.00\nT,2,5.00\nTOTAL,2,15.00\n",
+        "table,round,amount\nT,1,10.00\nT,2,5.00\nTotal:,Total:,15.00\n",
+    ],
+)
+def test_a_totals_row_with_no_empty_cell_is_no_payment(read, content):
+    assert [row.amount for row in read(content, table="T")] == [1000, 500]
+    assert [(passed.row, passed.why) for passed in read.reading.passed_over] == [(4, "total")]
+
+
+def test_a_full_row_that_only_resembles_a_total_is_a_payment(read):
+    rows = read("table,round,player,amount\nSomme 2,1,7,10.00\nT,Total,bo,5.00\n")
+    assert [row.amount for row in rows] == [1000, 500]

@@ -51,12 +51,13 @@ class Scope:
 
     table: str | None
     currencies: Mapping[str, str]
+    of_the_day: frozenset[str] = frozenset()
 
     @property
     def usual_currency(self) -> str:
         if self.table is not None and self.table in self.currencies:
             return self.currencies[self.table]
-        used = set(self.currencies.values())
+        used = set(self.of_the_day or self.currencies.values())
         return used.pop() if len(used) == 1 else NO_CURRENCY
 
 

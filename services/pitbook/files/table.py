@@ -19,6 +19,10 @@ Records = Iterator[tuple[int, Record]]
 _TOTAL = re.compile(
     r"((grand|sous|sub)[- ]?)?(totals?|totaux|sum|somme)( .*|:)?|.+ total", re.IGNORECASE
 )
+# In a row with every cell filled, only these can be told from the name of a table or a round.
+_PLAIN_TOTAL = re.compile(
+    r"((grand|sous|sub)[- ]?)?tota(ls?|ux)( g[eé]n[eé]ral)?\s?:?", re.IGNORECASE
+)
 _NOTE = re.compile(
     r"(generated|exported|printed|created|page|source|notes?|end of"
     r"|genere|exporte|imprime|edite|fin d[eu])\b.*|\d+ (rows?|records?|lignes?)( \w+)?"
@@ -81,7 +85,9 @@ class Table:
             return None if row == self.header.row else self._above_header(row, cells, record)
         complete = self._identifying <= record.keys()
         if complete and len(record) >= len(previous):
-            return "header" if self._repeats_header(record) else None
+            if self._repeats_header(record):
+                return "header"
+            return "total" if self._is_full_total(record) else None
         filled = [str(cell) for cell in cells if cell != ""]
         if not filled:
             return "empty"
@@ -96,6 +102,14 @@ class Table:
             cause = f"It stands above the header, in row {self.header.row}. Move the header up."
             raise FileError(cause, row=row)
         return "title" if any(cell != "" for cell in cells) else "empty"
+
+    def _is_full_total(self, record: Record) -> bool:
+        """Such as "Total, 74.99" under "Round, Amount", where no cell is left empty."""
+        for name in self._identifying:
+            if type(label := record[name]) is str and _PLAIN_TOTAL.fullmatch(label):
+                others = (cell for cell in record.values() if cell != label)
+                return all(is_amount(cell) or currencies_meant(str(cell)) for cell in others)
+        return False
 
     def _repeats_header(self, record: Record) -> bool:
         name, place = self._places[0]

@@ -220,3 +220,11 @@ def test_the_command_needs_no_worker_and_its_status_tells_breaks_from_bad_input(
     assert (clean.returncode, "expected 75.00, stated 75.00" in clean.stdout) == (0, True)
     unreadable = run(UNREADABLE)
     assert (unreadable.returncode, "row 5, amount" in unreadable.stderr) == (2, True)
+
+
+def test_a_row_of_an_unknown_table_is_in_the_currency_of_the_days_play(feed, play, reconcile):
+    play(Feed("NV-1", start="2026-03-01T20:00:00Z").open(currency="USD", chips="100"))
+    done = reconcile("table,round,amount\nLIVE-9,1,25.00\n")
+    assert done["totals"] == [
+        {"currency": "EUR", "expected": "75.00", "stated": "25.00", "difference": "-50.00"}
+    ]

@@ -83,7 +83,7 @@ def _wait_for_settlement(book: Book, table: str | None) -> None:
 
 
 def _match(book: Book, connection: Connection, found: Reconciliation, watch: Watch) -> None:
-    reading, scope = Reading(), uploads.scope_of(book, found.table)
+    reading, scope = Reading(), uploads.scope_of(book, found.table, found.day)
     with uploads.fetched(connection, found) as path:
         statement = Matching(watch(read_statement(path, found.upload.options, scope, reading)))
     kinds: Counter[str] = Counter()

@@ -56,7 +56,7 @@ def start(
         raise InvalidError(
             f"A source has 1 to {MAX_SOURCE_CHARACTERS} printable characters.", "source"
         )
-    scope = uploads.scope_of(book, table)
+    scope = uploads.scope_of(book, table, day)
     if table is not None and table not in scope.currencies:
         raise InvalidError(f"The book has no table {quoted(table)}.", "table")
     with NamedTemporaryFile(prefix="pitbook-") as file:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
@@ -17,11 +18,15 @@ from pitbook.log.reading import heads
 from pitbook.recording.histories import currencies_of
 from pitbook_domain.streams import TABLE, name_of
 
+_CURRENCIES_OF_THE_DAY = "SELECT DISTINCT currency FROM ledger_days WHERE day = %s AND stream ^@ %s"
 
-def scope_of(book: Book, table: str | None) -> Scope:
+
+def scope_of(book: Book, table: str | None, day: date | None = None) -> Scope:
     with book.connection() as connection:
         streams = heads(connection, [TABLE])
-    return Scope(table, currencies_of(book, map(name_of, streams)))
+        played = connection.execute(_CURRENCIES_OF_THE_DAY, (day, TABLE)).fetchall()
+    of_the_day = frozenset(currency for (currency,) in played)
+    return Scope(table, currencies_of(book, map(name_of, streams)), of_the_day)
 
 
 def put_account(connection: Connection, account: Account) -> str:
