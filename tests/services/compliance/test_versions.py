@@ -162,3 +162,15 @@ def test_a_rebuild_keeps_every_version_and_makes_none_stale(book, feed, play, is
     rebuild(book)
     assert projections(book) == before
     assert officer.get(f"{PATH}/versions").json["state"] == "restated"
+
+
+def test_an_amended_closer_is_put_down_to_the_amendment_alone(play, issue, amend):
+    feed = Feed("BJ-2")
+    opened, closed = feed.open(tracked=False, chips="1000"), feed.event("table_closed", chips="900")
+    play(opened + closed + feed.event("drop_counted", amount="400.00", day="2026-03-14"))
+    issue()
+    recount = {"op": "replace", "event": closed[0]["id"], "with": {"chips": "950"}}
+    name = amend(recount, table="BJ-2", reason="Recounted")
+    change = win_change(issue())
+    assert (change["difference"], change["causes"]) == ("50.00", "amendment")
+    assert change["why"] == f"An amendment was approved. Amendment {name}: Recounted."

@@ -21,6 +21,7 @@ from pitbook_domain.streams import name_of
 
 # Enough rounds of one table to meet each kind of cause, where a whole day has arrived since.
 _ROUNDS_EXAMINED = 2000
+_COUNTED = ("closer", "drop")
 _SINCE = f"""
     SELECT DISTINCT type FROM (
         SELECT round FROM rounds WHERE stream = %(stream)s AND day = %(day)s AND last_seq > %(mark)s
@@ -94,7 +95,14 @@ def _amendments(old: Report, new: Report) -> list[Cause]:
 
 
 def _counts(old: Report, new: Report) -> Iterator[Cause]:
-    counted = {row["table"]: (row["closer"], row["drop"]) for row in old.rows(TABLES)}
+    """A closer or a drop that has moved, other than by an amendment."""
+    stood = {(row["table"], name, row[name]) for row in old.rows(TABLES) for name in _COUNTED}
+    stood |= {
+        (row["table"], name, row["after"][name])
+        for row in new.rows(EXCEPTIONS)
+        for name in _COUNTED
+        if name in (row["after"] or ())
+    }
     for row in new.rows(TABLES):
-        if (row["closer"], row["drop"]) != counted.get(row["table"], (None, None)):
+        if any(row[name] and (row["table"], name, row[name]) not in stood for name in _COUNTED):
             yield Cause("count", row["table"], row["currency"])

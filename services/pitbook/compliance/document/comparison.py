@@ -150,7 +150,11 @@ def _why(causes: Iterable[Cause]) -> Row:
     amendments = {cause.amendment: cause.reason for cause in causes if cause.amendment}
     named = list(amendments)[:_AMENDMENTS_NAMED]
     sentences = [Words("en").label("cause", code) for code in codes]
-    sentences += [f"Amendment {name}: {amendments[name]}" for name in named if amendments[name]]
+    sentences += [
+        f"Amendment {name}: {reason}{'' if reason[-1] in '.!?…' else '.'}"
+        for name in named
+        if (reason := amendments[name])
+    ]
     return {
         "causes": " ".join(codes),
         "amendments": " ".join(named) or None,
