@@ -31,7 +31,7 @@ def test_a_cashier_uploads_a_statement_resolves_a_break_and_books_it(signed_in, 
     page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_role("link", name="Statements").click()
     upload(page, STATEMENT)
-    expect(page.get_by_role("alert")).to_contain_text("Row 2, amount: None of these columns")
+    expect(page.get_by_role("alert")).to_contain_text("Row 2, amount: No column is named")
     screenshot(page, "statement-refused")
     page.fill("[name=column_amount]", "Net")
     upload(page, STATEMENT)

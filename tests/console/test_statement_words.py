@@ -15,7 +15,7 @@ HEADER = "table;round;amount;box;currency\n"
     [
         ("", "Le fichier est vide."),
         ("table;round;net\n", "Aucune de ces colonnes"),
-        (HEADER + "T;1;\n", "La cellule est vide."),
+        (HEADER + "T;1;\n", "Cette valeur manque."),
         (HEADER + "T;1;x\n", '"x" n’est pas un montant.'),
         (HEADER + "T;1;0,001\n", "trop de décimales pour la devise EUR"),
         (HEADER + "T;1;1E+03\n", "Le tableur a arrondi"),
