@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from pitbook.alerts.watching import watch_now
+from pitbook.alerts.watching import watch_day, watch_now
 from pitbook.log.rebuilding import rebuild
 from pitbook_domain.simulation import NO_ERRORS, USUAL_ERRORS, Faults, simulate
 from tests.support.feed import Feed
@@ -192,3 +192,13 @@ def test_alerts_are_filtered_paged_and_given_in_french(alerts_after, caller):
     (alert,) = compliance.all("/alerts", day="2025-01-06", table="BJ-2", lang="fr")
     assert alert["message"].startswith("Il manque peut-être des rois dans les sabots")
     assert caller("cashier").get("/alerts").status_code == 403
+
+
+def test_a_days_report_waits_for_the_watch_on_that_day_alone(book, play, owner, monkeypatch):
+    monkeypatch.setattr("pitbook.alerts.stretches.STRETCH_EVENTS", 300)
+    play(simulate(1, 200, seed=1, round_seconds=1800))
+    ((first_day, last_seq),) = owner.execute("SELECT min(day), max(seq) FROM rounds")
+    watch_day(book, first_day)
+    ((of_that_day,),) = owner.execute("SELECT max(seq) FROM rounds WHERE day = %s", [first_day])
+    ((watched,),) = owner.execute("SELECT seq FROM table_watches")
+    assert of_that_day <= watched < last_seq / 2

@@ -1,7 +1,7 @@
 """Reading what a table has played since the watch last looked, in order of arrival."""
 
 from bisect import bisect_left
-from datetime import date
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from pitbook.log.database import Connection
@@ -25,6 +25,14 @@ _UNWATCHED = """
            is_open AND last_recorded_at > now() - make_interval(secs => %s)
     FROM tables JOIN checkpoints USING (stream) LEFT JOIN table_watches AS watch USING (stream)
     WHERE checkpoints.seq > coalesce(watch.seq, 0)
+"""
+# The next day's rounds too, as a day's count may be sent among them.
+_UNWATCHED_OF_DAY = """
+    SELECT true FROM (SELECT %s::text AS stream, %s::date AS next_day, %s::bigint AS seq) AS given
+    WHERE seq < (
+        SELECT max(seq) FROM rounds
+        WHERE stream = given.stream AND day BETWEEN next_day - 1 AND next_day
+    )
 """
 # By way of the log's key, so that settling need not keep an index for the watch.
 _ROUNDS = """
@@ -70,6 +78,15 @@ def unwatched(connection: Connection) -> list[Unwatched]:
     """Live tables come first, so that they never wait behind a long import."""
     tables = map(Unwatched._make, connection.execute(_UNWATCHED, (_GRACE_SECONDS,)))
     return sorted(tables, key=lambda table: (not table.is_close, table.watched, table.stream))
+
+
+def is_watched_through(connection: Connection, day: date) -> bool:
+    """Whether all that is left to watch is a long import's later days."""
+    for table in unwatched(connection):
+        place = (table.stream, day + timedelta(days=1), table.watched)
+        if table.is_close or connection.execute(_UNWATCHED_OF_DAY, place).fetchone():
+            return False
+    return True
 
 
 def read_stretch(connection: Connection, table: Unwatched) -> Stretch:

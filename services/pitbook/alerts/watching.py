@@ -9,7 +9,7 @@ from operator import attrgetter
 from pitbook.alerts import memory
 from pitbook.alerts.alert import MOMENT
 from pitbook.alerts.service import raise_alerts
-from pitbook.alerts.stretches import Stretch, read_stretch, unwatched
+from pitbook.alerts.stretches import Stretch, is_watched_through, read_stretch, unwatched
 from pitbook.cashier.counts.queries import counts_between
 from pitbook.log.book import Book
 from pitbook.log.checkpoints import backlog
@@ -34,11 +34,20 @@ def keep_watch(book: Book) -> None:
             return
 
 
-def watch_now(book: Book, seconds: float = inf) -> None:
-    """Look at everything that is settled, in this process. On a busy floor, give a time limit."""
-    deadline = time.monotonic() + seconds
-    while _pass(book, _WAIT_TURN) and time.monotonic() < deadline:
+def watch_now(book: Book) -> None:
+    """Look at everything that is settled, in this process."""
+    while _pass(book, _WAIT_TURN):
         pass
+
+
+def watch_day(book: Book, day: date, seconds: float = inf) -> None:
+    """Look as far as one day's end. A busy floor never stops, so give it a time limit."""
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        with book.connection() as connection:
+            is_done = is_watched_through(connection, day)
+        if is_done or not _pass(book, _WAIT_TURN):
+            return
 
 
 def _pass(book: Book, turn: str) -> bool:

@@ -13,7 +13,7 @@ import psycopg
 import structlog
 
 from pitbook.access import trail
-from pitbook.alerts.watching import watch_now
+from pitbook.alerts.watching import watch_day
 from pitbook.compliance.cutting.cut import Cut, cut
 from pitbook.compliance.document.summary import summarise
 from pitbook.compliance.formats.bundle import write_bundle
@@ -85,7 +85,7 @@ def _issue(book: Book, day: date, by: str) -> None:
         query = "SELECT coalesce(max(requested), 0), now() FROM report_days WHERE day = %s"
         ((answers, settled_at),) = connection.execute(query, (day,)).fetchall()
     wait_for(book)
-    _let_the_watch_look(book)
+    _let_the_watch_look(book, day)
     with TemporaryDirectory(prefix="pitbook-report-") as folder:
         made = cut(book, day, by, settled_at, Path(folder))
         answer = {"answers": answers, "fingerprint": made.fingerprint}
@@ -95,10 +95,10 @@ def _issue(book: Book, day: date, by: str) -> None:
             _publish(book, by, "report_unchanged", day, **answer)
 
 
-def _let_the_watch_look(book: Book) -> None:
+def _let_the_watch_look(book: Book, day: date) -> None:
     """Or an alert on the last rounds would make the report stale as it came out."""
     try:
-        watch_now(book, _WATCH_SECONDS)
+        watch_day(book, day, _WATCH_SECONDS)
     except Exception as error:  # the figures do not depend on it
         structlog.get_logger().error("watch_failed", exc_info=error)
 

@@ -6,8 +6,7 @@ A stream's rows depend on that stream alone, so each pass has its own snapshot a
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from functools import partial
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import msgspec
 import psycopg
@@ -22,13 +21,12 @@ from pitbook.log.database import Connection
 from pitbook.log.projector import Batch, Projector, deferred_prefixes, project
 from pitbook.log.records import Record
 from pitbook.rounds.progress import Follower, Progress
-from pitbook.rounds.settling import play_projector
+from pitbook.rounds.settling import followed_by
 from pitbook.settings import Settings
 from pitbook_domain.round.judge import judge
 from pitbook_domain.round.reckoning import Reckoning, reckon
 from pitbook_domain.round.view import sheet_of
 from pitbook_domain.round.wording import Wording
-from pitbook_domain.streams import TABLE
 
 _ENDS = """
     SELECT min(seq), max(seq), (SELECT seq FROM checkpoints WHERE stream = %(stream)s)
@@ -78,7 +76,7 @@ class _Pass:
         self._outcome = Outcome()
         self._divergent: dict[tuple[str, str], Divergence] = {}
         judging = Follower((), self._judge_again)
-        self._projectors = [_followed_by(projector, judging) for projector in projectors]
+        self._projectors = [followed_by(projector, judging) for projector in projectors]
 
     def run(self) -> Outcome:
         tables = (table for projector in self._projectors for table in projector.tables)
@@ -144,14 +142,6 @@ class _Pass:
                     self._divergent[key] = Divergence(*key, _told(stored), _told(reckon(dossier)))
                 elif self._divergent:
                     self._divergent.pop(key, None)
-
-
-def _followed_by(projector: Projector, follower: Follower) -> Projector:
-    """The projector of play with one more follower, so that the events are folded only once."""
-    if TABLE not in projector.prefixes:
-        return projector
-    (followers,) = cast("partial[None]", projector.project).args
-    return play_projector([*followers, follower])
 
 
 def _told(reckoning: Reckoning) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import cast
 
 from pitbook.log.appending import append
 from pitbook.log.database import Connection
@@ -21,6 +22,14 @@ from pitbook_domain.table import TableFold, first_state
 def play_projector(followers: Sequence[Follower]) -> Projector:
     tables = (*projection.TABLES, *(table for f in followers for table in f.tables))
     return Projector((TABLE, CAGE), tables, partial(_project, followers), is_deferred=True)
+
+
+def followed_by(projector: Projector, follower: Follower) -> Projector:
+    """The projector of play with one more follower, so that the events are folded only once."""
+    if TABLE not in projector.prefixes:
+        return projector
+    (followers,) = cast("partial[None]", projector.project).args
+    return play_projector([*followers, follower])
 
 
 def _project(
