@@ -9,9 +9,9 @@ from typing import Any
 
 import msgspec
 
-SENDERS = 4
-# Roughly, in simulated play.
-EVENTS_A_ROUND = 22
+SENDERS = 8
+# In simulated play, rounded down.
+EVENTS_A_ROUND = 20
 EVENTS = "/api/v1/events"
 
 Wire = dict[str, Any]

@@ -72,7 +72,7 @@ class Subject:
     @contextmanager
     def workers(self) -> Iterator[None]:
         with ExitStack() as stack:
-            for part in (["worker", "--queue", "settle"], ["scheduler"]):
+            for part in (*(["worker", "--queue", q] for q in ("settle", "jobs")), ["scheduler"]):
                 stack.enter_context(running([*PITBOOK, *part], self.environment))
             yield
 

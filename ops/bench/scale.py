@@ -11,7 +11,9 @@ import msgspec
 
 from bench.client import EVENTS, EVENTS_A_ROUND, Client
 from bench.rig import Subject, open_rig
+from pitbook.alerts.watching import watch_day
 from pitbook.compliance.issuing import issue_now
+from pitbook.log.checkpoints import catch_up
 from pitbook.log.database import connect
 from pitbook.log.publishing import SHELL
 from pitbook_domain.simulation import simulate
@@ -43,7 +45,7 @@ def scale(small: int, large: int) -> None:
         for (name, turns, in_small), (_, _, in_large) in zip(one, other, strict=True):
             _compare(name, turns, in_small, in_large)
         backup = str(rig.folder / "backup")
-        for command in (["seal"], ["verify"], ["rebuild"], ["backup", backup]):
+        for command in (["seal"], ["backup", backup], ["verify"], ["rebuild"]):
             _show_command(command[0], *books[1].command(*command))
 
 
@@ -103,8 +105,11 @@ class _Probes:
         }
         for name, path in paths.items():
             yield name, _TURNS, self._reading(path)
-        yield "one day's report", _REPORT_TURNS, self._report
         yield "recording 500 events", _TURNS, lambda n: self._client.call(EVENTS, self._bodies[n])
+        # As the workers would have, so that the reports are not timed on it.
+        catch_up(self._book)
+        watch_day(self._book, _START.date() + timedelta(days=_REPORT_TURNS))
+        yield "one day's report", _REPORT_TURNS, self._report
 
     def close(self) -> None:
         self._client.close()

@@ -12,7 +12,7 @@ from bench.client import EVENTS_A_ROUND, Wire, requests_of, send
 from bench.rig import Rig, Subject, open_rig
 from pitbook_domain.simulation import simulate
 
-TABLES = 20
+TABLES = 24
 _SINGLE_EVENTS = 6000
 _LIBRARY_EVENTS = 50_000
 
@@ -52,7 +52,8 @@ def _one_pass(rig: Rig, events: Sequence[Wire]) -> Iterator[Figure]:
     library = ("eventsourcing", baselines.library_rate(rig, events[:_LIBRARY_EVENTS]))
     with rig.book() as subject:
         with subject.api(), subject.workers():
-            _warm_up(subject)
+            # Long enough for the jobs that run at every start.
+            _warm_up(subject, seconds=6)
             subject.drained()
             started = time.perf_counter()
             send(subject.port, subject.token, requests)
@@ -71,7 +72,7 @@ def _one_pass(rig: Rig, events: Sequence[Wire]) -> Iterator[Figure]:
         yield Figure("one event a request", sum(map(len, singles)) / seconds, *bare)
 
 
-def _warm_up(subject: Subject) -> None:
+def _warm_up(subject: Subject, seconds: float = 1) -> None:
     """Connections are opened and Celery is imported before the clock starts."""
     send(subject.port, subject.token, requests_of(simulate(8, 4, seed=2, prefix="warm-"), 5))
-    time.sleep(1)
+    time.sleep(seconds)
