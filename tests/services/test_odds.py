@@ -3,7 +3,6 @@ import json
 import pytest
 
 from pitbook.odds import wagers
-from pitbook.odds.tasks import JOBS
 from pitbook_domain.simulation import BY_THE_BOOK, NO_ERRORS, simulate
 from tests.support.feed import Feed
 from tests.support.service import until
@@ -88,13 +87,13 @@ def test_kept_sums_are_used_until_their_day_changes(book, play, operator, caller
 
     feed = Feed()
     play(feed.open(rules="vegas", dealer="d-1") + feed.round("1"))
-    JOBS[0].run(book)
+    wagers.keep_wagers(book)
     with monkeypatch.context() as patch:
         patch.setattr(wagers, "_sum_day", None)
         assert dealers() == [("d-1", 1)]
     play(feed.round("2"))
     assert dealers() == [("d-1", 2)]
-    JOBS[0].run(book)
+    wagers.keep_wagers(book)
     change = {"op": "replace", "event": "e-1", "with": {"dealer": "d-9"}}
     amendment = {"table": "BJ-1", "reason": "Wrong badge", "changes": [change]}
     proposed = caller("cashier").post("/amendments", amendment).json
