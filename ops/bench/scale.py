@@ -9,7 +9,7 @@ from statistics import median
 import click
 import msgspec
 
-from bench.client import EVENTS, EVENTS_A_ROUND, Client
+from bench.client import EVENTS, EVENTS_A_ROUND, Client, Wire
 from bench.rig import Subject, open_rig
 from pitbook.alerts.watching import watch_day
 from pitbook.compliance.issuing import issue_now
@@ -81,17 +81,27 @@ def _compare(name: str, turns: int, small: Probe, large: Probe) -> None:
     click.echo(f"{name:34}{before:9.1f} ms {after:9.1f} ms   ratio {after / before:.2f}")
 
 
+def _bodies(events: list[Wire], rename: Callable[[str], str]) -> list[bytes]:
+    renamed = [e | {name: rename(e[name]) for name in {"id", "round"} & e.keys()} for e in events]
+    return [msgspec.json.encode(renamed[n * 500 :][:500]) for n in range(_TURNS)]
+
+
+def _counting_on(name: str) -> str:
+    prefix, dash, number = name.rpartition("-")
+    return f"{prefix}{dash}{int(number) + 50_000_000}"
+
+
 class _Probes:
     def __init__(self, subject: Subject) -> None:
         self._book = subject.book
         self._client = Client(subject.port, subject.token)
         # More play at the same tables, under ids that the book does not have.
         later = simulate(TABLES, _TURNS * 3, seed=2, start=datetime.now(UTC) - timedelta(days=2))
-        events = [
-            event | {name: f"{event[name]}-more" for name in {"id", "round"} & event.keys()}
-            for event in later
-        ]
-        self._bodies = [msgspec.json.encode(events[n * 500 :][:500]) for n in range(_TURNS)]
+        events = list(later)
+        self._recordings = {
+            "recording, ids counting up": _bodies(events, _counting_on),
+            "recording, ids scattered": _bodies(events, lambda name: f"{name}-more"),
+        }
 
     def all(self) -> Iterator[tuple[str, int, Probe]]:
         paths = {
@@ -105,7 +115,8 @@ class _Probes:
         }
         for name, path in paths.items():
             yield name, _TURNS, self._reading(path)
-        yield "recording 500 events", _TURNS, lambda n: self._client.call(EVENTS, self._bodies[n])
+        for name, bodies in self._recordings.items():
+            yield name, _TURNS, self._recording(bodies)
         # As the workers would have, so that the reports are not timed on it.
         catch_up(self._book)
         watch_day(self._book, _START.date() + timedelta(days=_REPORT_TURNS))
@@ -120,6 +131,9 @@ class _Probes:
             return self._client.call("/api/v1" + path.format(round=1 + turn, at=at))
 
         return read
+
+    def _recording(self, bodies: list[bytes]) -> Probe:
+        return lambda turn: self._client.call(EVENTS, bodies[turn])
 
     def _report(self, turn: int) -> object:
         return issue_now(self._book, _START.date() + timedelta(days=turn), SHELL)
