@@ -57,12 +57,15 @@ def latency(tables: int, round_seconds: int, seconds: int) -> None:
         subject.drained()
         with ThreadPoolExecutor(_SENDERS + 1) as threads:
             watching = threads.submit(_watch, subject, times, stop)
+            began = time.perf_counter()
             try:
-                list(threads.map(partial(_play, subject, times, time.perf_counter()), shares))
+                list(threads.map(partial(_play, subject, times, began), shares))
+                took = time.perf_counter() - began
             finally:
                 stop.set()
             watching.result()
-    rate = sum(map(len, shares)) / seconds
+    rate = sum(map(len, shares)) / took
+    click.echo(f"{seconds} s of play took {took:.0f} s to send.")
     click.echo(f"{tables:,} tables, {rate:,.0f} requests a second, {len(times.request):,} rounds.")
     request, settling = (quantiles(some, n=100) for some in (times.request, times.settling))
     for name, cuts in (("the round_ended request", request), ("then, until settled", settling)):
