@@ -5,6 +5,8 @@ from zoneinfo import ZoneInfo
 
 from pitbook_domain.errors import FieldError
 
+# A gaming day's name is never further than this from the UTC date of a moment in it.
+DAY_SLACK = timedelta(days=2)
 _ONE_DAY = timedelta(days=1)
 
 

@@ -6,11 +6,9 @@ from datetime import date, datetime, timedelta
 from pitbook.log.database import Connection
 from pitbook_domain.book_events import RoundAmended
 from pitbook_domain.counts.timeline import Play, Point
+from pitbook_domain.gaming_day import DAY_SLACK
 from pitbook_domain.round.reckoning import Reckoning
 from pitbook_domain.streams import name_of
-
-# A gaming day's name is never further than this from the UTC date of a moment in it.
-_DAY_SLACK = timedelta(days=2)
 
 # An amendment corrects what the chips did during its round, whenever it was approved.
 _PLAY = """
@@ -39,8 +37,8 @@ def play_at(connection: Connection, stream: str) -> Play:
         values = {
             "stream": stream,
             "chips": _chips(name_of(stream)),
-            "first": _near(start.at, -_DAY_SLACK),
-            "last": _near(end.at, _DAY_SLACK),
+            "first": _near(start.at, -DAY_SLACK),
+            "last": _near(end.at, DAY_SLACK),
             **dict(zip("abcd", (*start, *end), strict=True)),
         }
         return int(connection.execute(_PLAY, values).fetchall()[0][0])

@@ -1,7 +1,7 @@
 """Finding tables and rounds in the projections."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from typing import Any
 
 import msgspec
@@ -14,13 +14,12 @@ from pitbook.rounds.dossiers import no_such_round, require_dossier
 from pitbook.rounds.masking import Json, show_events
 from pitbook.web.paging import Page, page_of, read_cursor
 from pitbook_domain.errors import quoted
+from pitbook_domain.gaming_day import DAY_SLACK
 from pitbook_domain.round.dossier import Setup
 from pitbook_domain.round.reckoning import reckon
 from pitbook_domain.round.view import describe, describe_reckoning, write_time
 from pitbook_domain.streams import name_of, table_stream
 
-# A gaming day's name is never further than this from the UTC date of a moment in it.
-_DAY_SLACK = timedelta(days=2)
 _SELECT = """
     SELECT day, at, stream, seq, round, currency, payouts, dealer, shoe, sheet,
            (SELECT rules FROM rule_sets WHERE stream = rounds.stream AND digest = rounds.rules)
@@ -49,9 +48,9 @@ class RoundFilter:
         if self.table is not None:
             values["stream"] = table_stream(self.table)
         if self.since is not None:
-            values["first_day"] = self.since.date() - _DAY_SLACK
+            values["first_day"] = self.since.date() - DAY_SLACK
         if self.until is not None:
-            values["last_day"] = self.until.date() + _DAY_SLACK
+            values["last_day"] = self.until.date() + DAY_SLACK
         if self.finding not in (None, "any"):
             conditions.append("%(finding)s = ANY(rounds.findings)")
         return " AND ".join(conditions) or "true", values
