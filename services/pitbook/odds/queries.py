@@ -59,12 +59,6 @@ def summed(results: Iterable[Result], by: By) -> dict[Group, Expectation]:
     return dict(sorted(sums.items()))
 
 
-def theoretical_wins(connection: Connection, first_day: date, last_day: date) -> dict[str, int]:
-    """By table, in minor units."""
-    tables = summed(results_between(connection, first_day, last_day), "table")
-    return {table: found.theoretical_win for (table, _), found in tables.items()}
-
-
 def find_wins(
     book: Book,
     first_day: date,
