@@ -1,8 +1,7 @@
 """A batch of events, folded into rounds, judged, and handed to the projections."""
 
 from collections.abc import Sequence
-from functools import partial
-from typing import cast
+from dataclasses import dataclass
 
 from pitbook.log.appending import append
 from pitbook.log.database import Connection
@@ -21,28 +20,32 @@ from pitbook_domain.table import TableFold, first_state
 
 def play_projector(followers: Sequence[Follower]) -> Projector:
     tables = (*projection.TABLES, *(table for f in followers for table in f.tables))
-    return Projector((TABLE, CAGE), tables, partial(_project, followers), is_deferred=True)
+    return Projector((TABLE, CAGE), tables, _Play(followers), is_deferred=True)
 
 
 def followed_by(projector: Projector, follower: Follower) -> Projector:
     """The projector of play with one more follower, so that the events are folded only once."""
-    if TABLE not in projector.prefixes:
+    if not isinstance(projector.project, _Play):
         return projector
-    (followers,) = cast("partial[None]", projector.project).args
-    return play_projector([*followers, follower])
+    return play_projector([*projector.project.followers, follower])
 
 
-def _project(
-    followers: Sequence[Follower], connection: Connection, batches: Sequence[Batch]
-) -> None:
-    progress = {b.stream: Progress(b.stream, events_of(b.records), b.is_replay) for b in batches}
-    if at_tables := [batch for batch in batches if batch.stream.startswith(TABLE)]:
-        folds = _fold(connection, at_tables, progress)
-        _settle(connection, folds, progress)
-        projection.write_tables(connection, at_tables, folds, progress)
-        projection.write_rounds(connection, list(progress.values()))
-    for follower in followers:
-        follower.follow(connection, list(progress.values()))
+@dataclass(frozen=True)
+class _Play:
+    followers: Sequence[Follower]
+
+    def __call__(self, connection: Connection, batches: Sequence[Batch]) -> None:
+        progress = {
+            batch.stream: Progress(batch.stream, events_of(batch.records), batch.is_replay)
+            for batch in batches
+        }
+        if at_tables := [batch for batch in batches if batch.stream.startswith(TABLE)]:
+            folds = _fold(connection, at_tables, progress)
+            _settle(connection, folds, progress)
+            projection.write_tables(connection, at_tables, folds, progress)
+            projection.write_rounds(connection, list(progress.values()))
+        for follower in self.followers:
+            follower.follow(connection, list(progress.values()))
 
 
 def _fold(
