@@ -11,6 +11,7 @@ from gunicorn.app.base import BaseApplication
 from pitbook.app import make_app
 from pitbook.log.book import POOL_SIZE, Book
 from pitbook.log.collector import collect_rarely
+from pitbook.web.processes import SharingProcess
 
 _SILENCE_SECONDS = 60
 
@@ -29,7 +30,7 @@ class _Server(BaseApplication):  # type: ignore[misc]
         options = {
             "bind": self._address,
             "workers": self._book.settings.number("api_processes", min(cpu_count() or 1, 4)),
-            "worker_class": "gthread",
+            "worker_class": SharingProcess,
             # Fewer than the pool holds, so that no request waits for a connection.
             "threads": POOL_SIZE - 2,
             "preload_app": True,
@@ -38,6 +39,7 @@ class _Server(BaseApplication):  # type: ignore[misc]
             "control_socket_disable": True,
             "loglevel": "warning",
             "when_ready": self._limit_silence,
+            "child_exit": lambda _server, worker: SharingProcess.connections.forget(worker.pid),
             "worker_exit": lambda _server, _worker: self._book.close(),
         }
         for name, value in options.items():

@@ -73,6 +73,9 @@ class Service:
                 os.killpg(process.pid, signal.SIGKILL)
             process.wait()
 
+    def pid(self, part):
+        return self._parts[part].pid
+
     def caller(self, *roles, name=None):
         name = name or "-".join(roles)
         return HttpCaller(self.url, name, add_user(self.book, "test", name, roles))
