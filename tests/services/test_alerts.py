@@ -4,13 +4,15 @@ from decimal import Decimal
 
 import pytest
 
-from pitbook.alerts.watching import watch_day, watch_now
+from pitbook.alerts.stretches import unwatched
+from pitbook.alerts.watching import keep_watch, watch_day, watch_now
 from pitbook.log.rebuilding import rebuild
 from pitbook_domain.simulation import NO_ERRORS, USUAL_ERRORS, Faults, simulate
 from tests.support.feed import Feed
 from tests.support.service import until
 
 NO_KINGS = Faults(missing=("K",))
+WATCHED = "SELECT seq FROM table_watches"
 
 
 @pytest.fixture
@@ -119,6 +121,40 @@ def test_a_face_down_card_of_an_open_round_is_not_looked_at(alerts_after, owner)
     assert remembered[0] == remembered[1]
     assert b'"KD"' in remembered[0]
     assert b'"5H"' not in remembered[0]
+
+
+def test_a_table_is_not_read_again_while_one_round_stays_open(alerts_after, book, play):
+    def waiting():
+        with book.connection() as connection:
+            return [table.stream for table in unwatched(connection)]
+
+    feed = Feed()
+    alerts_after(feed.open() + feed.round("1", paid="25.00"))
+    play(feed.deal("2"))
+    assert waiting() == []
+    play(feed.finish("2", paid="25.00"))
+    assert waiting() == ["table:BJ-1"]
+
+
+def test_a_workers_run_does_not_chase_live_play(book, play, owner, monkeypatch):
+    feed = Feed()
+    play(feed.open() + feed.round("1", paid="25.00"))
+    first_round_ends = feed.count
+
+    def and_play_goes_on(_book, _leads):
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(play, feed.round(str(feed.count), paid="25.00")).result()
+
+    monkeypatch.setattr("pitbook.alerts.watching.raise_alerts", and_play_goes_on)
+    keep_watch(book)
+    assert owner.execute(WATCHED).fetchall() == [(first_round_ends,)]
+
+
+def test_a_workers_run_reads_a_long_stretch_to_its_end(book, play, owner, monkeypatch):
+    monkeypatch.setattr("pitbook.alerts.stretches.STRETCH_EVENTS", 50)
+    play(events := list(simulate(1, 20, seed=1, errors=NO_ERRORS)))
+    keep_watch(book)
+    assert owner.execute(WATCHED).fetchall() == [(len(events),)]
 
 
 def test_the_largest_amounts_do_not_stop_the_watch(alerts_after, book):

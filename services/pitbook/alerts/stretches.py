@@ -20,11 +20,17 @@ _GRACE_ROUNDS = 3
 _GRACE_SECONDS = 10
 _COUNTING = ("chips_counted", "table_closed", "drop_counted", "table_amended")
 
+# Most tables of a live floor have only gone on with one open round. They are left out.
 _UNWATCHED = """
     SELECT stream, coalesce(watch.seq, 0), checkpoints.seq,
            is_open AND last_recorded_at > now() - make_interval(secs => %s)
     FROM tables JOIN checkpoints USING (stream) LEFT JOIN table_watches AS watch USING (stream)
-    WHERE checkpoints.seq > coalesce(watch.seq, 0)
+    WHERE checkpoints.seq > coalesce(watch.seq, 0) AND true IS DISTINCT FROM (
+        SELECT status = 'open' AND seq = coalesce(watch.seq, 0) + 1 FROM rounds
+        WHERE stream = tables.stream AND round = (
+            SELECT topic FROM events WHERE stream = tables.stream AND seq = checkpoints.seq
+        )
+    )
 """
 # The next day's rounds too, as a day's count may be sent among them.
 _UNWATCHED_OF_DAY = """
@@ -72,6 +78,8 @@ class Stretch(NamedTuple):
     rounds: list[Played]
     # The gaming days on which a count was made or corrected.
     counted: list[date]
+    # The table has played far more than one stretch holds.
+    has_more: bool = False
 
 
 def unwatched(connection: Connection) -> list[Unwatched]:
@@ -100,7 +108,7 @@ def read_stretch(connection: Connection, table: Unwatched) -> Stretch:
     counting = read_types(connection, table.stream, _COUNTING, table.watched, through)
     events = [read_event(record.body, record.seq) for record in counting]
     days = [getattr(event, "day", None) or stored.read_day(event.gaming_day) for event in events]
-    return Stretch(table.stream, through, over, days)
+    return Stretch(table.stream, through, over, days, has_more=not table.is_close)
 
 
 def _may_gain_events(sheet: Sheet) -> bool:

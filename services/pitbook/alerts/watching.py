@@ -27,9 +27,13 @@ _WAIT_TURN = "SELECT true FROM pg_advisory_xact_lock(hashtext('pitbook.alerts'))
 
 
 def keep_watch(book: Book) -> None:
-    """A worker's run. What it leaves, the next run takes up."""
+    """A worker's run. What it leaves, the next run takes up.
+
+    It goes on only while there is a backlog to read. A live floor always has a few more rounds,
+    and to chase those would never end.
+    """
     deadline = time.monotonic() + _RUN_SECONDS
-    while _pass(book, _TAKE_TURN) and time.monotonic() < deadline:
+    while _was_cut_short(_pass(book, _TAKE_TURN)) and time.monotonic() < deadline:
         if backlog(book).events > _BUSY_BACKLOG:
             return
 
@@ -50,14 +54,14 @@ def watch_day(book: Book, day: date, seconds: float = inf) -> None:
             return
 
 
-def _pass(book: Book, turn: str) -> bool:
+def _pass(book: Book, turn: str) -> list[Stretch]:
     """Alerts and the place reached commit together, so no round is missed or weighed twice."""
     with book.transaction() as connection:
         if connection.execute(turn).fetchone() != (True,):
-            return False
+            return []
         stretches = _next_stretches(connection)
         if not stretches:
-            return False
+            return []
         watch = memory.recall(connection)
         rounds = heapq.merge(*(each.rounds for each in stretches), key=attrgetter("at"))
         leads = [lead for played in rounds for lead in watch.see(played)]
@@ -66,7 +70,12 @@ def _pass(book: Book, turn: str) -> bool:
             leads += _short_counts(book, connection, min(days), max(days))
         raise_alerts(book, leads)
         memory.keep(connection, watch, stretches)
-    return True
+    return stretches
+
+
+def _was_cut_short(stretches: list[Stretch]) -> bool:
+    is_full = sum(len(stretch.rounds) for stretch in stretches) >= _PASS_ROUNDS
+    return is_full or any(stretch.has_more for stretch in stretches)
 
 
 def _next_stretches(connection: Connection) -> list[Stretch]:
