@@ -19,7 +19,7 @@ POOL_SIZE = 10
 class _Running(threading.local):
     def __init__(self) -> None:
         self.connection: Connection | None = None
-        self.nudges: set[tuple[str, str]] = set()
+        self.nudges: set[tuple[str, str, bool]] = set()
 
 
 class Book:
@@ -37,6 +37,10 @@ class Book:
     @cached_property
     def projectors(self) -> Sequence[Projector]:
         return self.wire()
+
+    @property
+    def is_in_transaction(self) -> bool:
+        return self._running.connection is not None
 
     @contextmanager
     def connection(self) -> Iterator[Connection]:
@@ -62,24 +66,27 @@ class Book:
                 yield connection
             finally:
                 running.connection = None
-        for job, queue in running.nudges:
-            self._nudger.nudge(job, queue)
+        for job, queue, can_wait in running.nudges:
+            self._nudger.nudge(job, queue, can_wait=can_wait)
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
         """Reads that all see one moment. Inside a transaction, that transaction's view."""
-        is_outermost = self._running.connection is None
+        is_outermost = not self.is_in_transaction
         with self.transaction() as connection:
             if is_outermost:
                 connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
             yield connection
 
-    def nudge(self, job: str, queue: str = JOBS_QUEUE) -> None:
-        """Have a worker look for work, once the running transaction has committed."""
-        if self._running.connection is None:
-            self._nudger.nudge(job, queue)
+    def nudge(self, job: str, queue: str = JOBS_QUEUE, *, can_wait: bool = False) -> None:
+        """Have a worker look for work, once the running transaction has committed.
+
+        Nudges that `can_wait` are gathered for a moment, so that the worker finds more at a look.
+        """
+        if self.is_in_transaction:
+            self._running.nudges.add((job, queue, can_wait))
         else:
-            self._running.nudges.add((job, queue))
+            self._nudger.nudge(job, queue, can_wait=can_wait)
 
     def close(self) -> None:
         self._nudger.close()

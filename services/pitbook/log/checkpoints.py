@@ -1,6 +1,7 @@
 """Running deferred projections: take streams that are behind, project, move their checkpoints."""
 
 import time
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -17,14 +18,25 @@ from pitbook.log.records import Record
 BATCH_EVENTS = 4000
 BATCH_STREAMS = 200
 
+# A full join can only be merged or hashed. The planner takes the prefixes to fit few streams,
+# and would otherwise look each checkpoint up by itself, at four times the cost.
+_LAGGING = """
+    FROM (
+        SELECT stream, streams.seq - coalesce(checkpoints.seq, 0) AS events,
+               checkpoints.seq IS NULL AS is_new, error, moved_at
+        FROM streams FULL JOIN checkpoints USING (stream) OFFSET 0
+    ) AS every_stream WHERE events > 0 AND stream ^@ ANY(%s)
+"""
 # Longest waiting first, so that a busy stream starves no other. A failed one rests a while.
-_BEHIND = """
-    SELECT stream, streams.seq - coalesce(checkpoints.seq, 0), checkpoints.seq IS NULL,
-           error IS NOT NULL
-    FROM streams LEFT JOIN checkpoints USING (stream)
-    WHERE streams.seq > coalesce(checkpoints.seq, 0) AND stream ^@ ANY(%s)
+_BEHIND = f"""
+    SELECT stream, events, is_new, error IS NOT NULL {_LAGGING}
       AND (error IS NULL OR moved_at < now() - interval '5 seconds')
     ORDER BY moved_at NULLS FIRST, stream
+"""
+_STILL_BEHIND = """
+    SELECT FROM unnest(%s::text[]) AS held (stream)
+    WHERE (SELECT seq FROM streams WHERE stream = held.stream)
+        > (SELECT seq FROM checkpoints WHERE stream = held.stream) LIMIT 1
 """
 _TAKE = "SELECT stream, seq FROM checkpoints WHERE stream = ANY(%s) FOR UPDATE SKIP LOCKED"
 _READ = """
@@ -42,11 +54,7 @@ _FAIL = """
     UPDATE checkpoints SET error = %s, moved_at = now()
     WHERE stream IN (SELECT stream FROM checkpoints WHERE stream = %s FOR UPDATE SKIP LOCKED)
 """
-_BACKLOG = """
-    SELECT stream, streams.seq - coalesce(checkpoints.seq, 0), error
-    FROM streams LEFT JOIN checkpoints USING (stream)
-    WHERE streams.seq > coalesce(checkpoints.seq, 0) AND stream ^@ ANY(%s) ORDER BY stream
-"""
+_BACKLOG = f"SELECT stream, events, error {_LAGGING} ORDER BY stream"
 
 
 class Backlog(NamedTuple):
@@ -74,7 +82,24 @@ def catch_up(book: Book) -> int:
 
 def advance(book: Book) -> int:
     """One pass over the streams that are behind, a bounded batch to each transaction."""
-    return sum(_advance_apart_on_failure(book, group) for group in _groups_behind(book))
+    return _pass(book).total()
+
+
+def work_a_shift(book: Book, seconds: float) -> bool:
+    """Project what is behind now. False if the time ran out first.
+
+    It goes round again only for the streams that it held, since another worker may have skipped
+    those. Events of the others bring their own nudge. To chase them too would turn a busy floor
+    into an endless run of tiny batches, each of which costs as many statements as a large one.
+    """
+    ends = time.monotonic() + seconds
+    while projected := _pass(book):
+        with book.connection() as connection:
+            if not connection.execute(_STILL_BEHIND, (list(projected),)).rowcount:
+                break
+        if time.monotonic() > ends:
+            return False
+    return True
 
 
 def wait_for(
@@ -110,6 +135,14 @@ def _prefixes(book: Book) -> list[str]:
     return list(deferred_prefixes(book.projectors))
 
 
+def _pass(book: Book) -> Counter[str]:
+    """How many events of each stream were projected."""
+    projected: Counter[str] = Counter()
+    for group in _groups_behind(book):
+        projected.update(_advance_apart_on_failure(book, group))
+    return projected
+
+
 def _groups_behind(book: Book) -> list[list[str]]:
     with book.connection() as connection:
         behind = connection.execute(_BEHIND, (_prefixes(book),)).fetchall()
@@ -129,7 +162,7 @@ def _groups_behind(book: Book) -> list[list[str]]:
     return groups
 
 
-def _advance_apart_on_failure(book: Book, streams: Sequence[str]) -> int:
+def _advance_apart_on_failure(book: Book, streams: Sequence[str]) -> dict[str, int]:
     try:
         with book.transaction() as connection:
             return _advance(book, connection, streams)
@@ -138,19 +171,20 @@ def _advance_apart_on_failure(book: Book, streams: Sequence[str]) -> int:
         if isinstance(error, psycopg.OperationalError) and (error.sqlstate or "08")[:2] != "54":
             raise
         if len(streams) > 1:
-            return sum(_advance_apart_on_failure(book, [stream]) for stream in streams)
+            apart = (_advance_apart_on_failure(book, [stream]) for stream in streams)
+            return {stream: events for one in apart for stream, events in one.items()}
         # The message alone could quote an event, and so a face-down card.
         cause = type(error).__name__
         structlog.get_logger().error("stream_failed", stream=streams[0], exc_info=error)
         with book.connection() as connection:
             connection.execute(_FAIL, (cause, streams[0]))
-        return 0
+        return {}
 
 
-def _advance(book: Book, connection: Connection, streams: Sequence[str]) -> int:
+def _advance(book: Book, connection: Connection, streams: Sequence[str]) -> dict[str, int]:
     taken: dict[str, int] = dict(connection.execute(_TAKE, (list(streams),)).fetchall())
     if not taken:
-        return 0
+        return {}
     records: dict[str, list[Record]] = {}
     found = connection.execute(
         _READ, (list(taken), list(taken.values()), BATCH_EVENTS), binary=True
@@ -160,4 +194,4 @@ def _advance(book: Book, connection: Connection, streams: Sequence[str]) -> int:
     deferred = [projector for projector in book.projectors if projector.is_deferred]
     project(connection, deferred, [Batch(stream, some) for stream, some in records.items()])
     connection.execute(_MOVE, (list(records), [some[-1].seq for some in records.values()]))
-    return sum(map(len, records.values()))
+    return {stream: len(some) for stream, some in records.items()}

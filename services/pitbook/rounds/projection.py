@@ -54,7 +54,7 @@ _WRITE_TABLES = """
     INSERT INTO tables (stream, currency, dealer, shoe, payouts, is_open, is_tracked,
                         last_event_at, last_recorded_at, state)
     SELECT * FROM unnest(%s::text[], %s::text[], %s::text[], %s::text[], %s::text[], %s::bool[],
-                         %s::bool[], %s::timestamptz[], %s::timestamptz[], %s::bytea[])
+                         %s::bool[], %s::timestamptz[], %s::timestamptz[], %b::bytea[])
     ON CONFLICT (stream) DO UPDATE SET
         currency = excluded.currency, dealer = excluded.dealer, shoe = excluded.shoe,
         payouts = excluded.payouts, is_open = excluded.is_open, is_tracked = excluded.is_tracked,
