@@ -5,9 +5,12 @@ from datetime import UTC, datetime, timedelta
 import pytest
 import rfc8785
 
+from pitbook.log.appending import append_if_unmoved, lock
 from pitbook.log.reading import read_stream
+from pitbook.recording import service
 from pitbook_domain.admission import history
 from tests.support.feed import Feed
+from tests.support.service import until
 
 
 def stored(book, stream="table:BJ-1"):
@@ -210,6 +213,39 @@ def test_racing_senders_of_single_events_leave_no_gap(caller, feed, book):
     records = stored(book)
     assert [record.seq for record in records] == list(range(1, 62))
     assert [r.recorded_at for r in records] == sorted(r.recorded_at for r in records)
+
+
+def test_a_lone_event_waits_for_a_held_stream_and_is_dated_after_it(caller, feed, book, owner):
+    sender = caller("feed")
+    with ThreadPoolExecutor(1) as thread:
+        with book.transaction() as holder:
+            lock(holder, ["table:BJ-1"])
+            sending = thread.submit(sender.send, feed.event("card_burned"))
+            until(lambda: owner.execute("SELECT FROM pg_locks WHERE NOT granted").rowcount)
+            ((held_until,),) = holder.execute("SELECT clock_timestamp()")
+        sending.result()
+    assert stored(book)[1].recorded_at > held_until
+
+
+def test_a_lone_event_is_judged_again_if_its_stream_moves_meanwhile(caller, feed, monkeypatch):
+    """The round ends between the look at its history and the append of a far later bet."""
+    sender, (bet, *play) = caller("feed"), feed.round("1")
+    late_bet = bet | {"id": "late", "at": "2026-03-14T21:00:00Z"}
+
+    def overtaken(*arguments):
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(sender.send, [bet, *play]).result()
+        return append_if_unmoved(*arguments)
+
+    monkeypatch.setattr(service, "append_if_unmoved", overtaken)
+    answer = sender.post("/events", late_bet)
+    assert (answer.status_code, answer.json["errors"][0]["field"]) == (409, "round")
+
+
+def test_a_lone_duplicate_under_an_idempotency_key_is_harmless(caller, feed):
+    caller("feed").send(event := feed.event("card_burned"))
+    answer = caller("feed").post("/events", event, headers={"Idempotency-Key": "k"})
+    assert answer.json == {"recorded": 0, "duplicates": 1}
 
 
 def test_stored_bodies_are_canonical_json(caller, feed, book):

@@ -18,10 +18,14 @@ _MOVE_HEADS = """
     FROM unnest(%s::text[], %s::bigint[], %s::bytea[]) AS moved (stream, seq, hash)
     WHERE streams.stream = moved.stream
 """
+_PEEK = "SELECT seq, hash, clock_timestamp() FROM streams WHERE stream = %s"
+# It never waits for the lock, or the event would be stored long after its time of recording.
 _APPEND_ONE = """
     WITH added AS (
-        INSERT INTO events (stream, seq, id, type, topic, sender, recorded_at, body, hash)
-        VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s) RETURNING stream, seq, hash
+        INSERT INTO events (seq, id, type, topic, sender, recorded_at, body, hash, stream)
+        SELECT seq + 1, %s, %s, %s, %s, %s, %s, %s, stream FROM streams
+        WHERE stream = %s AND seq = %s FOR UPDATE SKIP LOCKED
+        RETURNING stream, seq, hash
     )
     UPDATE streams SET seq = added.seq, hash = added.hash
     FROM added WHERE streams.stream = added.stream
@@ -48,6 +52,24 @@ def lock(connection: Connection, streams: Iterable[str]) -> dict[str, Head]:
     return {stream: Head(seq, last, now) for stream, seq, last, now in found}
 
 
+def peek(connection: Connection, stream: str) -> Head | None:
+    """A stream's head, without its lock. It is good only for `append_if_unmoved`."""
+    found = connection.execute(_PEEK, (stream,), binary=True).fetchone()
+    return Head(*found) if found else None
+
+
+def append_if_unmoved(
+    connection: Connection, sender: str, stream: str, head: Head, entry: Entry
+) -> Head | None:
+    """Add one entry in one statement. None if the stream has left `head`, or another holds it."""
+    event_id, kind, topic, body = entry
+    header = (stream, head.seq + 1, event_id, kind, topic, sender, microseconds(head.now))
+    last = chain_hash(head.hash, header, body)
+    values = (event_id, kind, topic, sender, head.now, body, last, stream, head.seq)
+    was_added = connection.execute(_APPEND_ONE, values).rowcount
+    return Head(head.seq + 1, last, head.now) if was_added else None
+
+
 def append(
     connection: Connection,
     sender: str,
@@ -59,9 +81,11 @@ def append(
     if not entries:
         return {}
     heads = heads or lock(connection, entries)
+    # One statement in place of three. Heads that are stale go on to break the log's key.
     if sum(map(len, entries.values())) == 1:
         ((stream, (entry,)),) = entries.items()
-        return {stream: _append_one(connection, stream, heads[stream], sender, entry)}
+        if head := append_if_unmoved(connection, sender, stream, heads[stream], entry):
+            return {stream: head}
     parts = [_COPY_START]
     moved = {s: _chain(s, heads[s], sender, some, parts) for s, some in entries.items()}
     parts.append(_COPY_END)
@@ -70,16 +94,6 @@ def append(
     seqs, hashes, _ = zip(*moved.values(), strict=True)
     connection.execute(_MOVE_HEADS, (list(moved), list(seqs), list(hashes)))
     return moved
-
-
-def _append_one(connection: Connection, stream: str, head: Head, sender: str, entry: Entry) -> Head:
-    event_id, kind, topic, body = entry
-    seq = head.seq + 1
-    header = (stream, seq, event_id, kind, topic, sender, microseconds(head.now))
-    last = chain_hash(head.hash, header, body)
-    row = (stream, seq, event_id, kind, topic, sender, head.now, body, last)
-    connection.execute(_APPEND_ONE, row)
-    return Head(seq, last, head.now)
 
 
 def _chain(

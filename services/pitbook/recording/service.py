@@ -4,12 +4,13 @@ import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from itertools import chain
 
 from psycopg.errors import UniqueViolation
 
 from pitbook.access.users import User
 from pitbook.errors import ConflictError, ForbiddenError, InvalidError, RefusalError
-from pitbook.log.appending import append, lock
+from pitbook.log.appending import append, append_if_unmoved, lock, peek
 from pitbook.log.book import Book
 from pitbook.log.nudging import CATCH_UP, SETTLE_QUEUE
 from pitbook.log.records import Entry, Head
@@ -19,7 +20,7 @@ from pitbook_domain.admission.history import admit
 from pitbook_domain.admission.screening import ByStream, Screening, tables_of
 from pitbook_domain.canonical import encode_sorted
 from pitbook_domain.errors import Fault, quoted
-from pitbook_domain.events import Event, RoundEvent, TableOpened
+from pitbook_domain.events import END_TYPES, Event, RoundEvent, TableOpened
 from pitbook_domain.streams import stream_of
 
 
@@ -63,6 +64,8 @@ def record_screened(book: Book, sender: str, batch: ByStream, *, partial: bool =
     if not batch:
         return Recorded()
     try:
+        if _append_lone_event(book, sender, batch):
+            return Recorded(recorded=1)
         return _append_new(book, sender, batch, partial, is_thorough=False)
     except (UniqueViolation, _LookAgainError):
         return _append_new(book, sender, batch, partial, is_thorough=True)
@@ -96,6 +99,26 @@ def refusal_of(faults: Sequence[Fault]) -> RefusalError:
     return kind(f"Nothing was stored. {faults[0]}{others}", faults=faults)
 
 
+def _append_lone_event(book: Book, sender: str, batch: ByStream) -> bool:
+    """A table's next event, sent alone, needs no transaction. False leaves it to `_append_new`."""
+    (stream, rows), *others = batch.items()
+    if others or len(rows) > 1 or isinstance(rows[0][1], TableOpened) or book.is_in_transaction:
+        return False
+    with book.connection() as connection:
+        if (head := peek(connection, stream)) is None:
+            return False
+        # Whatever this sees beyond the head has moved the stream, and so stops the append.
+        histories = read_histories(connection, batch, {stream: head.seq}, sender, is_thorough=False)
+        events = admit(rows, histories[stream], new_salt).events
+        if not events:
+            raise _LookAgainError
+        entry = entry_of(events[0])
+        if not append_if_unmoved(connection, sender, stream, head, entry):
+            return False
+    _nudge(book, [entry])
+    return True
+
+
 def _append_new(
     book: Book, sender: str, batch: ByStream, partial: bool, *, is_thorough: bool
 ) -> Recorded:
@@ -118,8 +141,14 @@ def _append_new(
         if result.refused and not partial:
             raise refusal_of(result.refused)
         append(connection, sender, entries, heads)
-        book.nudge(CATCH_UP, SETTLE_QUEUE)
+        _nudge(book, chain.from_iterable(entries.values()))
     return result
+
+
+def _nudge(book: Book, entries: Iterable[Entry]) -> None:
+    """Players wait for a round's end to be settled. Nobody waits for a card to be projected."""
+    ends_a_round = any(kind in END_TYPES for _, kind, _, _ in entries)
+    book.nudge(CATCH_UP, SETTLE_QUEUE, can_wait=not ends_a_round)
 
 
 def _check_currency(currency: str | None, row: int, opening: TableOpened) -> None:
