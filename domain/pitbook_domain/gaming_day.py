@@ -1,6 +1,7 @@
 """The gaming day: it starts at a time on the wall clock, and is named after that date."""
 
 from datetime import UTC, date, datetime, time, timedelta
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from pitbook_domain.errors import FieldError
@@ -23,12 +24,7 @@ class Calendar:
 
     def start_of(self, day: date) -> datetime:
         """The first moment, in UTC, at which the wall clock has reached the day's start."""
-        wall = datetime.combine(day, self.day_starts)
-        start = wall.replace(tzinfo=self.zone).astimezone(UTC)
-        # Where the clocks jump over the start, the day begins with the jump.
-        while self._wall(earlier := start - timedelta(minutes=1)) >= wall:
-            start = earlier
-        return start
+        return _first_moment(datetime.combine(day, self.day_starts), self.zone)
 
     def end_of(self, day: date) -> datetime:
         return self.start_of(day + _ONE_DAY)
@@ -45,5 +41,11 @@ class Calendar:
             "at",
         )
 
-    def _wall(self, moment: datetime) -> datetime:
-        return moment.astimezone(self.zone).replace(tzinfo=None)
+
+@lru_cache(maxsize=1024)
+def _first_moment(wall: datetime, zone: ZoneInfo) -> datetime:
+    start = wall.replace(tzinfo=zone).astimezone(UTC)
+    # Where the clocks jump over the start, the day begins with the jump.
+    while (earlier := start - timedelta(minutes=1)).astimezone(zone).replace(tzinfo=None) >= wall:
+        start = earlier
+    return start

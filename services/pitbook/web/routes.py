@@ -93,7 +93,7 @@ class Routes:
     def query(self, schema: type[Schema]) -> Decorator:
         """Pass the query's fields as keywords. A misspelt filter is refused, never ignored."""
         options = {"location": "query", "as_kwargs": True, "unknown": RAISE}
-        return cast(Decorator, self.blueprint.arguments(schema, **options))
+        return cast(Decorator, self.blueprint.arguments(schema(), **options))
 
     def body(self, schema: type[Schema]) -> Decorator:
         """Pass the JSON body's fields as keywords."""
