@@ -1,5 +1,6 @@
 """Senders. Their requests are made ready beforehand, as they share the cores with the service."""
 
+import asyncio
 import time
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -32,6 +33,34 @@ class Client:
 
     def close(self) -> None:
         self._connection.close()
+
+
+class Line:
+    """One table's connection. A thousand of them fit in one thread."""
+
+    def __init__(self, port: int, token: str) -> None:
+        self._port = port
+        self._head = (
+            f"POST {EVENTS} HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer {token}\r\n"
+            "Content-Type: application/json\r\nContent-Length: %d\r\n\r\n"
+        ).encode()
+        self._ends: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
+
+    async def record(self, body: bytes) -> None:
+        self._ends = self._ends or await asyncio.open_connection("127.0.0.1", self._port)
+        reader, writer = self._ends
+        writer.write(self._head % len(body) + body)
+        head = (await reader.readuntil(b"\r\n\r\n")).lower()
+        answer = await reader.readexactly(int(head.partition(b"content-length:")[2].split()[0]))
+        if not head.startswith(b"http/1.1 200"):
+            raise RuntimeError(f"{EVENTS} answered {head[9:12].decode()}: {answer[:300]!r}")
+        if b"connection: close" in head:
+            self.close()
+
+    def close(self) -> None:
+        if self._ends:
+            self._ends[1].close()
+            self._ends = None
 
 
 def requests_of(events: Iterable[Wire], size: int) -> list[list[bytes]]:

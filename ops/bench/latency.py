@@ -1,12 +1,13 @@
 """From the answer to `round_ended` until that round's settlement is committed, on a busy floor."""
 
+import asyncio
 import random
+import resource
 import time
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from functools import partial
 from statistics import quantiles
 from threading import Event
 from typing import NamedTuple
@@ -14,13 +15,14 @@ from typing import NamedTuple
 import click
 import msgspec
 
-from bench.client import EVENTS, Client, Wire, requests_of, send
+from bench.client import Line, Wire, requests_of, send
 from bench.rig import Subject, open_rig
+from pitbook.log.database import columns_of
+from pitbook.odds.service import keep_all_odds
 from pitbook_domain.simulation import simulate
 from pitbook_domain.streams import table_stream
 
-_SENDERS = 16
-_POLL_SECONDS = 0.003
+_POLL_SECONDS = 0.005
 _SETTLED = """
     SELECT wanted.* FROM unnest(%s::text[], %s::text[]) AS wanted (stream, round)
     WHERE 'open' <> (
@@ -40,6 +42,7 @@ class _Due(NamedTuple):
 class _Times:
     def __init__(self) -> None:
         self.waiting: dict[RoundKey, float] = {}
+        self.lateness: list[float] = []
         self.request: list[float] = []
         self.settling: list[float] = []
 
@@ -47,30 +50,42 @@ class _Times:
 @click.command()
 @click.option("--tables", default=1000, show_default=True)
 @click.option("--round-seconds", default=60, show_default=True, help="A table's pace.")
-@click.option("--seconds", default=90, show_default=True, help="How long to play.")
+@click.option("--seconds", default=150, show_default=True, help="How long to play.")
 def latency(tables: int, round_seconds: int, seconds: int) -> None:
-    """Time to settle, with every table sending one event a request."""
-    before, shares = _plan(tables, round_seconds, seconds)
+    """Time to settle, with every table sending one event a request on its own connection."""
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, tables + 1024), most_files))
+    before, plays = _plan(tables, round_seconds, seconds)
     times, stop = _Times(), Event()
     with open_rig() as rig, rig.book() as subject, subject.api(), subject.workers():
         send(subject.port, subject.token, requests_of(before, 100))
         subject.drained()
-        with ThreadPoolExecutor(_SENDERS + 1) as threads:
-            watching = threads.submit(_watch, subject, times, stop)
-            began = time.perf_counter()
+        # A book does this once for each set of rules, and it takes seconds.
+        keep_all_odds(subject.book)
+        with ThreadPoolExecutor(1) as thread:
+            watching = thread.submit(_watch, subject, times, stop)
+            used = rig.cpu_seconds()
             try:
-                list(threads.map(partial(_play, subject, times, began), shares))
-                took = time.perf_counter() - began
+                took = asyncio.run(_play_floor(subject, times, plays))
             finally:
                 stop.set()
+            used = {part: after - used[part] for part, after in rig.cpu_seconds().items()}
             watching.result()
-    rate = sum(map(len, shares)) / took
+    rate = len(times.lateness) / took
     click.echo(f"{seconds} s of play took {took:.0f} s to send.")
     click.echo(f"{tables:,} tables, {rate:,.0f} requests a second, {len(times.request):,} rounds.")
-    request, settling = (quantiles(some, n=100) for some in (times.request, times.settling))
-    for name, cuts in (("the round_ended request", request), ("then, until settled", settling)):
-        click.echo(f"{name:26} median {cuts[49] * 1000:6.1f} ms   p99 {cuts[98] * 1000:6.1f} ms")
-    click.echo(f"ratio of the p99s: {settling[98] / request[98]:.1f}")
+    _show("sent behind its time", times.lateness)
+    request = _show("the round_ended request", times.request)
+    settling = _show("then, until settled", times.settling)
+    click.echo(f"ratio of the p99s: {settling / request:.1f}")
+    click.echo("cores used: " + ", ".join(f"{part} {s / took:.2f}" for part, s in used.items()))
+
+
+def _show(name: str, seconds: Sequence[float]) -> float:
+    """Gives the p99."""
+    cuts = quantiles(seconds, n=100)
+    click.echo(f"{name:26} median {cuts[49] * 1000:6.1f} ms   p99 {cuts[98] * 1000:6.1f} ms")
+    return cuts[98]
 
 
 def _plan(tables: int, round_seconds: int, seconds: int) -> tuple[list[Wire], list[list[_Due]]]:
@@ -80,8 +95,8 @@ def _plan(tables: int, round_seconds: int, seconds: int) -> tuple[list[Wire], li
     for event in simulate(tables, rounds, seed=3):
         by_table[event["table"]].append(event)
     chance, before = random.Random(3), []
-    shares: list[list[_Due]] = [[] for _ in range(_SENDERS)]
-    for number, (table, events) in enumerate(by_table.items()):
+    plays: dict[str, list[_Due]] = defaultdict(list)
+    for table, events in by_table.items():
         start = -chance.uniform(0, round_seconds)
         for place, event in enumerate(events):
             second = start + place * rounds * round_seconds / len(events)
@@ -89,16 +104,24 @@ def _plan(tables: int, round_seconds: int, seconds: int) -> tuple[list[Wire], li
             if second < 0:
                 before.append(event)
             elif second < seconds:
-                shares[number % _SENDERS].append(_Due(second, msgspec.json.encode(event), ends))
-    return before, [sorted(share, key=lambda due: due.second) for share in shares]
+                plays[table].append(_Due(second, msgspec.json.encode(event), ends))
+    return before, list(plays.values())
 
 
-def _play(subject: Subject, times: _Times, began: float, share: Sequence[_Due]) -> None:
-    with closing(Client(subject.port, subject.token)) as client:
-        for due in share:
-            time.sleep(max(0, began + due.second - time.perf_counter()))
+async def _play_floor(subject: Subject, times: _Times, plays: Sequence[Sequence[_Due]]) -> float:
+    """No table waits for another, so a slow answer cannot ease the load. Gives the seconds."""
+    began = time.perf_counter()
+    await asyncio.gather(*(_play(subject, times, began, play) for play in plays))
+    return time.perf_counter() - began
+
+
+async def _play(subject: Subject, times: _Times, began: float, play: Sequence[_Due]) -> None:
+    with closing(Line(subject.port, subject.token)) as line:
+        for due in play:
+            await asyncio.sleep(began + due.second - time.perf_counter())
             sent = time.perf_counter()
-            client.call(EVENTS, due.body)
+            times.lateness.append(sent - began - due.second)
+            await line.record(due.body)
             if due.ends:
                 times.waiting[due.ends] = answered = time.perf_counter()
                 times.request.append(answered - sent)
@@ -109,6 +132,5 @@ def _watch(subject: Subject, times: _Times, stop: Event) -> None:
         while times.waiting or not stop.is_set():
             time.sleep(_POLL_SECONDS)
             if waiting := list(times.waiting):
-                columns = [list(column) for column in zip(*waiting, strict=True)]
-                for key in connection.execute(_SETTLED, columns).fetchall():
+                for key in connection.execute(_SETTLED, columns_of(waiting)).fetchall():
                     times.settling.append(time.perf_counter() - times.waiting.pop(key))

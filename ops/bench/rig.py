@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -26,6 +26,13 @@ from pitbook_ops.servers import postgres, redis
 
 PITBOOK = (sys.executable, "-m", "pitbook")
 _START_SECONDS = 60
+# Each part, and what its command line holds.
+_PARTS = {
+    "API": "pitbook api",
+    "settling": "--queue settle",
+    "jobs": "--queue jobs",
+    "Postgres": "/postgres ",
+}
 
 
 class Rig:
@@ -44,6 +51,18 @@ class Rig:
             connection.execute("CHECKPOINT")
             yield self._owner_url.replace("/pitbook?", f"/{name}?")
             connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+    def cpu_seconds(self) -> dict[str, float]:
+        """What each part has used so far. The senders are this process."""
+        own = psutil.Process()
+        used = {"senders": sum(own.cpu_times()[:2])}
+        for child in own.children():
+            words = " ".join(child.cmdline())
+            name = next((name for name, word in _PARTS.items() if word in words), "other")
+            for process in (child, *child.children(recursive=True)):
+                with suppress(psutil.NoSuchProcess):
+                    used[name] = used.get(name, 0) + sum(process.cpu_times()[:4])
+        return used
 
     @contextmanager
     def book(self) -> Iterator["Subject"]:
