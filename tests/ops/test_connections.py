@@ -1,6 +1,7 @@
 """Lasting connections, and the API's processes that hold them."""
 
 import socket
+import time
 from contextlib import ExitStack
 
 import psutil
@@ -39,17 +40,16 @@ def held_by(process):
     return sum(each.status == psutil.CONN_ESTABLISHED for each in process.net_connections("tcp"))
 
 
-def test_a_process_with_less_of_the_machine_still_gets_its_share(service, processes):
-    processes[0].nice(5)
+def test_a_stuck_process_keeps_nobody_waiting_and_later_takes_up_its_share(service, processes):
+    stuck, other = processes
     with ExitStack() as stack:
-        for _ in range(60):
+        stuck.suspend()
+        for _ in range(150):
             connect(stack, service)
-        assert min(map(held_by, processes)) >= 20
-
-
-def test_a_stuck_process_keeps_nobody_waiting(service, processes):
-    processes[0].suspend()
-    with ExitStack() as stack:
-        for _ in range(20):
+        assert held_by(other) == 150
+        stuck.resume()
+        time.sleep(0.5)  # The other has stopped giving way for a moment.
+        for _ in range(100):
             connect(stack, service)
-        assert held_by(processes[1]) == 20
+        # By chance alone it would get about half.
+        assert held_by(stuck) >= 75

@@ -1,6 +1,7 @@
 """The API's processes, among which lasting connections are shared out evenly."""
 
 import mmap
+import select
 import time
 from typing import Any
 
@@ -8,7 +9,10 @@ from gunicorn.workers.gthread import ThreadWorker
 
 _PLACES = 256
 _VACANT = 2**31 - 1
-_GIVE_WAY_SECONDS = 0.003
+# A busy process needs a few turns at the interpreter's lock before it can accept.
+_GIVE_WAY_SECONDS = 0.03
+_LOOK_SECONDS = 0.0005
+_REST_SECONDS = 0.3
 # Many connections even out by chance, and a floor that reconnects must not wait at each.
 _LEEWAY = 1.2
 
@@ -38,6 +42,7 @@ class SharingProcess(ThreadWorker):  # type: ignore[misc]
     """
 
     connections = Connections()
+    _gives_way_from = 0.0
 
     def notify(self) -> None:
         """Called at each turn of gunicorn's loop."""
@@ -45,7 +50,19 @@ class SharingProcess(ThreadWorker):  # type: ignore[misc]
         super().notify()
 
     def accept(self, listener: Any) -> None:
-        # It only gives way, and never refuses: the other process may be stuck or dead.
-        if self.nr_conns > self.connections.fewest() * _LEEWAY:
-            time.sleep(_GIVE_WAY_SECONDS)
+        if time.monotonic() >= self._gives_way_from:
+            self._give_way(listener)
         super().accept(listener)
+
+    def _give_way(self, listener: Any) -> None:
+        """Let a process that holds fewer go first. It may be stuck, so never wait long or often."""
+        deadline = time.monotonic() + _GIVE_WAY_SECONDS
+        while self.nr_conns > self.connections.fewest() * _LEEWAY and _has_caller(listener):
+            if time.monotonic() > deadline:
+                self._gives_way_from = deadline + _REST_SECONDS
+                return
+            time.sleep(_LOOK_SECONDS)
+
+
+def _has_caller(listener: Any) -> bool:
+    return bool(select.select([listener], [], [], 0)[0])
