@@ -80,7 +80,7 @@ def _fault_of(row: int, event: Event, known: Event | None, history: History) -> 
 def _join_round(row: int, event: RoundEvent, history: History) -> Fault | None:
     size = history.round_sizes.get(event.round, 0)
     ended_at = history.round_ends.get(event.round)
-    if ended_at is None and isinstance(event, ENDS):
+    if ended_at is None and type(event) in ENDS:
         # A full round can still be ended.
         history.round_ends[event.round] = event.at
     elif size >= MAX_ROUND_EVENTS:

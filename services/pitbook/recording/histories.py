@@ -58,8 +58,11 @@ def read_histories(
             history.events[record.id] = read_event(record.body, record.seq)
             if record.sender != sender:
                 history.sent_by_others.add(record.id)
-        kind = RoundEvent if is_thorough or size + len(rows) > MAX_ROUND_EVENTS else BetPlaced
-        rounds += [(stream, round) for round in {e.round for _, e in rows if isinstance(e, kind)}]
+        if is_thorough or size + len(rows) > MAX_ROUND_EVENTS:
+            named = {event.round for _, event in rows if isinstance(event, RoundEvent)}
+        else:
+            named = {event.round for _, event in rows if type(event) is BetPlaced}
+        rounds += [(stream, round) for round in named]
     for stream, round, size, end in sum_up_topics(connection, rounds, END_TYPES):
         histories[stream].round_sizes[round] = size
         if end is not None:
