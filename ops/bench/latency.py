@@ -18,7 +18,6 @@ import msgspec
 from bench.client import Line, Wire, requests_of, send
 from bench.rig import Subject, open_rig
 from pitbook.log.database import columns_of
-from pitbook.odds.service import keep_all_odds
 from pitbook_domain.simulation import simulate
 from pitbook_domain.streams import table_stream
 
@@ -59,9 +58,7 @@ def latency(tables: int, round_seconds: int, seconds: int) -> None:
     times, stop = _Times(), Event()
     with open_rig() as rig, rig.book() as subject, subject.api(), subject.workers():
         send(subject.port, subject.token, requests_of(before, 100))
-        subject.drained()
-        # A book does this once for each set of rules, and it takes seconds.
-        keep_all_odds(subject.book)
+        subject.warmed()
         with ThreadPoolExecutor(1) as thread:
             watching = thread.submit(_watch, subject, times, stop)
             used = rig.cpu_seconds()

@@ -26,6 +26,7 @@ from pitbook_ops.servers import postgres, redis
 
 PITBOOK = (sys.executable, "-m", "pitbook")
 _START_SECONDS = 60
+_LACKS_ODDS = "SELECT count(DISTINCT rules) > (SELECT count(*) FROM odds_cache) FROM rule_sets"
 # Each part, and what its command line holds.
 _PARTS = {
     "API": "pitbook api",
@@ -100,6 +101,13 @@ class Subject:
             if behind.failing:
                 raise RuntimeError(f"Settlement fails: {behind.failing}")
             time.sleep(0.03)
+
+    def warmed(self) -> None:
+        """Wait for the odds too. They take a worker seconds, once for each set of rules."""
+        self.drained()
+        with self.book.connection() as connection:
+            while connection.execute(_LACKS_ODDS).fetchone() == (True,):
+                time.sleep(0.2)
 
     def command(self, *arguments: str) -> tuple[float, int]:
         """Run a command. Gives its seconds, and the peak megabytes of its largest process."""

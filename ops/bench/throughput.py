@@ -1,7 +1,8 @@
 """Events a second through each path, each against its baseline from the same pass."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from statistics import median
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ class Figure(NamedTuple):
 
 @click.command()
 @click.option("--events", "size", default=400_000, show_default=True, help="About this many.")
-@click.option("--passes", default=3, show_default=True)
+@click.option("--passes", default=5, show_default=True)
 def throughput(size: int, passes: int) -> None:
     """Recording, settling, rebuilding and verifying, against their baselines."""
     events = list(simulate(TABLES, max(size // TABLES // EVENTS_A_ROUND, 1), seed=1))
@@ -43,33 +44,55 @@ def throughput(size: int, passes: int) -> None:
         )
 
 
+class _Baseline:
+    """Measured before and after what is held against it, as a machine's speed wanders."""
+
+    def __init__(self, name: str, measure: Callable[[], float]) -> None:
+        self._name, self._measure = name, measure
+        self._last = measure()
+
+    def around(self) -> tuple[str, float]:
+        """Its mean over the time since it was last measured."""
+        before, self._last = self._last, self._measure()
+        return self._name, (before + self._last) / 2
+
+
 def _one_pass(rig: Rig, events: Sequence[Wire]) -> Iterator[Figure]:
     requests, size = requests_of(events, baselines.BATCH), len(events)
-    copy = ("COPY", baselines.copy_rate(rig, events))
-    with rig.book() as subject, subject.api():
-        _warm_up(subject)
-        yield Figure("recorded", size / send(subject.port, subject.token, requests), *copy)
-    library = ("eventsourcing", baselines.library_rate(rig, events[:_LIBRARY_EVENTS]))
+    copy = _Baseline("COPY", partial(baselines.copy_rate, rig, events))
+    yield Figure("recorded", size / _seconds_to_record(rig, requests), *copy.around())
+    saved = events[:_LIBRARY_EVENTS]
+    library = _Baseline("eventsourcing", partial(baselines.library_rate, rig, saved))
     with rig.book() as subject:
-        with subject.api(), subject.workers():
-            # Long enough for the jobs that run at every start.
-            _warm_up(subject, seconds=6)
-            subject.drained()
-            started = time.perf_counter()
-            send(subject.port, subject.token, requests)
-            subject.drained()
-            settled = size / (time.perf_counter() - started)
-        yield Figure("recorded, settled and in the ledger", settled, *copy)
-        yield Figure("the same", settled, *library)
+        settled = size / _seconds_to_settle(subject, requests)
+        against_library = Figure("the same", settled, *library.around())
+        yield Figure("recorded, settled and in the ledger", settled, *copy.around())
+        yield against_library
         subject.command("seal")
-        for command in ("verify", "rebuild"):
-            yield Figure(command, size / subject.command(command)[0], *copy)
+        rates = {command: size / subject.command(command)[0] for command in ("verify", "rebuild")}
+    beside_commands = copy.around()
+    yield from (Figure(command, rate, *beside_commands) for command, rate in rates.items())
     singles = requests_of(events[:_SINGLE_EVENTS], 1)
-    bare = ("bare route", baselines.bare_route_rate(rig, singles))
+    bare = _Baseline("bare route", partial(baselines.bare_route_rate, rig, singles))
+    rate = sum(map(len, singles)) / _seconds_to_record(rig, singles)
+    yield Figure("one event a request", rate, *bare.around())
+
+
+def _seconds_to_record(rig: Rig, requests: Sequence[Sequence[bytes]]) -> float:
     with rig.book() as subject, subject.api():
         _warm_up(subject)
-        seconds = send(subject.port, subject.token, singles)
-        yield Figure("one event a request", sum(map(len, singles)) / seconds, *bare)
+        return send(subject.port, subject.token, requests)
+
+
+def _seconds_to_settle(subject: Subject, requests: Sequence[Sequence[bytes]]) -> float:
+    with subject.api(), subject.workers():
+        # Long enough for the jobs that run at every start.
+        _warm_up(subject, seconds=6)
+        subject.warmed()
+        started = time.perf_counter()
+        send(subject.port, subject.token, requests)
+        subject.drained()
+        return time.perf_counter() - started
 
 
 def _warm_up(subject: Subject, seconds: float = 1) -> None:
