@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from datetime import UTC, datetime, timedelta
+from random import Random
 from statistics import median
 
 import click
@@ -14,9 +15,11 @@ from bench.rig import Subject, open_rig
 from pitbook.alerts.watching import watch_day
 from pitbook.compliance.issuing import issue_now
 from pitbook.log.checkpoints import catch_up
-from pitbook.log.database import connect
+from pitbook.log.database import Connection, connect
 from pitbook.log.publishing import SHELL
+from pitbook.log.reading import heads
 from pitbook_domain.simulation import simulate
+from pitbook_domain.streams import TABLE
 
 TABLES = 10
 _START = datetime(2025, 1, 6, 14, tzinfo=UTC)
@@ -42,8 +45,9 @@ def scale(small: int, large: int) -> None:
             _fill(subject, size)
             stack.enter_context(subject.api())
         one, other = (stack.enter_context(closing(_Probes(book))).all() for book in books)
-        for (name, turns, in_small), (_, _, in_large) in zip(one, other, strict=True):
-            _compare(name, turns, in_small, in_large)
+        with connect(books[0].book.settings.database_url) as owner:
+            for (name, turns, in_small), (_, _, in_large) in zip(one, other, strict=True):
+                _compare(owner, name, turns, in_small, in_large)
         backup = str(rig.folder / "backup")
         for command in (["seal"], ["backup", backup], ["verify"], ["rebuild"]):
             _show_command(command[0], *books[1].command(*command))
@@ -69,38 +73,59 @@ def _show_command(name: str, seconds: float, megabytes: int) -> None:
     click.echo(f"{name}: {seconds:,.0f} s, largest process {megabytes} MB")
 
 
-def _compare(name: str, turns: int, small: Probe, large: Probe) -> None:
-    """In turn, so that whatever else the machine does weighs on both alike."""
-    times: tuple[list[float], list[float]] = ([], [])
+def _compare(owner: Connection, name: str, turns: int, *probes: Probe) -> None:
+    """In turn, so that whatever else the machine does weighs on both books alike."""
+    # After it, each page's first change is logged whole. That is the large book's worst case.
+    owner.execute("CHECKPOINT")
+    times: list[list[float]] = [[] for _ in probes]
+    logged = [0 for _ in probes]
     for turn in range(turns):
-        for seconds, probe in zip(times, (small, large), strict=True):
-            started = time.perf_counter()
+        for place, probe in enumerate(probes):
+            position, started = _wal_position(owner), time.perf_counter()
             probe(turn)
-            seconds.append(time.perf_counter() - started)
-    before, after = (median(seconds) * 1000 for seconds in times)
-    click.echo(f"{name:34}{before:9.1f} ms {after:9.1f} ms   ratio {after / before:.2f}")
+            times[place].append(time.perf_counter() - started)
+            logged[place] += _wal_position(owner) - position
+    small, large = (median(seconds) * 1000 for seconds in times)
+    wal = " and ".join(f"{total // turns // 1000:,}" for total in logged)
+    click.echo(f"{name:30}{small:8.1f} ms {large:8.1f} ms  ratio {large / small:.2f}  WAL {wal} kB")
 
 
-def _bodies(events: list[Wire], rename: Callable[[str], str]) -> list[bytes]:
-    renamed = [e | {name: rename(e[name]) for name in {"id", "round"} & e.keys()} for e in events]
-    return [msgspec.json.encode(renamed[n * 500 :][:500]) for n in range(_TURNS)]
+def _wal_position(owner: Connection) -> int:
+    return int(owner.execute("SELECT pg_current_wal_insert_lsn() - '0/0'").fetchall()[0][0])
 
 
-def _counting_on(name: str) -> str:
-    prefix, dash, number = name.rpartition("-")
-    return f"{prefix}{dash}{int(number) + 50_000_000}"
+def _counted_on(event: Wire, by: int) -> Wire:
+    """Under an id and a round that the book does not have."""
+    renamed = dict(event)
+    for name in {"id", "round"} & event.keys():
+        prefix, dash, number = event[name].rpartition("-")
+        renamed[name] = f"{prefix}{dash}{int(number) + by}"
+    return renamed
+
+
+def _scattered(event: Wire, among: int, chance: Random) -> Wire:
+    """Its id sorts beside any one of the table's earlier ids, as a random UUID does among such."""
+    prefix, dash, number = event["id"].rpartition("-")
+    return event | {"id": f"{prefix}{dash}{chance.randrange(among)}.{number}"}
+
+
+def _bodies(events: list[Wire]) -> list[bytes]:
+    return [msgspec.json.encode(events[n * 500 :][:500]) for n in range(_TURNS)]
 
 
 class _Probes:
     def __init__(self, subject: Subject) -> None:
         self._book = subject.book
         self._client = Client(subject.port, subject.token)
-        # More play at the same tables, under ids that the book does not have.
         later = simulate(TABLES, _TURNS * 3, seed=2, start=datetime.now(UTC) - timedelta(days=2))
-        events = list(later)
+        events, chance = list(later), Random(2)
+        with self._book.connection() as connection:
+            held = min(heads(connection, [TABLE]).values())
+        counting = [_counted_on(event, 50_000_000) for event in events]
+        scattered = [_scattered(_counted_on(event, 60_000_000), held, chance) for event in events]
         self._recordings = {
-            "recording, ids counting up": _bodies(events, _counting_on),
-            "recording, ids scattered": _bodies(events, lambda name: f"{name}-more"),
+            "recording, ids counting up": _bodies(counting),
+            "recording, ids scattered": _bodies(scattered),
         }
 
     def all(self) -> Iterator[tuple[str, int, Probe]]:
