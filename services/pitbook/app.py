@@ -4,6 +4,7 @@ from contextlib import suppress
 
 import psycopg
 from flask import Flask, Request
+from flask import request as current_request
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from werkzeug.middleware.proxy_fix import ProxyFix
 
@@ -42,3 +43,6 @@ class _ConsoleCookie(SecureCookieSessionInterface):
             with suppress(psycopg.OperationalError):
                 app.secret_key = cookie_secret(self._book)
         return super().open_session(app, request)
+
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return current_request.is_secure or super().get_cookie_secure(app)

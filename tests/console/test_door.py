@@ -1,5 +1,6 @@
 """Signing in, and what ends it."""
 
+import re
 from contextlib import closing
 
 import pytest
@@ -95,3 +96,17 @@ def test_the_door_says_so_when_the_database_is_away(book, tmp_path):
         answer = Reader(make_app(unreachable)).get("/sign-in")
     assert answer.status_code == 503
     assert "The book cannot be reached." in words(answer)
+
+
+@pytest.mark.parametrize("book_settings", [{"proxies": "1"}])
+@pytest.mark.parametrize("scheme", ["http", "https"])
+def test_cookies_are_kept_to_tls_behind_a_proxy_that_ends_it(app, caller, scheme):
+    user, client = caller("operator"), app.test_client()
+    client.environ_base["HTTP_X_FORWARDED_PROTO"] = scheme
+    door = client.get("/sign-in")
+    token = re.search(r'name="csrf_token" value="([^"]+)"', door.text)[1]
+    form = {"csrf_token": token, "name": user.name, "password": user.password}
+    signed_in = client.post("/sign-in", data=form)
+    cookies = [*door.headers.getlist("Set-Cookie"), *signed_in.headers.getlist("Set-Cookie")]
+    assert {each.partition("=")[0] for each in cookies} == {"pitbook_forms", "pitbook_ticket"}
+    assert {"; Secure" in each for each in cookies} == {scheme == "https"}
