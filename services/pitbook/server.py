@@ -39,6 +39,7 @@ class _Server(BaseApplication):  # type: ignore[misc]
             "control_socket_disable": True,
             "loglevel": "warning",
             "when_ready": self._limit_silence,
+            "post_fork": lambda _server, _worker: self._book.stalls.start(),
             "child_exit": lambda _server, worker: SharingProcess.connections.forget(worker.pid),
             "worker_exit": lambda _server, _worker: self._book.close(),
         }

@@ -5,18 +5,22 @@ import shutil
 import signal
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from itertools import count
 
 import pytest
 from redis import Redis
 
 from pitbook import wiring
+from pitbook.log.appending import lock
 from pitbook.log.book import Book
 from pitbook.log.broker import Broker
 from pitbook.log.database import connect
 from pitbook.log.migrating import migrate
 from pitbook.log.nudging import CATCH_UP, SETTLE_QUEUE
+from pitbook.log.stalls import PATIENT_THREADS
 from pitbook.settings import Settings
 from pitbook_ops import servers
 from tests.ops.launcher import launched, owed
@@ -24,6 +28,7 @@ from tests.support.feed import Feed
 from tests.support.service import Service, until
 
 SETTLE_PROCESSES = 2
+RETRIES = 16
 WAITING = "SELECT count(*) FROM pg_locks WHERE NOT granted"
 
 
@@ -57,6 +62,22 @@ def killed(server):
         yield
     finally:
         server.ensure_running()
+
+
+@contextmanager
+def frozen(server):
+    pids = server.process.pids()
+
+    def tell_all(number):
+        for pid in pids:
+            with suppress(ProcessLookupError):
+                os.kill(pid, number)
+
+    tell_all(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        tell_all(signal.SIGCONT)
 
 
 def first_round(table):
@@ -103,6 +124,36 @@ def test_with_postgres_down_clients_are_asked_to_retry(own):
         assert own.user.get("//healthz").status_code == 200
     until(lambda: own.user.post("/events", events).status_code == 200)
     assert owed(own.user, "BJ-4", "1") == "25.00"
+
+
+def test_with_postgres_frozen_clients_are_asked_to_retry(own):
+    events = first_round("BJ-5")
+    assert own.user.get("/status").status_code == 200
+    with frozen(own.postgres):
+        assert asks_to_retry(own.user.post("/events", events))
+        assert asks_to_retry(own.user.get("//readyz"))
+        assert "pitbook_database_up 0.0" in own.user.get("//metrics").text
+    until(lambda: own.user.post("/events", events).status_code == 200)
+    assert owed(own.user, "BJ-5", "1") == "25.00"
+
+
+@pytest.mark.parametrize("headers", [None, {"Idempotency-Key": "held"}])
+def test_retries_of_a_held_stream_leave_threads_for_other_tables(own, headers):
+    """Twice as many as the API has threads. The first few wait the lock out."""
+    held, other = (f"{name}-{bool(headers)}" for name in ("HELD", "OTHER"))
+    opening, *play = first_round(held)
+    own.user.send([opening])
+    with connect(own.postgres.url) as owner, ThreadPoolExecutor(RETRIES) as threads:
+        with owner.transaction():
+            lock(owner, [f"table:{held}"])
+            retry = partial(own.user.post, "/events", play, headers=headers)
+            retries = [threads.submit(retry) for _ in range(RETRIES)]
+            until(lambda: sum(each.done() for each in retries) >= RETRIES - PATIENT_THREADS)
+            own.user.send(first_round(other))
+        answers = [each.result() for each in retries]
+    assert sum(map(asks_to_retry, answers)) == RETRIES - PATIENT_THREADS
+    assert sum(answer.status_code == 200 for answer in answers) == PATIENT_THREADS
+    assert len(own.user.all(f"/tables/{held}/events")) == 1 + len(play)
 
 
 def test_a_stream_that_fails_stops_no_other_and_recovers_once_mended(service, owner, pitbook):

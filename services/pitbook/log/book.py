@@ -11,6 +11,7 @@ from psycopg_pool import ConnectionPool
 from pitbook.log.database import Connection, borrow, open_pool
 from pitbook.log.nudging import JOBS_QUEUE, Nudger
 from pitbook.log.projector import Projector
+from pitbook.log.stalls import Stalls
 from pitbook.settings import Settings
 
 POOL_SIZE = 10
@@ -29,6 +30,7 @@ class Book:
         self.settings = settings
         self.calendar = settings.calendar
         self.wire = wire
+        self.stalls = Stalls(settings.database_url)
         self._nudger = Nudger(settings.redis_url)
         self._running = _Running()
         self._opening = threading.Lock()
@@ -48,7 +50,11 @@ class Book:
         if self._running.connection is not None:
             yield self._running.connection
             return
-        with borrow(self._pool or self._open_pool()) as connection:
+        self.stalls.refuse_if_frozen()
+        with (
+            borrow(self._pool or self._open_pool()) as connection,
+            self.stalls.watching(connection),
+        ):
             yield connection
 
     @contextmanager

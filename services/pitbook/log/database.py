@@ -19,6 +19,8 @@ Row = TypeVar("Row", bound=tuple[Any, ...])
 SERVICE_ROLE = "pitbook_service"
 WAIT_SECONDS = 3
 _PATIENCE_SECONDS = 0.1
+# A server whose machine has vanished is given up within half a minute.
+_KEEPALIVES = {"keepalives_idle": 10, "keepalives_interval": 5, "keepalives_count": 3}
 
 # Prepared plans outlive the statistics that they were made on. One made while the log was
 # small would go on scanning it whole, so the planner is told to prefer indexes.
@@ -53,7 +55,7 @@ def connect(url: str) -> Connection:
 def open_pool(url: str, size: int) -> ConnectionPool[Connection]:
     return ConnectionPool(
         _as_service(url),
-        kwargs={"autocommit": True, "connect_timeout": WAIT_SECONDS, "keepalives_idle": 10},
+        kwargs={"autocommit": True, "connect_timeout": WAIT_SECONDS, **_KEEPALIVES},
         configure=_configure,
         min_size=0,
         max_size=size,
