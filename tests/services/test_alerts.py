@@ -123,17 +123,31 @@ def test_a_face_down_card_of_an_open_round_is_not_looked_at(alerts_after, owner)
     assert b'"5H"' not in remembered[0]
 
 
-def test_a_table_is_not_read_again_while_one_round_stays_open(alerts_after, book, play):
+def test_a_table_is_not_read_again_while_one_round_stays_open(
+    alerts_after, book, play, monkeypatch
+):
     def waiting():
         with book.connection() as connection:
             return [table.stream for table in unwatched(connection)]
 
+    monkeypatch.setattr("pitbook.alerts.stretches._GRACE_SECONDS", 3600)
     feed = Feed()
     alerts_after(feed.open() + feed.round("1", paid="25.00"))
     play(feed.deal("2"))
     assert waiting() == []
     play(feed.finish("2", paid="25.00"))
     assert waiting() == ["table:BJ-1"]
+
+
+def test_rounds_inside_a_reopened_one_are_read_once_the_table_is_silent(
+    alerts_after, owner, monkeypatch
+):
+    monkeypatch.setattr("pitbook.alerts.stretches._GRACE_SECONDS", 0)
+    feed = Feed()
+    alerts_after(feed.open())
+    events = feed.deal("left") + [e for n in range(5) for e in feed.round(str(n), paid="25.00")]
+    alerts_after(events + feed.event("card_dealt", round="left", to="dealer", face_down=True))
+    assert owner.execute(WATCHED).fetchall() == [(feed.count,)]
 
 
 def test_a_workers_run_does_not_chase_live_play(book, play, owner, monkeypatch):
@@ -150,11 +164,13 @@ def test_a_workers_run_does_not_chase_live_play(book, play, owner, monkeypatch):
     assert owner.execute(WATCHED).fetchall() == [(first_round_ends,)]
 
 
-def test_a_workers_run_reads_a_long_stretch_to_its_end(book, play, owner, monkeypatch):
-    monkeypatch.setattr("pitbook.alerts.stretches.STRETCH_EVENTS", 50)
-    play(events := list(simulate(1, 20, seed=1, errors=NO_ERRORS)))
+@pytest.mark.parametrize("bound", ["stretches.STRETCH_EVENTS", "watching._PASS_ROUNDS"])
+def test_a_workers_run_reads_a_backlog_to_its_end(book, play, owner, monkeypatch, bound):
+    monkeypatch.setattr(f"pitbook.alerts.{bound}", 20)
+    monkeypatch.setattr("pitbook.alerts.watching._RUN_SECONDS", 3600)
+    play(events := list(simulate(3, 20, seed=1, errors=NO_ERRORS)))
     keep_watch(book)
-    assert owner.execute(WATCHED).fetchall() == [(len(events),)]
+    assert sum(seq for (seq,) in owner.execute(WATCHED)) == len(events)
 
 
 def test_the_largest_amounts_do_not_stop_the_watch(alerts_after, book):

@@ -22,15 +22,17 @@ _COUNTING = ("chips_counted", "table_closed", "drop_counted", "table_amended")
 
 # Most tables of a live floor have only gone on with one open round. They are left out.
 _UNWATCHED = """
-    SELECT stream, coalesce(watch.seq, 0), checkpoints.seq,
-           is_open AND last_recorded_at > now() - make_interval(secs => %s)
-    FROM tables JOIN checkpoints USING (stream) LEFT JOIN table_watches AS watch USING (stream)
-    WHERE checkpoints.seq > coalesce(watch.seq, 0) AND true IS DISTINCT FROM (
-        SELECT status = 'open' AND seq = coalesce(watch.seq, 0) + 1 FROM rounds
-        WHERE stream = tables.stream AND round = (
-            SELECT topic FROM events WHERE stream = tables.stream AND seq = checkpoints.seq
+    SELECT * FROM (
+        SELECT stream, coalesce(watch.seq, 0) AS watched, checkpoints.seq AS settled,
+               is_open AND last_recorded_at > now() - make_interval(secs => %s) AS is_sending
+        FROM tables JOIN checkpoints USING (stream) LEFT JOIN table_watches AS watch USING (stream)
+    ) AS own
+    WHERE settled > watched AND (is_sending AND (
+        SELECT status = 'open' AND seq = watched + 1 FROM rounds
+        WHERE stream = own.stream AND round = (
+            SELECT topic FROM events WHERE stream = own.stream AND seq = settled
         )
-    )
+    )) IS NOT true
 """
 # The next day's rounds too, as a day's count may be sent among them.
 _UNWATCHED_OF_DAY = """
