@@ -70,6 +70,8 @@ def bare_route_rate(rig: Rig, requests: Sequence[Sequence[bytes]]) -> float:
     options = (
         f"-b 127.0.0.1:{port} -w {processes} --threads 8 --no-control-socket --log-level error"
     )
+    # With its connections shared out as evenly as Pitbook's.
+    options += " --worker-class pitbook.web.processes.SharingProcess"
     server = [sys.executable, "-m", "gunicorn", *options.split(), "bench.bare_route:make_app()"]
     with rig.database() as url, connect(url) as connection:
         connection.execute("CREATE TABLE bare (id bigserial PRIMARY KEY, body bytea)")
