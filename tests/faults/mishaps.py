@@ -3,7 +3,7 @@
 import os
 import signal
 import time
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 
 import psycopg
@@ -11,7 +11,9 @@ from kombu.exceptions import OperationalError
 from redis import Redis, RedisError
 
 from pitbook.log.broker import Broker
+from pitbook.log.database import WAIT_SECONDS
 from pitbook.log.nudging import CATCH_UP, SETTLE_QUEUE
+from pitbook.log.stalls import STALL_SECONDS
 from pitbook_ops.embedded import server_process
 from pitbook_ops.supervisor import part
 from tests.support.service import until
@@ -20,13 +22,28 @@ from tests.support.service import until
 def kill_part(name, casino, dice):
     """The parent alone, one of its children, or all of them."""
     pids = until(part(dice.choice(casino.machines).settings.data, name).pids)
-    _kill(dice.choice((pids[:1], pids[-1:], pids)))
+    _signal(dice.choice((pids[:1], pids[-1:], pids)), signal.SIGKILL)
 
 
 def kill_server(name, casino, dice):
     """For Postgres, the postmaster alone or every backend with it."""
     pids = until(server_process(casino.settings.data, name).pids)
-    _kill(dice.choice((pids[:1], pids)))
+    _signal(dice.choice((pids[:1], pids)), signal.SIGKILL)
+
+
+def freeze_postgres(casino, _dice):
+    """Long enough for the APIs to hang up, so that what they had sent runs with nobody there."""
+    with frozen(until(server_process(casino.settings.data, "postgres").pids)):
+        time.sleep(STALL_SECONDS + WAIT_SECONDS + 1)
+
+
+@contextmanager
+def frozen(pids):
+    _signal(pids, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        _signal(pids, signal.SIGCONT)
 
 
 def flush_redis(casino, _dice):
@@ -67,15 +84,16 @@ def _once_it_is_back(action):
     until(done)
 
 
-def _kill(pids):
+def _signal(pids, number):
     for pid in pids:
         with suppress(ProcessLookupError):
-            os.kill(pid, signal.SIGKILL)
+            os.kill(pid, number)
 
 
 MISHAPS = {
     **{f"kill {name}": partial(kill_part, name) for name in ("api", "settle", "jobs", "scheduler")},
     **{f"kill {name}": partial(kill_server, name) for name in ("redis", "postgres")},
+    "freeze postgres": freeze_postgres,
     "flush redis": flush_redis,
     "double tasks": double_tasks,
     "hold a transaction": hold_a_transaction,

@@ -23,6 +23,7 @@ from pitbook.log.nudging import CATCH_UP, SETTLE_QUEUE
 from pitbook.log.stalls import PATIENT_THREADS
 from pitbook.settings import Settings
 from pitbook_ops import servers
+from tests.faults.mishaps import frozen
 from tests.ops.launcher import launched, owed
 from tests.support.feed import Feed
 from tests.support.service import Service, until
@@ -62,22 +63,6 @@ def killed(server):
         yield
     finally:
         server.ensure_running()
-
-
-@contextmanager
-def frozen(server):
-    pids = server.process.pids()
-
-    def tell_all(number):
-        for pid in pids:
-            with suppress(ProcessLookupError):
-                os.kill(pid, number)
-
-    tell_all(signal.SIGSTOP)
-    try:
-        yield
-    finally:
-        tell_all(signal.SIGCONT)
 
 
 def first_round(table):
@@ -129,7 +114,7 @@ def test_with_postgres_down_clients_are_asked_to_retry(own):
 def test_with_postgres_frozen_clients_are_asked_to_retry(own):
     events = first_round("BJ-5")
     assert own.user.get("/status").status_code == 200
-    with frozen(own.postgres):
+    with frozen(own.postgres.process.pids()):
         assert asks_to_retry(own.user.post("/events", events))
         assert asks_to_retry(own.user.get("//readyz"))
         assert "pitbook_database_up 0.0" in own.user.get("//metrics").text
