@@ -173,6 +173,17 @@ def test_a_workers_run_reads_a_backlog_to_its_end(book, play, owner, monkeypatch
     assert sum(seq for (seq,) in owner.execute(WATCHED)) == len(events)
 
 
+def test_a_workers_run_takes_one_short_pass_while_settling_is_far_behind(
+    book, play, caller, owner, monkeypatch
+):
+    monkeypatch.setattr("pitbook.alerts.watching._BUSY_BACKLOG", 0)
+    monkeypatch.setattr("pitbook.alerts.watching._BUSY_PASS_ROUNDS", 20)
+    play(simulate(3, 20, seed=1, errors=NO_ERRORS))
+    caller("feed").send(Feed("UNSETTLED").open())
+    keep_watch(book)
+    assert len(owner.execute(WATCHED).fetchall()) == 1
+
+
 def test_the_largest_amounts_do_not_stop_the_watch(alerts_after, book):
     feed = Feed()
     events = feed.open()

@@ -19,8 +19,9 @@ from pitbook_domain.watch.short_counts import Counted, short_counts
 
 _PASS_ROUNDS = 1000
 _RUN_SECONDS = 10
-# While settling is this far behind, it has the machine but for one pass of each run.
+# While settling is this far behind, it has the machine but for one short pass of each run.
 _BUSY_BACKLOG = 20_000
+_BUSY_PASS_ROUNDS = 200
 _COUNTS_SPAN = timedelta(days=90)
 _TAKE_TURN = "SELECT pg_try_advisory_xact_lock(hashtext('pitbook.alerts'))"
 _WAIT_TURN = "SELECT true FROM pg_advisory_xact_lock(hashtext('pitbook.alerts'))"
@@ -33,9 +34,10 @@ def keep_watch(book: Book) -> None:
     and to chase those would never end.
     """
     deadline = time.monotonic() + _RUN_SECONDS
-    while _was_cut_short(_pass(book, _TAKE_TURN)) and time.monotonic() < deadline:
-        if backlog(book).events > _BUSY_BACKLOG:
+    while backlog(book).events <= _BUSY_BACKLOG:
+        if not _was_cut_short(_pass(book, _TAKE_TURN)) or time.monotonic() > deadline:
             return
+    _pass(book, _TAKE_TURN, is_busy=True)
 
 
 def watch_now(book: Book) -> None:
@@ -54,12 +56,12 @@ def watch_day(book: Book, day: date, seconds: float = inf) -> None:
             return
 
 
-def _pass(book: Book, turn: str) -> list[Stretch]:
+def _pass(book: Book, turn: str, *, is_busy: bool = False) -> list[Stretch]:
     """Alerts and the place reached commit together, so no round is missed or weighed twice."""
     with book.transaction() as connection:
         if connection.execute(turn).fetchone() != (True,):
             return []
-        stretches = _next_stretches(connection)
+        stretches = _next_stretches(connection, _BUSY_PASS_ROUNDS if is_busy else _PASS_ROUNDS)
         if not stretches:
             return []
         watch = memory.recall(connection)
@@ -78,14 +80,14 @@ def _was_cut_short(stretches: list[Stretch]) -> bool:
     return is_full or any(stretch.has_more for stretch in stretches)
 
 
-def _next_stretches(connection: Connection) -> list[Stretch]:
+def _next_stretches(connection: Connection, enough_rounds: int) -> list[Stretch]:
     stretches, rounds = [], 0
     for table in unwatched(connection):
         stretch = read_stretch(connection, table)
         if stretch.through > table.watched:
             stretches.append(stretch)
             rounds += len(stretch.rounds)
-        if rounds >= _PASS_ROUNDS:
+        if rounds >= enough_rounds:
             break
     return stretches
 
