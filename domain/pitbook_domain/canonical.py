@@ -4,7 +4,6 @@ For text, booleans and the numbers that the book lets in, msgspec with sorted ke
 bytes as the RFC asks for.
 """
 
-import re
 from typing import Any
 
 import msgspec
@@ -12,13 +11,15 @@ import msgspec
 # RFC 8785 has no integers from here on, so these are written as text.
 UNSAFE_INTEGER = 2**53
 
-_LONG_NUMBER = re.compile(rb"[0-9]{16}")
+# With every digit made a nine, a long number is a plain substring. A pattern is far slower.
+_AS_NINES = bytes.maketrans(b"012345678", b"999999999")
+_LONG_NUMBER = b"9" * len(str(UNSAFE_INTEGER))
 encode_sorted = msgspec.json.Encoder(order="sorted").encode
 
 
 def canonical(value: object) -> bytes:
     body = encode_sorted(value)
-    if _LONG_NUMBER.search(body) is None:
+    if _LONG_NUMBER not in body.translate(_AS_NINES):
         return body
     return encode_sorted(_with_safe_integers(msgspec.json.decode(body)))
 

@@ -8,8 +8,10 @@ import pytest
 from pitbook.errors import UnavailableError
 from pitbook.log import blobs
 from pitbook.log.checkpoints import backlog, catch_up, wait_for
+from pitbook.log.database import copy_rows
 from pitbook.log.reading import read_stream
 from pitbook.log.records import microseconds
+from pitbook_domain.canonical import canonical
 from tests.support.feed import Feed
 
 CHANGES = ["UPDATE events SET body = ''", "DELETE FROM events", "TRUNCATE events"]
@@ -77,3 +79,22 @@ def test_a_blob_comes_back_whole_until_it_is_blanked(book):
         assert blobs.blank(connection, digest)
         assert blobs.read_all(connection, [digest]) == {}
         assert blobs.describe(connection, digest) == ("upload", len(content), True)
+
+
+def test_rows_with_typed_columns_keep_every_digit_of_money(owner):
+    amounts = [0, -1, 10_000, 2**63 - 1, 2**63, -(2**63) - 1, 10**30 + 7, None]
+    owner.execute("CREATE TABLE copied (place integer, amount numeric)")
+    copy_rows(owner, "copied", {"place": "integer", "amount": "numeric"}, enumerate(amounts))
+    assert owner.execute("SELECT * FROM copied ORDER BY 1").fetchall() == list(enumerate(amounts))
+
+
+@pytest.mark.parametrize(
+    ("number", "written"),
+    [
+        (2**53 - 1, b"[9007199254740991]"),
+        (2**53, b'["9007199254740992"]'),
+        (-(10**16), b'["-10000000000000000"]'),
+    ],
+)
+def test_an_integer_too_large_for_canonical_json_is_written_as_text(number, written):
+    assert canonical([number]) == written

@@ -10,6 +10,16 @@ from pitbook.log.database import Connection, columns_of, sync_rows
 from pitbook.rounds.progress import Follower, Progress
 from pitbook.rounds.stored import read_day
 
+_COLUMNS = dict.fromkeys(Transfer._fields, "text") | {
+    "day": "date",
+    "source": "bigint",
+    "position": "integer",
+    "at": "timestamptz",
+    "seq": "bigint",
+    "amount": "numeric",
+    "posted_day": "date",
+    "box": "integer",
+}
 _HELD = f"SELECT ctid, {', '.join(Transfer._fields)} FROM transfers"
 _HELD_OF_ROUNDS = f"""
     SELECT found.*
@@ -66,7 +76,7 @@ def _follow(connection: Connection, progress: Sequence[Progress]) -> None:
 def _sync(
     connection: Connection, held: Iterable[tuple[Any, ...]], wanted: Sequence[Transfer]
 ) -> None:
-    added, removed = sync_rows(connection, "transfers", Transfer._fields, held, wanted)
+    added, removed = sync_rows(connection, "transfers", _COLUMNS, held, wanted)
     totals: dict[_DayKey, list[int]] = defaultdict(lambda: [0, 0])
     for sign, transfers in ((1, added), (-1, map(Transfer._make, removed))):
         for t in transfers:

@@ -1,7 +1,7 @@
 """Connections to Postgres, under the service's role."""
 
 import select
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from decimal import Decimal
 from typing import Any, TypeVar
@@ -15,6 +15,8 @@ from psycopg_pool import ConnectionPool, PoolTimeout
 
 Connection = psycopg.Connection[tuple[Any, ...]]
 Row = TypeVar("Row", bound=tuple[Any, ...])
+# Names, or names with their SQL types. Rows then travel in binary, at half the cost.
+Columns = Sequence[str] | Mapping[str, str]
 
 SERVICE_ROLE = "pitbook_service"
 WAIT_SECONDS = 3
@@ -80,12 +82,17 @@ def borrow(pool: ConnectionPool[Connection]) -> Iterator[Connection]:
 
 
 def copy_rows(
-    connection: Connection, table: str, columns: Sequence[str], rows: Iterable[Sequence[object]]
+    connection: Connection, table: str, columns: Columns, rows: Iterable[Sequence[object]]
 ) -> None:
-    statement = sql.SQL("COPY {} ({}) FROM STDIN").format(
-        sql.Identifier(table), sql.SQL(", ").join(map(sql.Identifier, columns))
+    types = list(columns.values()) if isinstance(columns, Mapping) else None
+    statement = sql.SQL("COPY {} ({}) FROM STDIN (FORMAT {})").format(
+        sql.Identifier(table),
+        sql.SQL(", ").join(map(sql.Identifier, columns)),
+        sql.SQL("BINARY" if types else "TEXT"),
     )
     with connection.cursor() as cursor, cursor.copy(statement) as copy:
+        if types:
+            copy.set_types(types)
         for row in rows:
             copy.write_row(row)
 
@@ -93,7 +100,7 @@ def copy_rows(
 def sync_rows(
     connection: Connection,
     table: str,
-    columns: Sequence[str],
+    columns: Columns,
     held: Iterable[tuple[Any, ...]],
     wanted: Sequence[Row],
 ) -> tuple[Sequence[Row], list[tuple[Any, ...]]]:

@@ -21,13 +21,17 @@ from pitbook_domain.table import TableFold, TableState
 TABLES = ("tables", "rule_sets", "rounds", "bets")
 
 _ROUND_COLUMNS = (
-    *("stream", "round", "seq", "last_seq", "day", "at", "status"),
-    *("currency", "dealer", "shoe", "payouts", "rules", "findings"),
-    *("staked", "owed", "paid", "underpaid", "overpaid", "sheet", "origin"),
+    {"stream": "text", "round": "text", "seq": "bigint", "last_seq": "bigint"}
+    | {"day": "date", "at": "timestamptz"}
+    | dict.fromkeys(("status", "currency", "dealer", "shoe", "payouts", "rules"), "text")
+    | {"findings": "text[]"}
+    | dict.fromkeys(("staked", "owed", "paid", "underpaid", "overpaid"), "numeric")
+    | {"sheet": "bytea", "origin": "bytea"}
 )
 _BET_COLUMNS = (
-    *("stream", "round", "day", "position", "box", "player"),
-    *("staked", "owed", "paid", "paid_by_cashier"),
+    {"stream": "text", "round": "text", "day": "date"}
+    | {"position": "integer", "box": "integer", "player": "text"}
+    | dict.fromkeys(("staked", "owed", "paid", "paid_by_cashier"), "numeric")
 )
 _WANTED = "unnest(%s::text[], %s::text[]) AS wanted (stream, round)"
 _IS_WANTED = "stream = wanted.stream AND round = wanted.round"
@@ -168,10 +172,11 @@ def _round_row(stream: str, reckoning: Reckoning, digest: str) -> tuple[Any, ...
     if dossier.abandoned or dossier.impossible or dossier.setup != setup:
         origin = write_origin(dossier)
     last_seq = max(dossier.events[-1].seq, dossier.abandoned.seq if dossier.abandoned else 0)
-    codes = ",".join(sorted({finding.code for finding in reckoning.findings}))
+    codes = sorted({finding.code for finding in reckoning.findings})
+    day = stored.read_day(reckoning.day)
     return (
-        *(stream, dossier.round, dossier.events[0].seq, last_seq, reckoning.day, reckoning.at),
+        *(stream, dossier.round, dossier.events[0].seq, last_seq, day, reckoning.at),
         *(reckoning.status, setup.currency, setup.dealer, setup.shoe, setup.payouts, digest),
-        *(f"{{{codes}}}", staked, owed if reckoning.verdict.is_decided else None, paid),
+        *(codes, staked, owed if reckoning.verdict.is_decided else None, paid),
         *(underpaid, overpaid, encode_sorted(sheet_of(reckoning)), origin),
     )
