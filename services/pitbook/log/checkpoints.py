@@ -19,7 +19,7 @@ BATCH_EVENTS = 4000
 BATCH_STREAMS = 200
 
 # A full join can only be merged or hashed. The planner takes the prefixes to fit few streams,
-# and would otherwise look each checkpoint up by itself, at four times the cost.
+# and would otherwise look each checkpoint up by itself.
 _LAGGING = """
     FROM (
         SELECT stream, streams.seq - coalesce(checkpoints.seq, 0) AS events,
