@@ -151,9 +151,10 @@ def test_a_book_is_opened_by_the_version_that_wrote_it(monkeypatch):
 @as_root
 def test_programs_that_only_root_can_reach_are_passed_over(tmp_path, monkeypatch):
     usable = binaries.redis_program(Account.for_servers())
-    (tmp_path / usable.name).symlink_to(usable)
+    # Valkey's folder has its program under Redis's name too, and that is looked for first.
+    (tmp_path / "redis-server").symlink_to(usable)
     monkeypatch.setenv("PITBOOK_SERVER_PATH", f"{tmp_path}:{usable.parent}")
-    assert binaries.redis_program(Account.for_servers()) == usable
+    assert binaries.redis_program(Account.for_servers()).parent == usable.parent
 
 
 @as_root
