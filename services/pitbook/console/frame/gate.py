@@ -51,7 +51,7 @@ def is_fetch() -> bool:
 
 
 def keep_cookie(response: Response, name: str, value: str, max_age: int | None = None) -> None:
-    is_secure = request.is_secure or current_app.config["SESSION_COOKIE_SECURE"]
+    is_secure = current_app.session_interface.get_cookie_secure(current_app)
     response.set_cookie(name, value, max_age, secure=is_secure, httponly=True, samesite="Lax")
 
 
