@@ -22,13 +22,13 @@ from tests.support.service import until
 def kill_part(name, casino, dice):
     """The parent alone, one of its children, or all of them."""
     pids = until(part(dice.choice(casino.machines).settings.data, name).pids)
-    _signal(dice.choice((pids[:1], pids[-1:], pids)), signal.SIGKILL)
+    signal_all(dice.choice((pids[:1], pids[-1:], pids)), signal.SIGKILL)
 
 
 def kill_server(name, casino, dice):
     """For Postgres, the postmaster alone or every backend with it."""
     pids = until(server_process(casino.settings.data, name).pids)
-    _signal(dice.choice((pids[:1], pids)), signal.SIGKILL)
+    signal_all(dice.choice((pids[:1], pids)), signal.SIGKILL)
 
 
 def freeze_postgres(casino, _dice):
@@ -39,11 +39,11 @@ def freeze_postgres(casino, _dice):
 
 @contextmanager
 def frozen(pids):
-    _signal(pids, signal.SIGSTOP)
+    signal_all(pids, signal.SIGSTOP)
     try:
         yield
     finally:
-        _signal(pids, signal.SIGCONT)
+        signal_all(pids, signal.SIGCONT)
 
 
 def flush_redis(casino, _dice):
@@ -84,7 +84,7 @@ def _once_it_is_back(action):
     until(done)
 
 
-def _signal(pids, number):
+def signal_all(pids, number):
     for pid in pids:
         with suppress(ProcessLookupError):
             os.kill(pid, number)

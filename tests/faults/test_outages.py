@@ -1,12 +1,11 @@
 """One thing down at a time, on the real processes."""
 
-import os
 import shutil
 import signal
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from functools import partial
 from itertools import count
 
@@ -23,7 +22,7 @@ from pitbook.log.nudging import CATCH_UP, SETTLE_QUEUE
 from pitbook.log.stalls import PATIENT_THREADS
 from pitbook.settings import Settings
 from pitbook_ops import servers
-from tests.faults.mishaps import frozen
+from tests.faults.mishaps import frozen, signal_all
 from tests.ops.launcher import launched, owed
 from tests.support.feed import Feed
 from tests.support.service import Service, until
@@ -55,9 +54,7 @@ def own(tmp_path_factory):
 
 @contextmanager
 def killed(server):
-    for pid in server.process.pids():
-        with suppress(ProcessLookupError):
-            os.kill(pid, signal.SIGKILL)
+    signal_all(server.process.pids(), signal.SIGKILL)
     server.process.finish(60)
     try:
         yield
