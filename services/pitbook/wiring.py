@@ -1,42 +1,48 @@
-"""The one place that knows every capability. Each offers its parts under the same file names."""
+"""The one table of what each capability offers. A part is imported only when it is asked for."""
 
 from collections.abc import Iterator, Sequence
-from importlib import import_module
-from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from pitbook.log.book import Job
 from pitbook.log.projector import Projector
 
+# Each kind of part, as the capability's file and the name in it.
+_ROUTES = "api:routes"
+_JOBS = "tasks:JOBS"
+_PROJECTORS = "projection:PROJECTORS"
+_FOLLOWERS = "projection:FOLLOWERS"
+
 # From the bottom up, which is also the order in which projections follow a batch.
-CAPABILITIES = (
-    "log",
-    "web",
-    "access",
-    "recording",
-    "rounds",
-    "ledger",
-    "amendments",
-    "integrity",
-    "odds",
-    "cashier.payouts",
-    "cashier.counts",
-    "cashier.reconciliation",
-    "disputes",
-    "evidence",
-    "alerts",
-    "compliance",
-    "running",
-)
+_PARTS: dict[str, tuple[str, ...]] = {
+    "log": (_JOBS,),
+    "web": (_ROUTES, _JOBS),
+    "access": (_JOBS, _PROJECTORS),
+    "recording": (_ROUTES,),
+    "rounds": (_ROUTES,),
+    "ledger": (_ROUTES, _FOLLOWERS),
+    "amendments": (_ROUTES, _JOBS, _PROJECTORS, _FOLLOWERS),
+    "integrity": (_JOBS,),
+    "odds": (_ROUTES, _JOBS),
+    "cashier.payouts": (_ROUTES,),
+    "cashier.counts": (_ROUTES, _FOLLOWERS),
+    "cashier.reconciliation": (_ROUTES, _JOBS, _PROJECTORS),
+    "disputes": (_ROUTES, _PROJECTORS),
+    "evidence": (_ROUTES,),
+    "alerts": (_ROUTES, _JOBS, _PROJECTORS),
+    "compliance": (_ROUTES, _JOBS, _PROJECTORS, _FOLLOWERS),
+    "running": (_ROUTES,),
+}
+CAPABILITIES = tuple(_PARTS)
 
 
 def offered(file: str, name: str) -> Iterator[Any]:
-    """The value `name` in `file` of each capability that has one."""
-    for capability in CAPABILITIES:
-        if Path(__file__).parent.joinpath(*capability.split("."), f"{file}.py").exists():
-            module = import_module(f"pitbook.{capability}.{file}")
-            if hasattr(module, name):
-                yield getattr(module, name)
+    """The value `name` in `file` of each capability that the table says has one."""
+    part = f"{file}:{name}"
+    having = [capability for capability, parts in _PARTS.items() if part in parts]
+    if not having:
+        raise LookupError(f"No capability offers {name} in {file}.py.")
+    return (resolve_name(f"pitbook.{capability}.{part}") for capability in having)
 
 
 def projectors() -> Sequence[Projector]:

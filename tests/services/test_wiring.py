@@ -1,0 +1,33 @@
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+from pitbook import wiring
+
+KINDS = [
+    ("api", "routes"),
+    ("tasks", "JOBS"),
+    ("projection", "PROJECTORS"),
+    ("projection", "FOLLOWERS"),
+]
+
+
+@pytest.mark.parametrize(("file", "name"), KINDS)
+def test_every_part_that_is_written_is_in_the_table(file, name):
+    root = Path(wiring.__file__).parent.parent
+    paths = (path.relative_to(root).with_suffix("") for path in root.glob(f"pitbook/**/{file}.py"))
+    modules = [import_module(".".join(path.parts)) for path in paths]
+    written = {id(getattr(module, name)) for module in modules if hasattr(module, name)}
+    assert written == set(map(id, wiring.offered(file, name)))
+
+
+def test_a_part_that_is_misspelt_in_its_file_stops_the_wiring(monkeypatch):
+    monkeypatch.delattr("pitbook.disputes.projection.PROJECTORS")
+    with pytest.raises(AttributeError, match=r"disputes\.projection.*PROJECTORS"):
+        wiring.projectors()
+
+
+def test_a_part_that_is_misspelt_when_asked_for_is_refused():
+    with pytest.raises(LookupError, match=r"No capability offers JOB in tasks\.py"):
+        wiring.offered("tasks", "JOB")
