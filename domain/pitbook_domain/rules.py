@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import UNSET, Meta, Struct, UnsetType, structs
 
 from pitbook_domain.errors import FieldError, quoted
-from pitbook_domain.money import minor, read_amount, write_amount
+from pitbook_domain.money import Unit, minor, unit_of
 from pitbook_domain.text import Amount, Kind
 
 Preset = Literal["classic", "vegas", "atlantic-city", "european"]
@@ -99,19 +99,19 @@ PRESETS: dict[Preset, HouseRules] = {
 }
 
 
-def spell_out(chosen: Preset | HouseRules, currency: str) -> Rules:
-    """Every rule that follows from a preset or a table's choices."""
+def spell_out(chosen: Preset | HouseRules, currency: Unit | str) -> Rules:
+    """Every rule that follows from a preset or a table's choices. A bare code is a new table's."""
+    unit = unit_of(currency) if isinstance(currency, str) else currency
     if isinstance(chosen, str):
         chosen = HouseRules(preset=chosen)
     preset = PRESETS["classic" if chosen.preset is UNSET else chosen.preset]
-    rules = Rules(chip=write_amount(1, currency), side_bets=dict(STANDARD_PAY_TABLES))
+    rules = Rules(chip=unit.write(1), side_bets=dict(STANDARD_PAY_TABLES))
     for layer in (preset, chosen):
         given = {name: v for name, v in structs.asdict(layer).items() if v is not UNSET}
         given.pop("preset", None)
         for name in ("chip", "min_bet", "max_bet"):
             if given.get(name) is not None:
-                amount = read_amount(given[name], currency, f"rules.{name}")
-                given[name] = write_amount(amount, currency)
+                given[name] = unit.write(unit.read(given[name], f"rules.{name}"))
         rules = structs.replace(rules, **given)
     if rules.hole_card == "peek":
         rules = structs.replace(rules, dealer_blackjack_takes="original")

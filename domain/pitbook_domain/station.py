@@ -14,8 +14,9 @@ from pitbook_domain.events import (
     TableClosed,
     TableOpened,
 )
+from pitbook_domain.money import Unit, unit_of
 from pitbook_domain.round.dossier import Setup
-from pitbook_domain.rules import spell_out
+from pitbook_domain.rules import HouseRules, spell_out
 
 STATION_TYPES = ("table_opened", "rules_changed", "dealer_changed", "shoe_shuffled", "table_closed")
 
@@ -33,7 +34,7 @@ class Station(Struct, frozen=True):
             case TableClosed():
                 return replace(self, is_open=False)
             case RulesChanged():
-                setup = replace(setup, rules=spell_out(event.rules, setup.currency))
+                setup = replace(setup, rules=spell_out(event.rules, setup.unit))
             case DealerChanged():
                 setup = replace(setup, dealer=event.dealer)
             case ShoeShuffled():
@@ -43,9 +44,16 @@ class Station(Struct, frozen=True):
         return replace(self, setup=setup)
 
 
+def unit_opened(event: TableOpened) -> Unit:
+    """A stored opening's unit is that of its chip, whatever the currency's decimals are today."""
+    if event.v and isinstance(event.rules, HouseRules) and isinstance(event.rules.chip, str):
+        return Unit.of_stored(event.currency, event.rules.chip)
+    return unit_of(event.currency)
+
+
 def opened(event: TableOpened, shoe: str | None = None) -> Station:
     """An opening states the table afresh: what it leaves out is the default, not what was."""
-    rules = spell_out(event.rules or "classic", event.currency)
+    rules = spell_out(event.rules or "classic", unit_opened(event))
     setup = Setup(event.currency, rules, event.payouts, event.dealer, shoe)
     return Station(setup, is_tracked=event.tracked)
 

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from pitbook_domain.events import Payouts, RoundEvent
+from pitbook_domain.money import Unit
 from pitbook_domain.rules import Rules
 
 
@@ -14,6 +15,11 @@ class Setup(Struct, frozen=True):
     payouts: Payouts = "reported"
     dealer: str | None = None
     shoe: str | None = None
+
+    @property
+    def unit(self) -> Unit:
+        """The stored chip has exactly the table's decimals, so it carries the scale."""
+        return Unit.of_stored(self.currency, self.rules.chip)
 
 
 class Mark(Struct, frozen=True, array_like=True):
