@@ -6,13 +6,13 @@ from collections.abc import Sequence
 import click
 
 from pitbook import wiring
+from pitbook.diagnostics import log_as_json
 from pitbook.errors import InvalidError, UnavailableError
 from pitbook.log import migrating, rebuilding
 from pitbook.log.book import Book
 from pitbook.log.collector import collect_rarely
 from pitbook.log.nudging import JOBS_QUEUE, SETTLE_QUEUE
 from pitbook.log.opening import check_schema, with_database
-from pitbook.logs import log_as_json
 from pitbook.settings import Settings
 from pitbook.terminal import pass_book, progress
 

@@ -10,9 +10,9 @@ from urllib.request import ProxyHandler, build_opener
 import structlog
 from redis import Redis, RedisError
 
+from pitbook.diagnostics import log_as_json
 from pitbook.log.migrating import migrate
 from pitbook.log.nudging import JOBS_QUEUE, SETTLE_QUEUE
-from pitbook.logs import log_as_json
 from pitbook.running import launches
 from pitbook.settings import Settings
 from pitbook_ops import servers
