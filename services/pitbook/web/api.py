@@ -1,26 +1,26 @@
 """Routes for a load balancer or a container's health check. They need no token."""
 
-from marshmallow import Schema, fields
+from typing import TypedDict
 
 from pitbook.web.routes import Routes, current_book
 
 routes = Routes("Health", "Whether this process can work.", prefix="")
 
 
-class HealthSchema(Schema):
-    status = fields.String()
+class Health(TypedDict):
+    status: str
 
 
 @routes.get("/healthz")
-@routes.answers(HealthSchema)
-def healthz() -> dict[str, str]:
+@routes.answers(Health)
+def healthz() -> Health:
     """The process answers"""
     return {"status": "ok"}
 
 
 @routes.get("/readyz")
-@routes.answers(HealthSchema)
-def readyz() -> dict[str, str]:
+@routes.answers(Health)
+def readyz() -> Health:
     """Events can be recorded
 
     That takes Postgres alone: Redis and the workers may be down.

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from functools import cache
+from http import HTTPStatus
 from importlib.metadata import version
 from importlib.resources import files
-from typing import Any
 
 from flask import Flask, Response, jsonify, send_from_directory
 from flask_smorest import Api
 
 from pitbook.web.idempotency import HEADER, MAX_KEY_LENGTH
-from pitbook.web.problems import PROBLEM_TYPE, ProblemSchema
-from pitbook.web.routes import API_PREFIX, Routes
+from pitbook.web.json_schemas import FILE, JsonSchema, describe
+from pitbook.web.problems import PROBLEM_TYPE, Problem
+from pitbook.web.routes import API_PREFIX, Answer, Routes
 
 _ABOUT = "A casino's book of record for blackjack. Amounts are decimal text in the major unit."
 _PAGE = """<!doctype html>
@@ -41,7 +42,6 @@ def install(app: Flask, groups: Sequence[Routes]) -> None:
     """Register the routes, `/openapi.json` and `/docs`."""
     app.config.update(API_TITLE="Pitbook", API_VERSION=version("pitbook"), OPENAPI_VERSION="3.1.0")
     api = Api(app, spec_kwargs={"info": {"description": _ABOUT}})
-    api.spec.components.schema("Problem", schema=ProblemSchema)
     api.spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
     for routes in groups:
         api.register_blueprint(routes.blueprint)
@@ -53,28 +53,46 @@ def install(app: Flask, groups: Sequence[Routes]) -> None:
     app.add_url_rule("/docs/<name>", "docs_asset", _docs_asset)
 
 
-def _document(app: Flask, api: Api, groups: Sequence[Routes]) -> dict[str, Any]:
-    document: dict[str, Any] = api.spec.to_dict()
+def _document(app: Flask, api: Api, groups: Sequence[Routes]) -> JsonSchema:
+    document: JsonSchema = api.spec.to_dict()
     components = document["components"]
     components["responses"] = {"Problem": _PROBLEM}
     components["schemas"].pop("Error", None)
     components["schemas"].pop("PaginationMetadata", None)
     for routes in groups:
         components["schemas"].update(routes.components())
+    answers = [a for view in app.view_functions.values() for a in getattr(view, "answers", ())]
+    shapes = [Problem, *(answer.shape for answer in answers if answer.shape)]
+    schemas, named = describe(shapes)
+    components["schemas"].update(named)
+    schema_of = dict(zip(shapes, schemas, strict=True))
     for rule in app.url_map.iter_rules():
         path = document["paths"].get(api.flask_plugin.flaskpath2openapi(rule.rule), {})
+        view = app.view_functions[rule.endpoint]
         for method in {name.lower() for name in rule.methods or ()} & path.keys():
-            roles = getattr(app.view_functions[rule.endpoint], "roles", ())
-            _complete(path[method], method, roles, rule.rule.startswith(API_PREFIX))
+            operation = path[method]
+            operation["operationId"] = view.__name__
+            responses = {c: r for c, r in operation.get("responses", {}).items() if c < "4"}
+            for answer in getattr(view, "answers", ()):
+                old = responses.get(str(answer.status), {}).get("content", {})
+                responses[str(answer.status)] = _response(answer, schema_of.get(answer.shape))
+                responses[str(answer.status)]["content"].update(old)
+            responses["default"] = {"$ref": "#/components/responses/Problem"}
+            operation["responses"] = responses
+            if rule.rule.startswith(API_PREFIX):
+                _add_access(operation, method, getattr(view, "roles", ()))
     return document
 
 
-def _complete(operation: dict[str, Any], method: str, roles: Sequence[str], is_api: bool) -> None:
-    answers = operation.get("responses", {})
-    operation["responses"] = {code: answer for code, answer in answers.items() if code < "4"}
-    operation["responses"]["default"] = {"$ref": "#/components/responses/Problem"}
-    if not is_api:
-        return
+def _response(answer: Answer, schema: JsonSchema | None) -> JsonSchema:
+    content = {"application/json": {"schema": schema}} if schema else {}
+    for media_type in answer.files:
+        is_text = media_type == "text/plain"
+        content.setdefault(media_type, {"schema": {"type": "string"} if is_text else FILE})
+    return {"description": answer.about or HTTPStatus(answer.status).phrase, "content": content}
+
+
+def _add_access(operation: JsonSchema, method: str, roles: Sequence[str]) -> None:
     operation["security"] = [{"token": []}]
     operation["x-roles"] = list(roles)
     told = operation.get("description", "")

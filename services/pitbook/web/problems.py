@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from http import HTTPStatus
-from typing import Any
+from typing import Annotated, NotRequired, TypedDict
 
 import psycopg
 import structlog
@@ -13,6 +13,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed, RequestEntityTo
 
 from pitbook.errors import InvalidError, RefusalError, UnavailableError
 from pitbook.web.bodies import too_large
+from pitbook_domain.answers import about
 from pitbook_domain.errors import Fault, FieldError
 
 PROBLEM_TYPE = "application/problem+json"
@@ -27,12 +28,19 @@ class FaultSchema(Schema):
     id = fields.String(metadata={"description": "The refused event's id."})
 
 
-class ProblemSchema(Schema):
-    type = fields.String()
-    title = fields.String()
-    status = fields.Integer()
-    detail = fields.String()
-    errors = fields.List(fields.Nested(FaultSchema))
+class FaultAnswer(TypedDict):
+    row: Annotated[int | None, about("Counted from 1.")]
+    field: str | None
+    message: str
+    id: NotRequired[Annotated[str, about("The refused event's id.")]]
+
+
+class Problem(TypedDict):
+    type: str
+    title: str
+    status: int
+    detail: str
+    errors: list[FaultAnswer]
 
 
 def as_refusal(error: Exception) -> RefusalError:
@@ -61,13 +69,14 @@ def as_refusal(error: Exception) -> RefusalError:
 
 def answer_problem(error: Exception) -> Response:
     refusal = as_refusal(error)
-    response = jsonify(
+    problem = Problem(
         type="about:blank",
         title=HTTPStatus(refusal.status).phrase,
         status=refusal.status,
         detail=refusal.detail,
         errors=describe_faults(refusal.faults[:MAX_ERRORS]),
     )
+    response = jsonify(problem)
     response.status_code, response.mimetype = refusal.status, PROBLEM_TYPE
     if refusal.status in RETRY_AFTER_SECONDS:
         response.headers["Retry-After"] = str(RETRY_AFTER_SECONDS[refusal.status])
@@ -78,9 +87,12 @@ def answer_problem(error: Exception) -> Response:
     return response
 
 
-def describe_faults(faults: Sequence[Fault]) -> list[dict[str, Any]]:
-    return [
-        {"row": fault.row, "field": fault.field, "message": fault.message}
-        | ({"id": fault.id} if fault.id else {})
-        for fault in faults
-    ]
+def describe_faults(faults: Sequence[Fault]) -> list[FaultAnswer]:
+    return [_describe_fault(fault) for fault in faults]
+
+
+def _describe_fault(fault: Fault) -> FaultAnswer:
+    answer = FaultAnswer(row=fault.row, field=fault.field, message=fault.message)
+    if fault.id:
+        answer["id"] = fault.id
+    return answer

@@ -1,8 +1,8 @@
-"""How a capability declares its routes: marshmallow checks requests and describes answers."""
+"""How a capability declares its routes: marshmallow reads requests, and types describe answers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
-from typing import Any, Protocol, cast
+from typing import Any, NamedTuple, Protocol, cast
 
 from flask import Request, current_app
 from flask_smorest import Blueprint
@@ -22,6 +22,13 @@ MAX_DEPTH = 12
 
 class Decorator(Protocol):
     def __call__(self, view: View, /) -> View: ...
+
+
+class Answer(NamedTuple):
+    status: int
+    shape: object
+    files: tuple[str, ...]
+    about: str
 
 
 def current_book() -> Book:
@@ -99,9 +106,18 @@ class Routes:
         """Pass the JSON body's fields as keywords."""
         return cast(Decorator, self.blueprint.arguments(schema, as_kwargs=True))
 
-    def answers(self, schema: type[Schema], status: int = 200) -> Decorator:
-        """Describe the answer. The view returns it as JSON values, or `(answer, status)`."""
-        describe = self.blueprint.alt_response(status, schema=schema, success=True)
+    def answers(
+        self, shape: object, status: int = 200, *, files: Iterable[str] = (), about: str = ""
+    ) -> Decorator:
+        """Describe one status's answer: its JSON's type, or None, and the media types of files.
+
+        The view returns that type or a `Response`. With several statuses, `(answer, status)`.
+        """
+        describe: Any = lambda view: view  # noqa: E731
+        if isinstance(shape, type) and issubclass(shape, Schema):
+            describe = self.blueprint.alt_response(status, schema=shape, success=True)
+            shape = None
+        declared = Answer(status, shape, tuple(files), about)
 
         def decorate(view: View) -> View:
             @wraps(view)
@@ -109,6 +125,7 @@ class Routes:
                 result = view(*args, **keywords)
                 return (result, status) if isinstance(result, dict | list) else result
 
+            vars(answer)["answers"] = (declared, *getattr(view, "answers", ()))
             return cast(View, describe(answer))
 
         return decorate
