@@ -1,16 +1,20 @@
 """The events that the book itself adds to a table's or a cage's stream, and reading any event."""
 
-from typing import Any
+from typing import TypeAlias
 
 import msgspec
 from msgspec import Struct
 
-from pitbook_domain.events import BoxEvent, Event, RoundEvent, SentEvent
+from pitbook_domain import catalogue
+from pitbook_domain.catalogue import Affects, Fields, decode, decoder_of, upgraded
+from pitbook_domain.events import CAGE, TABLE, BoxEvent, Event, RoundEvent, SentEvent
 from pitbook_domain.round.dossier import Mark, Setup
 
 
 class CashierPaid(BoxEvent, tag="cashier_paid", kw_only=True):
     """A payout made away from the table. A negative amount is a repayment."""
+
+    AFFECTS = Affects.PAYMENT
 
     amount: str
     player: str | None = None
@@ -20,7 +24,7 @@ class CashierPaid(BoxEvent, tag="cashier_paid", kw_only=True):
     reconciliation: str | None = None
 
 
-Correctable = SentEvent | CashierPaid
+Correctable: TypeAlias = SentEvent | CashierPaid
 
 
 class Change(Struct, tag_field="op", frozen=True, omit_defaults=True):
@@ -74,6 +78,8 @@ RoundChange = Correction | Enter | Void | Refund | Adjust
 class RoundAmended(RoundEvent, tag="round_amended", kw_only=True):
     """What an approved amendment does to one round. Its `at` is when the money moved."""
 
+    AFFECTS = Affects.HISTORY
+
     amendment: str
     changes: list[RoundChange] = msgspec.field(default_factory=list)
     # Given where the round is entered, or where the table's rules or dealer were corrected.
@@ -83,9 +89,16 @@ class RoundAmended(RoundEvent, tag="round_amended", kw_only=True):
     # Given where it corrects the shoe in play: how many more, or fewer, of each card are out.
     dealt: dict[str, int] | None = None
 
+    @classmethod
+    def upgrade(cls, fields: Fields, _version: int) -> Fields:
+        return _with_events_upgraded(fields)
+
 
 class TableAmended(Event, tag="table_amended", kw_only=True):
     """What an approved amendment does to the events outside rounds of a `table` or a `cage`."""
+
+    STREAMS = (TABLE, CAGE)
+    AFFECTS = Affects.HISTORY
 
     amendment: str
     changes: list[Correction]
@@ -94,14 +107,39 @@ class TableAmended(Event, tag="table_amended", kw_only=True):
     # As in `RoundAmended`.
     dealt: dict[str, int] | None = None
 
+    @classmethod
+    def upgrade(cls, fields: Fields, _version: int) -> Fields:
+        return _with_events_upgraded(fields)
 
-_DECODER: msgspec.json.Decoder[Any] = msgspec.json.Decoder(
-    Correctable | RoundAmended | TableAmended
-)
+
+class RoundResettled(RoundEvent, tag="round_resettled", kw_only=True):
+    """The round was judged again, by this `judge`. Its `at` is when the money moved."""
+
+    AFFECTS = Affects.HISTORY
+
+    judge: int
+
+
+def _with_events_upgraded(amended: Fields) -> Fields:
+    for change in amended.get("changes", ()):
+        for name in change.keys() & {"corrected", "inserted"}:
+            change[name] = upgraded(change[name], Event)
+        if "events" in change:
+            change["events"] = [upgraded(event, Event) for event in change["events"]]
+    return amended
+
+
+_read_todays = decoder_of(Event)
 
 
 def read_event(body: bytes, seq: int) -> Event:
-    """The event that a stored body holds."""
-    event: Event = _DECODER.decode(body)
+    """The event that a table's or a cage's stored body holds."""
+    # The first step of `decode`, repeated here to save two calls on every event of play.
+    try:
+        event: Event = _read_todays(body)
+        if event.v != catalogue.FORMAT_VERSION:
+            event = decode(body, Event)
+    except msgspec.ValidationError:
+        event = decode(body, Event)
     event.seq = seq
     return event

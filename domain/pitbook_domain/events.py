@@ -5,18 +5,22 @@ the currency's decimals, `at` is in UTC and rules are spelled out.
 """
 
 from datetime import date, datetime
-from typing import Annotated, Any, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
+from pitbook_domain import catalogue
+from pitbook_domain.catalogue import Affects, Stored, kinds_of, type_of, types_of, union_of
 from pitbook_domain.rules import HouseRules, Preset
 from pitbook_domain.text import Amount, Id, Kind, Name, Prose, TableId
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = catalogue.FORMAT_VERSION
 MAX_BOX = 100
 MAX_HAND = 32
 MAX_ROUND_EVENTS = 50_000
-END_TYPES = ("round_ended", "round_voided")
+
+TABLE = "table:"
+CAGE = "cage:"
 
 # The book fills these in. A sender who gives one is told that there is no such field.
 BOOK_FIELDS = ("v", "gaming_day", "salt", "seq")
@@ -33,9 +37,7 @@ Tender = Literal["cash", "card", "cheque", "marker"]
 Recipient = Literal["player", "dealer"]
 
 
-class Event(
-    Struct, tag_field="type", kw_only=True, omit_defaults=True, forbid_unknown_fields=True, gc=False
-):
+class Event(Stored, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     id: Name
     at: Moment
     meta: SenderMeta | None = None
@@ -45,12 +47,10 @@ class Event(
     # The position in its stream: set when read, and no part of the stored body.
     seq: int = 0
 
-    @property
-    def type(self) -> str:
-        return str(self.__struct_config__.tag)
-
 
 class TableEvent(Event, kw_only=True):
+    STREAMS = (TABLE,)
+
     table: TableId
 
 
@@ -67,6 +67,8 @@ class HandEvent(BoxEvent, kw_only=True):
 
 
 class TableOpened(TableEvent, tag="table_opened", kw_only=True):
+    AFFECTS = Affects.STATION | Affects.COUNT | Affects.COUNT_SHEET
+
     currency: Currency
     rules: Preset | HouseRules | None = None
     dealer: Name | None = None
@@ -76,23 +78,34 @@ class TableOpened(TableEvent, tag="table_opened", kw_only=True):
 
 
 class RulesChanged(TableEvent, tag="rules_changed", kw_only=True):
+    AFFECTS = Affects.STATION
+
     rules: Preset | HouseRules
 
 
 class DealerChanged(TableEvent, tag="dealer_changed", kw_only=True):
+    AFFECTS = Affects.STATION
+
     dealer: Name
 
 
 class ShoeShuffled(TableEvent, tag="shoe_shuffled", kw_only=True):
+    AFFECTS = Affects.STATION | Affects.SHOE
+
     shoe: Name | None = None
 
 
 class CardBurned(TableEvent, tag="card_burned", kw_only=True):
+    AFFECTS = Affects.SHOE
+
     card: CardText | None = None
 
 
 class ChipsBought(Event, tag="chips_bought", kw_only=True):
     """A buy-in: at a `table`, or at a `cage` with its `currency`."""
+
+    STREAMS = (TABLE, CAGE)
+    AFFECTS = Affects.COUNT
 
     amount: Amount
     table: TableId | None = None
@@ -103,6 +116,9 @@ class ChipsBought(Event, tag="chips_bought", kw_only=True):
 
 
 class ChipsCashed(Event, tag="chips_cashed", kw_only=True):
+    STREAMS = (CAGE,)
+    AFFECTS = Affects.NOTHING
+
     cage: Id
     currency: Currency
     amount: Amount
@@ -111,43 +127,59 @@ class ChipsCashed(Event, tag="chips_cashed", kw_only=True):
 
 
 class FillReceived(TableEvent, tag="fill_received", kw_only=True):
+    AFFECTS = Affects.COUNT | Affects.COUNT_SHEET
+
     amount: Amount
     slip: Name
 
 
 class CreditSent(TableEvent, tag="credit_sent", kw_only=True):
+    AFFECTS = Affects.COUNT | Affects.COUNT_SHEET
+
     amount: Amount
     slip: Name
 
 
 class ChipsCounted(TableEvent, tag="chips_counted", kw_only=True):
+    AFFECTS = Affects.COUNT | Affects.COUNT_SHEET
+
     chips: Amount
     day: date | None = None
 
 
 class TableClosed(TableEvent, tag="table_closed", kw_only=True):
+    AFFECTS = Affects.STATION | Affects.COUNT | Affects.COUNT_SHEET
+
     chips: Amount | None = None
     day: date | None = None
 
 
 class DropCounted(TableEvent, tag="drop_counted", kw_only=True):
+    AFFECTS = Affects.COUNT | Affects.COUNT_SHEET
+
     amount: Amount
     day: date
 
 
 class BetPlaced(BoxEvent, tag="bet_placed", kw_only=True):
+    AFFECTS = Affects.PLAY
+
     amount: Amount
     player: Name | None = None
     kind: Kind = "main"
 
 
 class BetWithdrawn(BoxEvent, tag="bet_withdrawn", kw_only=True):
+    AFFECTS = Affects.PLAY
+
     amount: Amount
     player: Name | None = None
     kind: Kind = "main"
 
 
 class CardDealt(HandEvent, tag="card_dealt", kw_only=True):
+    AFFECTS = Affects.PLAY
+
     to: Recipient
     card: CardText | None = None
     face_down: bool = False
@@ -156,88 +188,78 @@ class CardDealt(HandEvent, tag="card_dealt", kw_only=True):
 
 
 class CardRevealed(HandEvent, tag="card_revealed", kw_only=True):
+    AFFECTS = Affects.PLAY
+
     to: Recipient
     card: CardText
 
 
 class Hit(HandEvent, tag="hit", kw_only=True):
-    pass
+    AFFECTS = Affects.PLAY
 
 
 class Stood(HandEvent, tag="stood", kw_only=True):
-    pass
+    AFFECTS = Affects.PLAY
 
 
 class Surrendered(HandEvent, tag="surrendered", kw_only=True):
-    pass
+    AFFECTS = Affects.PLAY
 
 
 class Doubled(HandEvent, tag="doubled", kw_only=True):
+    AFFECTS = Affects.PLAY
+
     amount: Amount | None = None
     players: Players | None = None
 
 
 class Split(HandEvent, tag="split", kw_only=True):
+    AFFECTS = Affects.PLAY
+
     players: Players | None = None
 
 
 class InsuranceTaken(BoxEvent, tag="insurance_taken", kw_only=True):
+    AFFECTS = Affects.PLAY
+
     amount: Amount
     player: Name | None = None
 
 
 class InsuranceDeclined(BoxEvent, tag="insurance_declined", kw_only=True):
+    AFFECTS = Affects.PLAY
+
     player: Name | None = None
 
 
 class EvenMoneyTaken(BoxEvent, tag="even_money_taken", kw_only=True):
+    AFFECTS = Affects.PLAY
+
     player: Name | None = None
 
 
 class PayoutMade(BoxEvent, tag="payout_made", kw_only=True):
+    AFFECTS = Affects.PAYMENT
+
     amount: Amount
     player: Name | None = None
     kind: Kind = "main"
 
 
 class RoundEnded(RoundEvent, tag="round_ended", kw_only=True):
-    pass
+    AFFECTS = Affects.PLAY | Affects.END
 
 
 class RoundVoided(RoundEvent, tag="round_voided", kw_only=True):
+    AFFECTS = Affects.PLAY | Affects.END
+
     reason: Prose
 
 
-SentEvent = (
-    TableOpened
-    | RulesChanged
-    | DealerChanged
-    | ShoeShuffled
-    | CardBurned
-    | ChipsBought
-    | ChipsCashed
-    | FillReceived
-    | CreditSent
-    | ChipsCounted
-    | TableClosed
-    | DropCounted
-    | BetPlaced
-    | BetWithdrawn
-    | CardDealt
-    | CardRevealed
-    | Hit
-    | Stood
-    | Surrendered
-    | Doubled
-    | Split
-    | InsuranceTaken
-    | InsuranceDeclined
-    | EvenMoneyTaken
-    | PayoutMade
-    | RoundEnded
-    | RoundVoided
-)
-
-SENT_TYPES: dict[str, type[Event]] = {
-    kind.__struct_config__.tag: kind for kind in get_args(SentEvent)
-}
+# A feed may send what is defined above, and nothing else.
+SENT_TYPES: dict[str, type[Event]] = {type_of(kind): kind for kind in kinds_of(Event)}
+END_TYPES = types_of(Event, Affects.END)
+if TYPE_CHECKING:
+    SentEvent: TypeAlias = Event
+else:
+    SentEvent = union_of(Event)

@@ -1,10 +1,11 @@
 """The names of the streams that hold a table's or a cage's events."""
 
+from pitbook_domain import events
 from pitbook_domain.book_events import TableAmended
 from pitbook_domain.events import ChipsBought, ChipsCashed, Event, TableEvent
 
-TABLE = "table:"
-CAGE = "cage:"
+TABLE = events.TABLE
+CAGE = events.CAGE
 SETTLED = "settled:"
 
 

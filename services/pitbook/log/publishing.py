@@ -1,8 +1,8 @@
 """Appending what staff and workers do. These streams are projected as they are written."""
 
 import secrets
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -11,11 +11,45 @@ from pitbook.log.book import Book
 from pitbook.log.projector import Batch, project
 from pitbook.log.records import Record
 from pitbook_domain.canonical import canonical
-from pitbook_domain.events import FORMAT_VERSION
+from pitbook_domain.catalogue import (
+    FORMAT_VERSION,
+    StaffEvent,
+    Stored,
+    decode,
+    decode_in,
+    kind_in,
+)
 
 # The sender of what the book does by itself, and of what a command does. No user has these names.
 SYSTEM = "(pitbook)"
 SHELL = "(shell)"
+
+S = TypeVar("S", bound=Stored)
+
+
+def publish_event(book: Book, sender: str, event: StaffEvent, topic: str | None = None) -> Record:
+    """Append an event to each stream that it declares, and project it. Gives the first record."""
+    body = canonical(event)
+    # What cannot be read back would stop every later rebuild.
+    decode(body, type(event))
+    with book.transaction():
+        records = [
+            _append(book, stream, sender, event.type, topic, body) for stream in event.STREAMS
+        ]
+    return records[0]
+
+
+def event_of(record: Record) -> Stored:
+    """The event that a record holds: a `Foreign` one where the catalogue lacks its type."""
+    return decode_in(record.stream, record.type, record.body)
+
+
+def events_among(records: Iterable[Record], family: type[S]) -> Iterator[tuple[Record, S]]:
+    """The records that hold an event of this class or below it, each with its event."""
+    for record in records:
+        kind = kind_in(record.stream, record.type)
+        if kind is not None and issubclass(kind, family):
+            yield record, decode(record.body, kind)
 
 
 def publish(
@@ -26,17 +60,25 @@ def publish(
     fields: Mapping[str, object],
     topic: str | None = None,
 ) -> Record:
-    """Append one event, with `type` and `v` added to its fields, and project it."""
-    event_id = secrets.token_hex(8)
+    """For a program's own types: append one event, with `type` and `v` added to its fields."""
     body = canonical({**fields, "type": kind, "v": FORMAT_VERSION})
-    with book.transaction() as connection:
+    with book.transaction():
+        return _append(book, stream, sender, kind, topic, body)
+
+
+def fields_of(record: Record) -> dict[str, Any]:
+    """For a program's own types: the body just as it is stored."""
+    return msgspec.json.decode(record.body, type=dict[str, Any])
+
+
+def _append(
+    book: Book, stream: str, sender: str, kind: str, topic: str | None, body: bytes
+) -> Record:
+    event_id = secrets.token_hex(8)
+    with book.connection() as connection:
         heads = lock(connection, [stream])
         head = append(connection, sender, {stream: [(event_id, kind, topic, body)]}, heads)[stream]
         record = Record(stream, head.seq, event_id, kind, topic, sender, head.now, body, head.hash)
         at_once = [projector for projector in book.projectors if not projector.is_deferred]
         project(connection, at_once, [Batch(stream, [record])])
     return record
-
-
-def fields_of(record: Record) -> dict[str, Any]:
-    return msgspec.json.decode(record.body, type=dict[str, Any])
