@@ -48,7 +48,7 @@ def unit_opened(event: TableOpened) -> Unit:
     """A stored opening's unit is that of its chip, whatever the currency's decimals are today."""
     if event.v and isinstance(event.rules, HouseRules) and isinstance(event.rules.chip, str):
         return Unit.of_stored(event.currency, event.rules.chip)
-    return unit_of(event.currency)
+    return unit_of(event.currency, getattr(event, "decimals", None))
 
 
 def opened(event: TableOpened, shoe: str | None = None) -> Station:

@@ -14,16 +14,20 @@ from pitbook_domain.events import (
     MAX_ROUND_EVENTS,
     BetPlaced,
     CardDealt,
+    ChipsBought,
+    ChipsCashed,
     Event,
     RoundEnded,
     RoundEvent,
     RoundVoided,
     TableOpened,
 )
+from pitbook_domain.money import Money
 from pitbook_domain.streams import name_of, stream_of
 
 LATE_BET_GRACE = timedelta(minutes=5)
 ENDS = (RoundEnded, RoundVoided)
+_EXCHANGES = (ChipsBought, ChipsCashed)
 
 
 @dataclass(slots=True)
@@ -103,4 +107,9 @@ def _is_same(known: Event, event: Event, sent_by_others: set[str], ended: set[st
         # Otherwise "duplicate" would confirm a stranger's guess at a card that is still hidden.
         if known.id in sent_by_others and known.round not in ended:
             known.card = event.card
+    if isinstance(known, _EXCHANGES) and isinstance(event, _EXCHANGES):
+        # A cage fixes no scale, so a currency may have gained decimals since this was stored.
+        code = known.currency or ""
+        if Money.of_stored(code, known.amount) == Money.of_stored(code, event.amount):
+            known.amount = event.amount
     return encode_sorted(known) == encode_sorted(event)

@@ -1,4 +1,4 @@
-"""The checks on a batch that need no lock: values, time, and the currency of each table."""
+"""The checks on a batch that need no lock: values, time, and the unit of each table."""
 
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime, timedelta
@@ -17,6 +17,7 @@ from pitbook_domain.events import (
     TableOpened,
 )
 from pitbook_domain.gaming_day import Calendar
+from pitbook_domain.money import Unit, unit_of
 from pitbook_domain.streams import TABLE, name_of, stream_of
 
 MAX_AHEAD = timedelta(days=1)
@@ -29,16 +30,20 @@ class CurrencyChangeError(FieldError):
 
 
 class Screening:
-    def __init__(self, currencies: Mapping[str, str], calendar: Calendar, now: datetime) -> None:
-        """`currencies` has each table of the batch that the book knows."""
-        self._currencies = dict(currencies)
+    def __init__(
+        self, currencies: Mapping[str, Unit | str], calendar: Calendar, now: datetime
+    ) -> None:
+        """`currencies` has the unit of each table of the batch that the book knows."""
+        self._units: dict[str, Unit] = {}
+        self.learn(currencies)
         self._calendar = calendar
         self._latest = now + MAX_AHEAD
         self._day, self._day_starts, self._day_ends = "", EARLIEST, EARLIEST
 
-    def learn(self, currencies: Mapping[str, str]) -> None:
+    def learn(self, currencies: Mapping[str, Unit | str]) -> None:
         """Add the known tables of a further batch."""
-        self._currencies.update(currencies)
+        for table, unit in currencies.items():
+            self._units[table] = unit_of(unit) if isinstance(unit, str) else unit
 
     def screen(self, rows: Iterable[Row]) -> tuple[ByStream, list[Fault]]:
         """Put each event in its stored form, in place, and sort them by stream."""
@@ -68,7 +73,7 @@ class Screening:
             raise FieldError("It is over a day ahead. Check the sender's clock.", "at")
         if isinstance(event, RoundEvent):
             stream = TABLE + event.table
-            normalise(event, self._currency_of(event.table))
+            normalise(event, self._unit_at(event.table))
         else:
             stream = self._screen_outside_rounds(event)
         event.v, event.gaming_day = FORMAT_VERSION, self._day
@@ -79,23 +84,39 @@ class Screening:
             check_place(event)
         stream = stream_of(event)
         if isinstance(event, TableOpened):
-            normalise(event, event.currency)
-            kept = self._currencies.setdefault(event.table, event.currency)
-            if kept != event.currency:
-                raise CurrencyChangeError(
-                    f"Table {quoted(event.table)} plays in {kept} for good. "
-                    f"Open it under another id for {event.currency}.",
-                    "currency",
-                )
+            self._open(event)
         elif isinstance(event, ChipsBought | ChipsCashed) and event.currency is not None:
             normalise(event, event.currency)
         else:
-            normalise(event, self._currency_of(name_of(stream)))
+            normalise(event, self._unit_at(name_of(stream)))
         return stream
 
-    def _currency_of(self, table: str) -> str:
+    def _open(self, event: TableOpened) -> None:
+        """The first opening fixes a table's currency and its decimals."""
+        decimals = getattr(event, "decimals", None)
+        kept = self._units.get(event.table)
+        if kept is not None and kept.code == event.currency:
+            if decimals not in (None, kept.decimals):
+                raise CurrencyChangeError(
+                    f"Table {quoted(event.table)} counts in {kept.decimals} decimals for good. "
+                    f"Open it under another id for {decimals}.",
+                    "decimals",
+                )
+            normalise(event, kept)
+            return
+        unit = unit_of(event.currency, decimals)
+        normalise(event, unit)
+        if kept is not None:
+            raise CurrencyChangeError(
+                f"Table {quoted(event.table)} plays in {kept.code} for good. "
+                f"Open it under another id for {event.currency}.",
+                "currency",
+            )
+        self._units[event.table] = unit
+
+    def _unit_at(self, table: str) -> Unit:
         try:
-            return self._currencies[table]
+            return self._units[table]
         except KeyError:
             raise FieldError(never_opened(table), "table") from None
 

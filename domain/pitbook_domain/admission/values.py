@@ -14,7 +14,7 @@ from pitbook_domain.admission.shape import check_text
 from pitbook_domain.canonical import UNSAFE_INTEGER
 from pitbook_domain.cards import CARDS, read_card
 from pitbook_domain.errors import FieldError, quoted
-from pitbook_domain.money import decimals_of, read_amount, write_amount
+from pitbook_domain.money import Unit, unit_of
 from pitbook_domain.rules import HouseRules, spell_out
 
 EARLIEST = datetime(1970, 1, 1, tzinfo=UTC)
@@ -25,10 +25,11 @@ MAX_META_TEXT = 1000
 _SMALLEST_FRACTION = Decimal("0.0001")
 
 
-def normalise(event: ev.Event, currency: str) -> None:
+def normalise(event: ev.Event, currency: Unit | str) -> None:
     """Rewrite a well-shaped event in place. `currency` is its table's or its own."""
+    unit = unit_of(currency) if isinstance(currency, str) else currency
     for step in _STEPS[type(event)]:
-        step(event, currency)
+        step(event, unit)
     if event.meta is not None:
         event.meta = {_meta_key(k): _meta_value(k, v) for k, v in event.meta.items()} or None
 
@@ -49,54 +50,50 @@ def check_place(event: ev.ChipsBought) -> None:
 
 
 @lru_cache(maxsize=8192)
-def _stored_amount(text: str, currency: str, field: str, may_be_zero: bool) -> str:
-    amount = read_amount(text, currency, field)
+def _stored_amount(text: str, unit: Unit, field: str, may_be_zero: bool) -> str:
+    amount = unit.read(text, field)
     if amount == 0 and not may_be_zero:
         raise FieldError("It must be more than zero.", field)
-    return write_amount(amount, currency)
+    return unit.write(amount)
 
 
-def _amount(event: Any, currency: str) -> None:
+def _amount(event: Any, unit: Unit) -> None:
     if event.amount is not None:
-        event.amount = _stored_amount(event.amount, currency, "amount", False)
+        event.amount = _stored_amount(event.amount, unit, "amount", False)
 
 
-def _amount_or_zero(event: Any, currency: str) -> None:
-    event.amount = _stored_amount(event.amount, currency, "amount", True)
+def _amount_or_zero(event: Any, unit: Unit) -> None:
+    event.amount = _stored_amount(event.amount, unit, "amount", True)
 
 
-def _kind(event: Any, _currency: str) -> None:
+def _kind(event: Any, _unit: Unit) -> None:
     # msgspec leaves a default out of the stored form only if it is the very same object.
     event.kind = intern(event.kind) if event.kind == "main" else event.kind
 
 
-def _chips(event: Any, currency: str) -> None:
+def _chips(event: Any, unit: Unit) -> None:
     if event.chips is not None:
-        event.chips = _stored_amount(event.chips, currency, "chips", True)
+        event.chips = _stored_amount(event.chips, unit, "chips", True)
 
 
-def _card(event: Any, _currency: str) -> None:
+def _card(event: Any, _unit: Unit) -> None:
     if event.card is not None and event.card not in CARDS:
         event.card = read_card(event.card)
 
 
-def _dealt_card(event: ev.CardDealt, currency: str) -> None:
+def _dealt_card(event: ev.CardDealt, unit: Unit) -> None:
     if event.card in CARDS:
         return
     if event.card is None and not event.face_down:
         raise FieldError("It is missing: only a face-down card may be unknown.", "card")
-    _card(event, currency)
+    _card(event, unit)
 
 
-def _currency(_event: ev.Event, currency: str) -> None:
-    decimals_of(currency)
+def _rules(event: ev.TableOpened | ev.RulesChanged, unit: Unit) -> None:
+    event.rules = HouseRules(**structs.asdict(spell_out(event.rules or "classic", unit)))
 
 
-def _rules(event: ev.TableOpened | ev.RulesChanged, currency: str) -> None:
-    event.rules = HouseRules(**structs.asdict(spell_out(event.rules or "classic", currency)))
-
-
-def _day(event: Any, _currency: str) -> None:
+def _day(event: Any, _unit: Unit) -> None:
     if event.day is not None and not EARLIEST.date() <= event.day < LAST_DAY:
         raise FieldError(f"The year {event.day.year} cannot be right.", "day")
 
@@ -133,13 +130,13 @@ def _meta_number(number: Decimal, field: str) -> object:
     return _meta_value(field.removeprefix("meta."), str(number))
 
 
-_Step = Callable[[Any, str], None]
+_Step = Callable[[Any, Unit], None]
 _STEPS: dict[type[ev.Event], tuple[_Step, ...]] = dict.fromkeys(ev.SENT_TYPES.values(), ()) | {
-    ev.TableOpened: (_currency, _rules, _chips),
+    ev.TableOpened: (_rules, _chips),
     ev.RulesChanged: (_rules,),
     ev.CardBurned: (_card,),
-    ev.ChipsBought: (_currency, _amount),
-    ev.ChipsCashed: (_currency, _amount),
+    ev.ChipsBought: (_amount,),
+    ev.ChipsCashed: (_amount,),
     ev.FillReceived: (_amount,),
     ev.CreditSent: (_amount,),
     ev.ChipsCounted: (_chips, _day),

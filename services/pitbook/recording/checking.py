@@ -16,8 +16,8 @@ from pitbook.files.options import ReadOptions
 from pitbook.files.reading import Reading
 from pitbook.log.book import Book
 from pitbook.log.publishing import SHELL
-from pitbook.log.reading import heads
-from pitbook.recording.histories import currencies_of, read_histories
+from pitbook.log.reading import heads, read_ids
+from pitbook.recording.histories import read_histories, units_of
 from pitbook.recording.scratch import Scratch
 from pitbook.recording.service import new_salt
 from pitbook_domain.admission.body import shape_rows
@@ -27,8 +27,9 @@ from pitbook_domain.admission.shape import number_as_text
 from pitbook_domain.admission.values import in_utc
 from pitbook_domain.canonical import encode_sorted
 from pitbook_domain.errors import Fault, FieldError
+from pitbook_domain.events import ChipsBought, ChipsCashed, Event
 from pitbook_domain.gaming_day import Calendar
-from pitbook_domain.streams import TABLE
+from pitbook_domain.streams import TABLE, stream_of
 
 BATCH_ROWS = 5000
 SHOWN_FAULTS = 20
@@ -60,15 +61,11 @@ class FileCheck:
     def _check_batch(self, values: list[tuple[int, object]]) -> list[Fault]:
         rows, faults = shape_rows(values)
         if self._book is not None:
-            self._screening.learn(currencies_of(self._book, tables_of(rows)))
+            self._screening.learn(units_of(self._book, tables_of(rows)))
         batch, refused = self._screening.screen(rows)
         if faults or refused:
             return faults + refused
-        for _, event in rows:
-            if event.id == _TO_BE_DERIVED:
-                content = encode_sorted(structs.replace(event, v=0, gaming_day=""))
-                digest = sha256(content).hexdigest()[:24]
-                event.id = f"{digest}-{self._scratch.count_alike(digest)}"
+        self._derive_ids([event for _, event in rows if event.id == _TO_BE_DERIVED])
         place = {id(event): (n, row) for n, (row, event) in enumerate(rows)}
         new = []
         for stream, history in self._histories(batch):
@@ -79,6 +76,28 @@ class FileCheck:
             new += [(*place[id(event)], stream, event) for event in admitted.events]
         self._scratch.keep_events([kept[1:] for kept in sorted(new)])
         return faults
+
+    def _derive_ids(self, events: list[Event]) -> None:
+        """An id comes from the stored form, so importing a file again adds nothing.
+
+        Format 1 stored a cage's forints, among others, without decimals. Where the book has an
+        exchange under the id of that form, it keeps that id.
+        """
+        earlier: dict[str, dict[str, Event]] = {}
+        for event in events:
+            digest = _digest(event)
+            alike = self._scratch.count_alike(digest)
+            if isinstance(event, ChipsBought | ChipsCashed) and event.cage and self._book:
+                whole, _, fraction = event.amount.partition(".")
+                if fraction and not int(fraction):
+                    was = f"{_digest(structs.replace(event, amount=whole))}-{alike}"
+                    earlier.setdefault(stream_of(event), {})[was] = event
+            event.id = f"{digest}-{alike}"
+        if earlier and self._book is not None:
+            with self._book.connection() as connection:
+                for stream, by_id in earlier.items():
+                    for record in read_ids(connection, stream, by_id):
+                        by_id[record.id].id = record.id
 
     def _histories(self, batch: ByStream) -> Iterator[tuple[str, History]]:
         histories = {stream: History(awaits_opening=stream.startswith(TABLE)) for stream in batch}
@@ -105,6 +124,10 @@ class FileCheck:
             except FieldError as error:
                 return error
         return raw
+
+
+def _digest(event: Event) -> str:
+    return sha256(encode_sorted(structs.replace(event, v=0, gaming_day=""))).hexdigest()[:24]
 
 
 def _wall_clock(text: str) -> datetime | None:

@@ -10,29 +10,31 @@ from pitbook_domain.admission.history import History
 from pitbook_domain.admission.screening import ByStream
 from pitbook_domain.book_events import read_event
 from pitbook_domain.events import END_TYPES, MAX_ROUND_EVENTS, BetPlaced, RoundEvent, TableOpened
+from pitbook_domain.money import Unit
+from pitbook_domain.station import unit_opened
 from pitbook_domain.streams import TABLE, table_stream
 
-# A table's currency is that of its first event, for good, so it is read once.
-_CURRENCIES: WeakKeyDictionary[Book, dict[str, str]] = WeakKeyDictionary()
+# A table's unit is that of its first event, for good, so it is read once.
+_UNITS: WeakKeyDictionary[Book, dict[str, Unit]] = WeakKeyDictionary()
 
 
-def currencies_of(book: Book, tables: Iterable[str]) -> dict[str, str]:
-    known = _CURRENCIES.setdefault(book, {})
-    currencies = {}
+def units_of(book: Book, tables: Iterable[str]) -> dict[str, Unit]:
+    known = _UNITS.setdefault(book, {})
+    units = {}
     for table in tables:
         if table not in known:
             with book.connection() as connection:
-                if currency := read_currency(connection, table_stream(table)):
-                    known[table] = currency
+                if unit := read_unit(connection, table_stream(table)):
+                    known[table] = unit
         if table in known:
-            currencies[table] = known[table]
-    return currencies
+            units[table] = known[table]
+    return units
 
 
-def read_currency(connection: Connection, stream: str) -> str | None:
+def read_unit(connection: Connection, stream: str) -> Unit | None:
     for record in read_page(connection, stream, limit=1):
         if isinstance(first := read_event(record.body, record.seq), TableOpened):
-            return first.currency
+            return unit_opened(first)
     return None
 
 

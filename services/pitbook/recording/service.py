@@ -14,13 +14,15 @@ from pitbook.log.appending import append, append_if_unmoved, lock, peek
 from pitbook.log.book import Book
 from pitbook.log.nudging import CATCH_UP, SETTLE_QUEUE
 from pitbook.log.records import Entry, Head
-from pitbook.recording.histories import currencies_of, read_currency, read_histories
+from pitbook.recording.histories import read_histories, read_unit, units_of
 from pitbook_domain.admission.body import Row, shape_rows
 from pitbook_domain.admission.history import admit
 from pitbook_domain.admission.screening import ByStream, Screening, tables_of
 from pitbook_domain.canonical import encode_sorted
 from pitbook_domain.errors import Fault, quoted
 from pitbook_domain.events import END_TYPES, Event, RoundEvent, TableOpened
+from pitbook_domain.money import Unit
+from pitbook_domain.station import unit_opened
 from pitbook_domain.streams import stream_of
 
 
@@ -50,7 +52,7 @@ def record(
 ) -> Recorded:
     if user.tables or not user.has("feed"):
         _check_rights(user, rows)
-    screening = Screening(currencies_of(book, tables_of(rows)), book.calendar, datetime.now(UTC))
+    screening = Screening(units_of(book, tables_of(rows)), book.calendar, datetime.now(UTC))
     batch, faults = screening.screen(rows)
     faults += misshapen
     if faults and not partial:
@@ -130,7 +132,7 @@ def _append_new(
         for stream, rows in batch.items():
             row, first = rows[0]
             if isinstance(first, TableOpened) and sizes[stream]:
-                _check_currency(read_currency(connection, stream), row, first)
+                _check_unit(read_unit(connection, stream), row, first)
             admitted = admit(rows, histories[stream], new_salt)
             entries[stream] = [entry_of(event) for event in admitted.events]
             result.recorded += len(admitted.events)
@@ -151,11 +153,18 @@ def _nudge(book: Book, entries: Iterable[Entry]) -> None:
     book.nudge(CATCH_UP, SETTLE_QUEUE, can_wait=not ends_a_round)
 
 
-def _check_currency(currency: str | None, row: int, opening: TableOpened) -> None:
+def _check_unit(unit: Unit | None, row: int, opening: TableOpened) -> None:
     """Another sender may have opened the table between the screening and the lock."""
-    if currency != opening.currency:
-        cause = f"Table {quoted(opening.table)} has just been opened in {currency}."
-        raise refusal_of([Fault(row, "currency", cause, is_conflict=True)])
+    if unit is None or unit == unit_opened(opening):
+        return
+    table = quoted(opening.table)
+    name, cause = "currency", f"Table {table} has just been opened in {unit.code}."
+    if unit.code == opening.currency:
+        name, cause = (
+            "decimals",
+            f"Table {table} has just been opened with {unit.decimals} decimals.",
+        )
+    raise refusal_of([Fault(row, name, cause, is_conflict=True)])
 
 
 def _check_rights(user: User, rows: Sequence[Row]) -> None:

@@ -15,7 +15,7 @@ from pitbook.log import blobs
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.reading import heads
-from pitbook.recording.histories import currencies_of
+from pitbook.recording.histories import units_of
 from pitbook_domain.streams import TABLE, name_of
 
 _CURRENCIES_OF_THE_DAY = "SELECT DISTINCT currency FROM ledger_days WHERE day = %s AND stream ^@ %s"
@@ -26,7 +26,9 @@ def scope_of(book: Book, table: str | None, day: date | None = None) -> Scope:
         streams = heads(connection, [TABLE])
         played = connection.execute(_CURRENCIES_OF_THE_DAY, (day, TABLE)).fetchall()
     of_the_day = frozenset(currency for (currency,) in played)
-    return Scope(table, currencies_of(book, map(name_of, streams)), of_the_day)
+    return Scope(
+        table, {t: u.code for t, u in units_of(book, map(name_of, streams)).items()}, of_the_day
+    )
 
 
 def put_account(connection: Connection, account: Account) -> str:
