@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
 from msgspec import Meta
 
 from pitbook_domain import catalogue
-from pitbook_domain.catalogue import Affects, Stored, kinds_of, type_of, types_of, union_of
+from pitbook_domain.catalogue import Affects, Holds, Stored, kinds_of, type_of, types_of, union_of
+from pitbook_domain.errors import FieldError, Message
 from pitbook_domain.rules import HouseRules, Preset
-from pitbook_domain.text import Amount, Id, Kind, Name, Prose, TableId
+from pitbook_domain.text import Amount, AmountOrZero, Id, Kind, Name, Prose, TableId
 
 FORMAT_VERSION = catalogue.FORMAT_VERSION
 MAX_BOX = 100
@@ -27,8 +28,9 @@ BOOK_FIELDS = ("v", "gaming_day", "salt", "seq")
 
 Box = Annotated[int, Meta(ge=1, le=MAX_BOX)]
 HandNumber = Annotated[int, Meta(ge=1, le=MAX_HAND)]
-Moment = Annotated[datetime, Meta(tz=True)]
-CardText = Annotated[str, Meta(examples=["AS"])]
+Time = Annotated[datetime, Meta(tz=True)]
+CardText = Annotated[str, Meta(examples=["AS"]), Holds.CARD]
+Day = Annotated[date, Holds.DAY]
 Currency = Annotated[str, Meta(examples=["EUR"])]
 Players = Annotated[list[Name], Meta(max_length=MAX_ROUND_EVENTS)]
 SenderMeta = Annotated[dict[str, Any], Meta(max_length=32)]
@@ -39,13 +41,16 @@ Recipient = Literal["player", "dealer"]
 
 class Event(Stored, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     id: Name
-    at: Moment
+    at: Time
     meta: SenderMeta | None = None
     after: Name | None = None
     v: int = 0
     gaming_day: str = ""
     # The position in its stream: set when read, and no part of the stored body.
     seq: int = 0
+
+    def check(self) -> None:
+        """Refuse fields that do not go together. A field's own check follows from its type."""
 
 
 class TableEvent(Event, kw_only=True):
@@ -70,9 +75,9 @@ class TableOpened(TableEvent, tag="table_opened", kw_only=True):
     AFFECTS = Affects.STATION | Affects.COUNT | Affects.COUNT_SHEET
 
     currency: Currency
-    rules: Preset | HouseRules | None = None
+    rules: Annotated[Preset | HouseRules | None, Holds.RULES] = None
     dealer: Name | None = None
-    chips: Amount | None = None
+    chips: AmountOrZero | None = None
     payouts: Payouts = "reported"
     tracked: bool = True
 
@@ -80,7 +85,7 @@ class TableOpened(TableEvent, tag="table_opened", kw_only=True):
 class RulesChanged(TableEvent, tag="rules_changed", kw_only=True):
     AFFECTS = Affects.STATION
 
-    rules: Preset | HouseRules
+    rules: Annotated[Preset | HouseRules, Holds.RULES]
 
 
 class DealerChanged(TableEvent, tag="dealer_changed", kw_only=True):
@@ -114,6 +119,15 @@ class ChipsBought(Event, tag="chips_bought", kw_only=True):
     player: Name | None = None
     tender: Tender = "cash"
 
+    def check(self) -> None:
+        if (self.table is None) == (self.cage is None):
+            raise FieldError(Message("Give either a table, or a cage and its currency."), "table")
+        if self.cage is not None and self.currency is None:
+            cause = Message("It is missing: a cage has no currency of its own.")
+            raise FieldError(cause, "currency")
+        if self.table is not None and self.currency is not None:
+            raise FieldError(Message("A buy-in at a table is in the table's currency."), "currency")
+
 
 class ChipsCashed(Event, tag="chips_cashed", kw_only=True):
     STREAMS = (CAGE,)
@@ -143,22 +157,22 @@ class CreditSent(TableEvent, tag="credit_sent", kw_only=True):
 class ChipsCounted(TableEvent, tag="chips_counted", kw_only=True):
     AFFECTS = Affects.COUNT | Affects.COUNT_SHEET
 
-    chips: Amount
-    day: date | None = None
+    chips: AmountOrZero
+    day: Day | None = None
 
 
 class TableClosed(TableEvent, tag="table_closed", kw_only=True):
     AFFECTS = Affects.STATION | Affects.COUNT | Affects.COUNT_SHEET
 
-    chips: Amount | None = None
-    day: date | None = None
+    chips: AmountOrZero | None = None
+    day: Day | None = None
 
 
 class DropCounted(TableEvent, tag="drop_counted", kw_only=True):
     AFFECTS = Affects.COUNT | Affects.COUNT_SHEET
 
-    amount: Amount
-    day: date
+    amount: AmountOrZero
+    day: Day
 
 
 class BetPlaced(BoxEvent, tag="bet_placed", kw_only=True):
@@ -185,6 +199,11 @@ class CardDealt(HandEvent, tag="card_dealt", kw_only=True):
     face_down: bool = False
     # Without it, any later hash would give a face-down card away in 52 guesses.
     salt: str = ""
+
+    def check(self) -> None:
+        if self.card is None and not self.face_down:
+            cause = Message("It is missing: only a face-down card may be unknown.")
+            raise FieldError(cause, "card")
 
 
 class CardRevealed(HandEvent, tag="card_revealed", kw_only=True):
@@ -241,7 +260,7 @@ class EvenMoneyTaken(BoxEvent, tag="even_money_taken", kw_only=True):
 class PayoutMade(BoxEvent, tag="payout_made", kw_only=True):
     AFFECTS = Affects.PAYMENT
 
-    amount: Amount
+    amount: AmountOrZero
     player: Name | None = None
     kind: Kind = "main"
 

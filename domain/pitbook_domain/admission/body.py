@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from pitbook_domain.admission.shape import shape_event
-from pitbook_domain.errors import Fault, FieldError
+from pitbook_domain.errors import Fault, FieldError, Message
 from pitbook_domain.events import Event, SentEvent
 
 MAX_REQUEST_EVENTS = 10_000
@@ -55,7 +55,7 @@ def read_json(text: str | bytes) -> Any:
     try:
         return json.loads(_as_text(text), parse_float=Decimal, parse_constant=Decimal)
     except RecursionError:
-        raise FieldError("The JSON is nested too deeply.") from None
+        raise FieldError(Message("The JSON is nested too deeply.")) from None
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, " if error.lineno > 1 else ""
         raise FieldError(f"This is no JSON: {error.msg} ({place}column {error.colno}).") from None

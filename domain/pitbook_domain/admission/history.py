@@ -9,7 +9,8 @@ from msgspec import structs
 from pitbook_domain.admission.body import Row
 from pitbook_domain.admission.screening import never_opened
 from pitbook_domain.canonical import encode_sorted
-from pitbook_domain.errors import Fault, quoted
+from pitbook_domain.catalogue import Affects, kinds_of
+from pitbook_domain.errors import Fault, Message, quoted
 from pitbook_domain.events import (
     MAX_ROUND_EVENTS,
     BetPlaced,
@@ -17,16 +18,14 @@ from pitbook_domain.events import (
     ChipsBought,
     ChipsCashed,
     Event,
-    RoundEnded,
     RoundEvent,
-    RoundVoided,
     TableOpened,
 )
 from pitbook_domain.money import Money
 from pitbook_domain.streams import name_of, stream_of
 
 LATE_BET_GRACE = timedelta(minutes=5)
-ENDS = (RoundEnded, RoundVoided)
+ENDS = kinds_of(Event, Affects.END)
 _EXCHANGES = (ChipsBought, ChipsCashed)
 
 
@@ -69,10 +68,14 @@ def admit(rows: Iterable[Row], history: History, new_salt: Callable[[], str]) ->
 
 def _fault_of(row: int, event: Event, known: Event | None, history: History) -> Fault | None:
     if known is not None:
-        cause = f"{quoted(event.id)} is already taken by an event with other content."
+        cause = Message(
+            "{event} is already taken by an event with other content.", event=quoted(event.id)
+        )
         return Fault(row, "id", cause, is_conflict=True)
     if event.after is not None and event.after not in history.events:
-        cause = f"The book lacks event {quoted(event.after)}. Send that one first."
+        cause = Message(
+            "The book lacks event {event}. Send that one first.", event=quoted(event.after)
+        )
         return Fault(row, "after", cause, is_conflict=True)
     if history.awaits_opening:
         if not isinstance(event, TableOpened):
@@ -88,12 +91,17 @@ def _join_round(row: int, event: RoundEvent, history: History) -> Fault | None:
         # A full round can still be ended.
         history.round_ends[event.round] = event.at
     elif size >= MAX_ROUND_EVENTS:
-        cause = f"Round {quoted(event.round)} is at the limit of {MAX_ROUND_EVENTS:,} events."
+        cause = Message(
+            "Round {round} is at the limit of {limit:,} events.",
+            round=quoted(event.round),
+            limit=MAX_ROUND_EVENTS,
+        )
         return Fault(row, "round", cause)
     elif ended_at and isinstance(event, BetPlaced) and event.at - ended_at > LATE_BET_GRACE:
-        cause = (
-            f"Round {quoted(event.round)} ended over five minutes before this bet. "
-            "Round ids are being reused: give each round of a table its own."
+        cause = Message(
+            "Round {round} ended over five minutes before this bet. "
+            "Round ids are being reused: give each round of a table its own.",
+            round=quoted(event.round),
         )
         return Fault(row, "round", cause, is_conflict=True)
     history.round_sizes[event.round] = size + 1

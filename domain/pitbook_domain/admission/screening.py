@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime, timedelta
 
 from pitbook_domain.admission.body import Row
-from pitbook_domain.admission.values import EARLIEST, check_place, in_utc, normalise
-from pitbook_domain.errors import Fault, FieldError, quoted
+from pitbook_domain.admission.shape import no_such_field
+from pitbook_domain.admission.values import EARLIEST, in_utc, normalise
+from pitbook_domain.errors import Fault, FieldError, Message, quoted
 from pitbook_domain.events import (
     BOOK_FIELDS,
     FORMAT_VERSION,
@@ -66,11 +67,11 @@ class Screening:
     def _screen(self, event: Event) -> str:
         if event.v or event.gaming_day or event.seq or (type(event) is CardDealt and event.salt):
             field = next(name for name in BOOK_FIELDS if getattr(event, name, None))
-            raise FieldError(f"{event.type} has no such field.", field)
+            raise no_such_field(event.type, field)
         if event.at.tzinfo is not UTC or not self._day_starts <= event.at < self._day_ends:
             self._turn_to(event)
         if event.at > self._latest:
-            raise FieldError("It is over a day ahead. Check the sender's clock.", "at")
+            raise FieldError(Message("It is over a day ahead. Check the sender's clock."), "at")
         if isinstance(event, RoundEvent):
             stream = TABLE + event.table
             normalise(event, self._unit_at(event.table))
@@ -80,8 +81,8 @@ class Screening:
         return stream
 
     def _screen_outside_rounds(self, event: Event) -> str:
-        if isinstance(event, ChipsBought):
-            check_place(event)
+        # Checked before its values, since it says which stream and which currency are meant.
+        event.check()
         stream = stream_of(event)
         if isinstance(event, TableOpened):
             self._open(event)
@@ -93,13 +94,18 @@ class Screening:
 
     def _open(self, event: TableOpened) -> None:
         """The first opening fixes a table's currency and its decimals."""
-        decimals = getattr(event, "decimals", None)
+        decimals = event.decimals
         kept = self._units.get(event.table)
         if kept is not None and kept.code == event.currency:
             if decimals not in (None, kept.decimals):
                 raise CurrencyChangeError(
-                    f"Table {quoted(event.table)} counts in {kept.decimals} decimals for good. "
-                    f"Open it under another id for {decimals}.",
+                    Message(
+                        "Table {table} counts in {kept} decimals for good. "
+                        "Open it under another id for {decimals}.",
+                        table=quoted(event.table),
+                        kept=kept.decimals,
+                        decimals=decimals,
+                    ),
                     "decimals",
                 )
             normalise(event, kept)
@@ -108,8 +114,13 @@ class Screening:
         normalise(event, unit)
         if kept is not None:
             raise CurrencyChangeError(
-                f"Table {quoted(event.table)} plays in {kept.code} for good. "
-                f"Open it under another id for {event.currency}.",
+                Message(
+                    "Table {table} plays in {kept} for good. "
+                    "Open it under another id for {currency}.",
+                    table=quoted(event.table),
+                    kept=kept.code,
+                    currency=event.currency,
+                ),
                 "currency",
             )
         self._units[event.table] = unit
@@ -134,4 +145,4 @@ def tables_of(rows: Iterable[Row]) -> set[str]:
 
 
 def never_opened(table: str) -> str:
-    return f"Table {quoted(table)} was never opened. Send table_opened first."
+    return Message("Table {table} was never opened. Send table_opened first.", table=quoted(table))

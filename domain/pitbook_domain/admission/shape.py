@@ -6,17 +6,25 @@ from typing import Any
 
 import msgspec
 
-from pitbook_domain.errors import FieldError, quoted
+from pitbook_domain.catalogue import Holds, held_by
+from pitbook_domain.errors import FieldError, Message, quoted
 from pitbook_domain.events import BOOK_FIELDS, SENT_TYPES, Event
+from pitbook_domain.rules import HouseRules
 from pitbook_domain.text import PATTERN_CAUSES
 
-_AMOUNTS = ("amount", "chips", "chip", "min_bet", "max_bet")
+_AMOUNTS = {
+    name
+    for kind in (*SENT_TYPES.values(), HouseRules)
+    for name, held in held_by(kind).items()
+    if held in (Holds.AMOUNT, Holds.AMOUNT_OR_ZERO)
+}
 # A slip or a shoe is known by its number, which a sender may well give as one.
 _NUMBERED = ("slip", "shoe")
 _COMPLAINT = re.compile(r"(?P<cause>.*?)(?: - at (?:`key` in )?`\$\.?(?P<path>.*)`)?", re.DOTALL)
 _NAMED_FIELD = re.compile(r"Object (contains unknown|missing required) field `(.*)`", re.DOTALL)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _MAX_DEPTH = 4
+_NO_CHOICE = "There is no choice"
 _PLAIN_WORDS = {
     "`str`": "text",
     "`int`": "a whole number",
@@ -26,7 +34,7 @@ _PLAIN_WORDS = {
     "`object`": "an object",
     "`array`": "a list",
     "`datetime`": "a time",
-    "Invalid enum value": "There is no choice",
+    "Invalid enum value": _NO_CHOICE,
     "Invalid RFC3339 encoded datetime": "Give an RFC 3339 time, as in 2026-03-14T20:00:00Z",
     "Invalid RFC3339 encoded date": "Give a date, as in 2026-03-14",
 }
@@ -35,33 +43,37 @@ _PLAIN_WORDS = {
 def shape_event(raw: object) -> Event:
     """The event that a sender's JSON object spells. Its values are not yet checked."""
     if not isinstance(raw, dict):
-        raise FieldError("An event is a JSON object.")
+        raise FieldError(Message("An event is a JSON object."))
     for field, value in raw.items():
         check_text(field, None)
         check_text(value, field)
     kind = raw.get("type")
     if not isinstance(kind, str) or kind not in SENT_TYPES:
-        cause = "It is missing." if kind is None else f"{quoted(kind)} is no type of event."
-        raise FieldError(cause, "type")
+        unknown = Message("{type} is no type of event.", type=quoted(kind))
+        raise FieldError(Message("It is missing.") if kind is None else unknown, "type")
     for field in BOOK_FIELDS:
         if field in raw:
-            raise FieldError(f"{kind} has no such field.", field)
+            raise no_such_field(kind, field)
     try:
         return msgspec.convert(_with_numbers_as_text(raw), SENT_TYPES[kind])
     except msgspec.ValidationError as error:
         raise _explained(str(error), kind) from None
 
 
+def no_such_field(kind: str, field: str) -> FieldError:
+    return FieldError(Message("{type} has no such field.", type=kind), field)
+
+
 def check_text(value: object, field: str | None, depth: int = _MAX_DEPTH) -> None:
     """Refuse what JSON lets through and Postgres cannot store, and nesting without a use."""
     if isinstance(value, str):
         if "\x00" in value:
-            raise FieldError("It holds a NUL character.", field)
+            raise FieldError(Message("It holds a NUL character."), field)
         if not value.isascii() and _SURROGATE.search(value):
-            raise FieldError("It holds a lone surrogate, which is no character.", field)
+            raise FieldError(Message("It holds a lone surrogate, which is no character."), field)
     elif isinstance(value, dict | list):
         if depth == 0:
-            raise FieldError("It is nested too deeply.", field)
+            raise FieldError(Message("It is nested too deeply."), field)
         for item in (*value, *value.values()) if isinstance(value, dict) else value:
             check_text(item, field, depth - 1)
 
@@ -90,11 +102,27 @@ def _explained(complaint: str, kind: str) -> FieldError:
     cause, path = (match["cause"], match["path"]) if match else (complaint, None)
     if named := _NAMED_FIELD.fullmatch(cause):
         field = ".".join(filter(None, (path, quoted(named[2])[1:-1])))
-        is_missing = named[1].startswith("missing")
-        return FieldError("It is missing." if is_missing else f"{kind} has no such field.", field)
+        if named[1].startswith("missing"):
+            return FieldError(Message("It is missing."), field)
+        return no_such_field(kind, field)
     if "matching regex" in cause:
         known = (why for pattern, why in PATTERN_CAUSES.items() if repr(pattern) in cause)
-        return FieldError(next(known, 'Give a ratio, as in "3:2".'), path)
+        return FieldError(next(known, Message('Give a ratio, as in "3:2".')), path)
     for term, words in _PLAIN_WORDS.items():
         cause = cause.replace(term, words)
-    return FieldError(f"{cause[:200]}.", path)
+    return FieldError(_as_message(cause[:200]), path)
+
+
+def _as_message(cause: str) -> str:
+    """msgspec gives only finished English. These are the complaints that a form can earn."""
+    start, _, end = cause.rpartition(" ")
+    if cause.startswith(_NO_CHOICE):
+        return Message("There is no choice {choice}.", choice=cause.removeprefix(f"{_NO_CHOICE} "))
+    known = {
+        "Expected text of length <=": Message("Expected text of length <= {limit}.", limit=end),
+        "Expected text of length >=": Message("Expected text of length >= {limit}.", limit=end),
+        "Expected a whole number <=": Message("Expected a whole number <= {limit}.", limit=end),
+        "Expected a whole number >=": Message("Expected a whole number >= {limit}.", limit=end),
+        "Expected text, got": Message("Expected text, got {kind}.", kind=end),
+    }
+    return known.get(start, f"{cause}.")

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from functools import lru_cache
-from sys import intern
-from typing import Any
 
 from msgspec import structs
 
@@ -13,7 +11,8 @@ from pitbook_domain import events as ev
 from pitbook_domain.admission.shape import check_text
 from pitbook_domain.canonical import UNSAFE_INTEGER
 from pitbook_domain.cards import CARDS, read_card
-from pitbook_domain.errors import FieldError, quoted
+from pitbook_domain.catalogue import Holds, held_by
+from pitbook_domain.errors import FieldError, Message, quoted
 from pitbook_domain.money import Unit, unit_of
 from pitbook_domain.rules import HouseRules, spell_out
 
@@ -28,93 +27,84 @@ _SMALLEST_FRACTION = Decimal("0.0001")
 def normalise(event: ev.Event, currency: Unit | str) -> None:
     """Rewrite a well-shaped event in place. `currency` is its table's or its own."""
     unit = unit_of(currency) if isinstance(currency, str) else currency
-    for step in _STEPS[type(event)]:
-        step(event, unit)
+    event.check()
+    for name, check in _FIELD_CHECKS[type(event)]:
+        check(event, name, unit)
     if event.meta is not None:
         event.meta = {_meta_key(k): _meta_value(k, v) for k, v in event.meta.items()} or None
 
 
 def in_utc(moment: datetime) -> datetime:
     if not moment >= EARLIEST or moment.date() >= LAST_DAY:
-        raise FieldError(f"The year {moment.year} cannot be right.", "at")
+        raise FieldError(Message("The year {year} cannot be right.", year=moment.year), "at")
     return moment.astimezone(UTC)
 
 
 def check_place(event: ev.ChipsBought) -> None:
-    if (event.table is None) == (event.cage is None):
-        raise FieldError("Give either a table, or a cage and its currency.", "table")
-    if event.cage is not None and event.currency is None:
-        raise FieldError("It is missing: a cage has no currency of its own.", "currency")
-    if event.table is not None and event.currency is not None:
-        raise FieldError("A buy-in at a table is in the table's currency.", "currency")
+    event.check()
 
 
 @lru_cache(maxsize=8192)
 def _stored_amount(text: str, unit: Unit, field: str, may_be_zero: bool) -> str:
     amount = unit.read(text, field)
     if amount == 0 and not may_be_zero:
-        raise FieldError("It must be more than zero.", field)
+        raise FieldError(Message("It must be more than zero."), field)
     return unit.write(amount)
 
 
-def _amount(event: Any, unit: Unit) -> None:
-    if event.amount is not None:
-        event.amount = _stored_amount(event.amount, unit, "amount", False)
+def _amount(event: ev.Event, name: str, unit: Unit) -> None:
+    if (text := getattr(event, name)) is not None:
+        setattr(event, name, _stored_amount(text, unit, name, False))
 
 
-def _amount_or_zero(event: Any, unit: Unit) -> None:
-    event.amount = _stored_amount(event.amount, unit, "amount", True)
+def _amount_or_zero(event: ev.Event, name: str, unit: Unit) -> None:
+    if (text := getattr(event, name)) is not None:
+        setattr(event, name, _stored_amount(text, unit, name, True))
 
 
-def _kind(event: Any, _unit: Unit) -> None:
+def _bet_kind(event: ev.Event, name: str, _unit: Unit) -> None:
     # msgspec leaves a default out of the stored form only if it is the very same object.
-    event.kind = intern(event.kind) if event.kind == "main" else event.kind
+    if getattr(event, name) == "main":
+        setattr(event, name, "main")
 
 
-def _chips(event: Any, unit: Unit) -> None:
-    if event.chips is not None:
-        event.chips = _stored_amount(event.chips, unit, "chips", True)
+def _card(event: ev.Event, name: str, _unit: Unit) -> None:
+    if (card := getattr(event, name)) not in CARDS and card is not None:
+        setattr(event, name, read_card(card))
 
 
-def _card(event: Any, _unit: Unit) -> None:
-    if event.card is not None and event.card not in CARDS:
-        event.card = read_card(event.card)
+def _rules(event: ev.Event, name: str, unit: Unit) -> None:
+    rules = spell_out(getattr(event, name) or "classic", unit)
+    setattr(event, name, HouseRules(**structs.asdict(rules)))
 
 
-def _dealt_card(event: ev.CardDealt, unit: Unit) -> None:
-    if event.card in CARDS:
-        return
-    if event.card is None and not event.face_down:
-        raise FieldError("It is missing: only a face-down card may be unknown.", "card")
-    _card(event, unit)
-
-
-def _rules(event: ev.TableOpened | ev.RulesChanged, unit: Unit) -> None:
-    event.rules = HouseRules(**structs.asdict(spell_out(event.rules or "classic", unit)))
-
-
-def _day(event: Any, _unit: Unit) -> None:
-    if event.day is not None and not EARLIEST.date() <= event.day < LAST_DAY:
-        raise FieldError(f"The year {event.day.year} cannot be right.", "day")
+def _day(event: ev.Event, name: str, _unit: Unit) -> None:
+    if (day := getattr(event, name)) is not None and not EARLIEST.date() <= day < LAST_DAY:
+        raise FieldError(Message("The year {year} cannot be right.", year=day.year), name)
 
 
 def _meta_key(key: str) -> str:
     check_text(key, "meta")
     # RFC 8785 sorts keys by UTF-16 units, which differs from Unicode order past U+FFFF.
     if not 1 <= len(key) <= MAX_META_KEY or max(key) > "\uffff":
-        cause = f"A key has 1 to {MAX_META_KEY} characters, none past U+FFFF."
-        raise FieldError(f"{quoted(key)}: {cause}", "meta")
+        cause = Message(
+            "{key}: A key has 1 to {limit} characters, none past U+FFFF.",
+            key=quoted(key),
+            limit=MAX_META_KEY,
+        )
+        raise FieldError(cause, "meta")
     return key
 
 
 def _meta_value(key: str, value: object) -> object:
     field = f"meta.{key}"
     if isinstance(value, dict | list):
-        raise FieldError("meta is flat: it holds no nested object or list.", field)
+        raise FieldError(Message("meta is flat: it holds no nested object or list."), field)
     if isinstance(value, str):
         check_text(value, field)
         if len(value) > MAX_META_TEXT:
-            raise FieldError(f"It is over the limit of {MAX_META_TEXT} characters.", field)
+            cause = Message("It is over the limit of {limit} characters.", limit=MAX_META_TEXT)
+            raise FieldError(cause, field)
     elif isinstance(value, int | float | Decimal) and not isinstance(value, bool):
         return _meta_number(Decimal(str(value)), field)
     return value
@@ -122,7 +112,8 @@ def _meta_value(key: str, value: object) -> object:
 
 def _meta_number(number: Decimal, field: str) -> object:
     if not number.is_finite() or number.copy_abs() >= UNSAFE_INTEGER:
-        raise FieldError(f"{quoted(number)} is too large a number. Send it as text.", field)
+        cause = Message("{number} is too large a number. Send it as text.", number=quoted(number))
+        raise FieldError(cause, field)
     if number == number.to_integral_value():
         return int(number)
     if number.copy_abs() >= _SMALLEST_FRACTION and Decimal(repr(float(number))) == number:
@@ -130,23 +121,15 @@ def _meta_number(number: Decimal, field: str) -> object:
     return _meta_value(field.removeprefix("meta."), str(number))
 
 
-_Step = Callable[[Any, Unit], None]
-_STEPS: dict[type[ev.Event], tuple[_Step, ...]] = dict.fromkeys(ev.SENT_TYPES.values(), ()) | {
-    ev.TableOpened: (_rules, _chips),
-    ev.RulesChanged: (_rules,),
-    ev.CardBurned: (_card,),
-    ev.ChipsBought: (_amount,),
-    ev.ChipsCashed: (_amount,),
-    ev.FillReceived: (_amount,),
-    ev.CreditSent: (_amount,),
-    ev.ChipsCounted: (_chips, _day),
-    ev.TableClosed: (_chips, _day),
-    ev.DropCounted: (_amount_or_zero, _day),
-    ev.BetPlaced: (_amount, _kind),
-    ev.BetWithdrawn: (_amount, _kind),
-    ev.CardDealt: (_dealt_card,),
-    ev.CardRevealed: (_card,),
-    ev.Doubled: (_amount,),
-    ev.InsuranceTaken: (_amount,),
-    ev.PayoutMade: (_amount_or_zero, _kind),
+_CHECKS: dict[Holds, Callable[[ev.Event, str, Unit], None]] = {
+    Holds.AMOUNT: _amount,
+    Holds.AMOUNT_OR_ZERO: _amount_or_zero,
+    Holds.BET_KIND: _bet_kind,
+    Holds.CARD: _card,
+    Holds.DAY: _day,
+    Holds.RULES: _rules,
+}
+_FIELD_CHECKS = {
+    kind: tuple((name, _CHECKS[held]) for name, held in held_by(kind).items())
+    for kind in ev.SENT_TYPES.values()
 }

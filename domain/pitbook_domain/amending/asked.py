@@ -6,8 +6,8 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct, field
 
-from pitbook_domain.admission.shape import check_text, number_as_text
-from pitbook_domain.errors import FieldError, quoted
+from pitbook_domain.admission.shape import check_text, no_such_field, number_as_text
+from pitbook_domain.errors import FieldError, Message, quoted
 from pitbook_domain.events import MAX_BOX, Box
 from pitbook_domain.text import Amount, Name
 
@@ -18,13 +18,13 @@ _MAX_DEPTH = 7
 Fields = dict[str, Any]
 
 _EXPECTED = {
-    "event": "Give the id of an event.",
-    "after": "Give the id of an event.",
-    "with": "Give an object of the event's fields.",
-    "events": f"Give a list of 1 to {MAX_ENTERED_EVENTS:,} events.",
-    "amount": 'Give an amount, as in "12.50" or "-12.50".',
-    "box": f"Give a box, from 1 to {MAX_BOX}.",
-    "player": "Give a player's id, of up to 128 characters.",
+    "event": Message("Give the id of an event."),
+    "after": Message("Give the id of an event."),
+    "with": Message("Give an object of the event's fields."),
+    "events": Message("Give a list of 1 to {limit:,} events.", limit=MAX_ENTERED_EVENTS),
+    "amount": Message('Give an amount, as in "12.50" or "-12.50".'),
+    "box": Message("Give a box, from 1 to {limit}.", limit=MAX_BOX),
+    "player": Message("Give a player's id, of up to 128 characters."),
 }
 
 
@@ -79,7 +79,8 @@ OPS: dict[str, type[Asked]] = {
 
 def read_changes(raw: list[Any]) -> list[Asked]:
     if not 1 <= len(raw) <= MAX_CHANGES:
-        raise ChangeError(None, f"An amendment has 1 to {MAX_CHANGES} changes.", "changes")
+        cause = Message("An amendment has 1 to {limit} changes.", limit=MAX_CHANGES)
+        raise ChangeError(None, cause, "changes")
     changes = []
     for row, change in enumerate(raw, 1):
         try:
@@ -91,14 +92,16 @@ def read_changes(raw: list[Any]) -> list[Asked]:
 
 def _read_change(raw: object) -> Asked:
     if not isinstance(raw, dict):
-        raise FieldError('A change is an object, as in {"op": "void"}.', "changes")
+        raise FieldError(Message('A change is an object, as in {{"op": "void"}}.'), "changes")
     for name, value in raw.items():
         check_text(name, None)
         check_text(value, name, _MAX_DEPTH)
     op = raw.get("op")
+    if op is None:
+        raise FieldError(Message("It is missing. Give one of {ops}.", ops=", ".join(OPS)), "op")
     if not isinstance(op, str) or op not in OPS:
-        cause = "It is missing." if op is None else f"{quoted(op)} is no change."
-        raise FieldError(f"{cause} Give one of {', '.join(OPS)}.", "op")
+        cause = Message("{op} is no change. Give one of {ops}.", op=quoted(op), ops=", ".join(OPS))
+        raise FieldError(cause, "op")
     if type(raw.get("amount")) in (int, Decimal):
         raw = raw | {"amount": number_as_text(raw["amount"])}
     try:
@@ -111,8 +114,8 @@ def _explained(complaint: str, op: str) -> FieldError:
     cause, _, path = complaint.partition(" - at `$.")
     if cause.startswith("Object "):
         name = quoted(cause.partition("`")[2][:-1])[1:-1]
-        return FieldError(
-            "It is missing." if "missing" in cause[:20] else f"{op} has no such field.", name
-        )
+        if "missing" in cause[:20]:
+            return FieldError(Message("It is missing."), name)
+        return no_such_field(op, name)
     name = path.rstrip("`").partition("[")[0]
-    return FieldError(_EXPECTED.get(name, "It cannot be read."), name or None)
+    return FieldError(_EXPECTED.get(name, Message("It cannot be read.")), name or None)

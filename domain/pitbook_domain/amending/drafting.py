@@ -9,25 +9,24 @@ from typing import cast
 import msgspec
 
 from pitbook_domain import book_events as stored
+from pitbook_domain.admission.history import ENDS
 from pitbook_domain.admission.screening import Screening
 from pitbook_domain.admission.shape import shape_event
 from pitbook_domain.amending import asked
 from pitbook_domain.amending.asked import Asked, ChangeError, Fields
 from pitbook_domain.corrections import apply, place_of
-from pitbook_domain.errors import FieldError, quoted
+from pitbook_domain.errors import FieldError, Message, quoted
 from pitbook_domain.events import (
     BOOK_FIELDS,
     SENT_TYPES,
     Event,
-    RoundEnded,
     RoundEvent,
-    RoundVoided,
     TableOpened,
 )
 from pitbook_domain.gaming_day import Calendar
-from pitbook_domain.money import read_amount, write_amount
+from pitbook_domain.money import Unit, unit_of
 
-_PLACE = ("table", "cage", "round")
+_PLACES = {"table": Message("Table"), "cage": Message("Cage"), "round": Message("Round")}
 
 
 @dataclass
@@ -37,8 +36,8 @@ class Draft:
     amendment: str
     # `table` or `cage`, and `round` if there is one: what every event made here must say.
     place: dict[str, str]
-    # None at a cage, where each event names its own.
-    currency: str | None
+    # The table's unit, or a new table's code. None at a cage, where each event names its own.
+    currency: Unit | str | None
     calendar: Calendar
     now: datetime
     # As earlier amendments have corrected them. Each change is applied as it is drafted.
@@ -73,7 +72,7 @@ class Draft:
             case asked.AskedInsert():
                 return self._insert(change)
             case _ if "round" not in self.place:
-                raise FieldError("This change is made to a round. Give `round`.", "op")
+                raise FieldError(Message("This change is made to a round. Give `round`."), "op")
             case asked.AskedEnter():
                 return self._enter(change)
             case asked.AskedAdjust():
@@ -86,19 +85,23 @@ class Draft:
         with _within("with"):
             for name in ("id", "type"):
                 if change.fields.get(name, was[name]) != was[name]:
-                    raise FieldError("It cannot change. Strike the event and insert one.", name)
+                    raise FieldError(
+                        Message("It cannot change. Strike the event and insert one."), name
+                    )
             if isinstance(event, stored.CashierPaid):
                 corrected: Event = self._cashiers_payout(event, change.fields)
             else:
                 corrected = self._admit(was | change.fields)
         if corrected.at == event.at:
             corrected.gaming_day = event.gaming_day
-        return stored.Replace(event.id, cast("stored.Correctable", corrected))
+        return stored.Replace(event.id, corrected)
 
     def _strike(self, change: asked.AskedStrike) -> stored.Strike:
         event = self._named(change.event, "event")
         if isinstance(event, TableOpened) and event.seq == 1:
-            raise FieldError("A table's first opening can be replaced, but not struck.", "event")
+            raise FieldError(
+                Message("A table's first opening can be replaced, but not struck."), "event"
+            )
         return stored.Strike(event.id)
 
     def _insert(self, change: asked.AskedInsert) -> stored.Insert:
@@ -120,12 +123,14 @@ class Draft:
 
     def _enter(self, change: asked.AskedEnter) -> stored.Enter:
         if self.taken:
-            raise FieldError("`enter` is for a round that the book lacks, and comes first.", "op")
+            raise FieldError(
+                Message("`enter` is for a round that the book lacks, and comes first."), "op"
+            )
         events: list[stored.Correctable] = []
         for number, fields in enumerate(change.events):
             with _within(f"events[{number}]"):
                 events.append(self._new(fields, events[-1].at if events else self.now))
-        if not any(isinstance(event, RoundEnded | RoundVoided) for event in events):
+        if not any(isinstance(event, ENDS) for event in events):
             events.append(self._new({"type": "round_ended"}, events[-1].at))
         return stored.Enter(events)
 
@@ -134,31 +139,42 @@ class Draft:
         if place is not None:
             return self.events[place]
         if elsewhere := self.of_rounds.get(event_id):
-            cause = f"Event {quoted(event_id)} is part of round {quoted(elsewhere.round)}."
-            raise FieldError(f"{cause} Give that round.", field)
+            cause = Message(
+                "Event {event} is part of round {round}. Give that round.",
+                event=quoted(event_id),
+                round=quoted(elsewhere.round),
+            )
+            raise FieldError(cause, field)
         kind, name = list(self.place.items())[-1]
-        cause = f"{kind.capitalize()} {quoted(name)} has no event {quoted(event_id)}"
-        raise FieldError(f"{cause}, or it has been struck.", field)
+        cause = Message(
+            "{kind} {name} has no event {event}, or it has been struck.",
+            kind=_PLACES[kind],
+            name=quoted(name),
+            event=quoted(event_id),
+        )
+        raise FieldError(cause, field)
 
     def _new(self, fields: Fields, at: datetime) -> stored.Correctable:
         self._made += 1
         defaults = {"id": f"{self.amendment}.{self._made}", "at": at.isoformat()}
         event = self._admit(defaults | fields)
         if event.id in self.taken:
-            raise FieldError(f"{quoted(event.id)} is taken. Leave `id` out.", "id")
+            cause = Message("{event} is taken. Leave `id` out.", event=quoted(event.id))
+            raise FieldError(cause, "id")
         self.taken.add(event.id)
-        return cast("stored.Correctable", event)
+        return event
 
     def _admit(self, fields: Fields) -> Event:
         """An event in stored form, held to the same checks as one that a table sends."""
         kind = SENT_TYPES.get(str(fields.get("type")))
         if kind and issubclass(kind, RoundEvent) != ("round" in self.place):
-            where = "outside rounds" if "round" in self.place else "in a round"
-            raise FieldError(f"{fields['type']} happens only {where}.", "type")
+            outside = Message("{type} happens only outside rounds.", type=fields["type"])
+            inside = Message("{type} happens only in a round.", type=fields["type"])
+            raise FieldError(outside if "round" in self.place else inside, "type")
         given = {name: value for name, value in fields.items() if value is not None}
-        for name in _PLACE:
+        for name in _PLACES:
             if given.get(name, self.place.get(name)) != self.place.get(name):
-                raise FieldError("An amendment cannot move an event elsewhere.", name)
+                raise FieldError(Message("An amendment cannot move an event elsewhere."), name)
         event = shape_event(given | self.place)
         currencies = {self.place["table"]: self.currency} if self.currency else {}
         _, faults = Screening(currencies, self.calendar, self.now).screen([(1, event)])
@@ -169,7 +185,9 @@ class Draft:
     def _cashiers_payout(self, event: stored.CashierPaid, fields: Fields) -> Event:
         now = {"box": event.box, "player": event.player, "amount": event.amount}
         if other := sorted(fields.keys() - now.keys()):
-            cause = "Only the box, player and amount of a cashier's payout can be corrected."
+            cause = Message(
+                "Only the box, player and amount of a cashier's payout can be corrected."
+            )
             raise FieldError(cause, other[0])
         change = cast("asked.AskedAdjust", asked.read_changes([now | fields | {"op": "adjust"}])[0])
         amount = self._signed(change.amount)
@@ -178,11 +196,11 @@ class Draft:
         )
 
     def _signed(self, text: str) -> str:
-        currency = self.currency or ""
-        amount = read_amount(text.removeprefix("+"), currency, signed=True)
+        unit = self.currency if isinstance(self.currency, Unit) else unit_of(self.currency or "")
+        amount = unit.read(text.removeprefix("+"), signed=True)
         if amount == 0:
-            raise FieldError("It must not be zero.", "amount")
-        return write_amount(amount, currency)
+            raise FieldError(Message("It must not be zero."), "amount")
+        return unit.write(amount)
 
 
 def _as_sent(event: Event) -> Fields:

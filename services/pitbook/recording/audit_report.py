@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from rich.text import Text
 
-from pitbook_domain.money import write_amount
+from pitbook_domain.money import Money, Unit, sum_by_currency
 from pitbook_domain.round.reckoning import Reckoning
 from pitbook_domain.round.view import describe_reckoning
 
@@ -18,13 +19,13 @@ class AuditSummary:
         self.statuses: Counter[str] = Counter()
         self.findings: Counter[str] = Counter()
         self.faulty = 0
-        self._money: dict[str, Counter[str]] = defaultdict(Counter)
+        self._money: dict[Unit, Counter[str]] = defaultdict(Counter)
 
     def add(self, reckoning: Reckoning) -> None:
         self.statuses[reckoning.status] += 1
         self.findings.update({finding.code for finding in reckoning.findings})
         self.faulty += bool(reckoning.findings)
-        money = self._money[reckoning.setup.currency]
+        money = self._money[reckoning.setup.unit]
         for bet in reckoning.bets:
             money["staked"] += bet.staked
             if bet.due is None:
@@ -43,10 +44,18 @@ class AuditSummary:
         yield Text(f"{verdict} ({by_status})." if total else "The file holds no rounds.", "bold")
         for code, count in self.findings.most_common():
             yield Text(f"{count:>9,}  {code}")
-        for currency, money in sorted(self._money.items()):
-            names = dict.fromkeys(("staked", "underpaid", "overpaid", *money))
-            sums = ", ".join(f"{write_amount(money[name], currency)} {name}" for name in names)
-            yield Text(f"{currency}: {sums}.")
+        for currency in sorted({unit.code for unit in self._money}):
+            yield Text(f"{currency}: {self._sums_in(currency)}.")
+
+    def _sums_in(self, currency: str) -> str:
+        """Tables in one currency may count it at different scales."""
+        own = {unit: sums for unit, sums in self._money.items() if unit.code == currency}
+        names = dict.fromkeys(chain(("staked", "underpaid", "overpaid"), *own.values()))
+        totals = {
+            name: sum_by_currency(Money(sums[name], unit) for unit, sums in own.items())[currency]
+            for name in names
+        }
+        return ", ".join(f"{total} {name}" for name, total in totals.items())
 
 
 def round_lines(reckoning: Reckoning) -> Iterator[Text]:

@@ -5,7 +5,6 @@ from typing import Any
 import msgspec
 from marshmallow import Schema, fields
 
-from pitbook.web.problems import FaultSchema
 from pitbook_domain.admission.body import MAX_REQUEST_EVENTS
 from pitbook_domain.events import BOOK_FIELDS, SentEvent
 
@@ -31,17 +30,6 @@ class RecordQuery(Schema):
         load_default=False,
         metadata={"description": "Store the good events, and list the rest."},
     )
-
-
-class RecordedSchema(Schema):
-    recorded = fields.Integer()
-    duplicates = fields.Integer()
-    refused = fields.List(fields.Nested(FaultSchema))
-
-
-class StatusSchema(Schema):
-    backlog = fields.Integer(metadata={"description": "Events not yet settled and projected."})
-    failing = fields.Dict(metadata={"description": "Streams that cannot be projected, and why."})
 
 
 def event_components() -> dict[str, Any]:

@@ -19,7 +19,7 @@ from pitbook_domain.admission.body import Row, shape_rows
 from pitbook_domain.admission.history import admit
 from pitbook_domain.admission.screening import ByStream, Screening, tables_of
 from pitbook_domain.canonical import encode_sorted
-from pitbook_domain.errors import Fault, quoted
+from pitbook_domain.errors import Fault, Message, quoted
 from pitbook_domain.events import END_TYPES, Event, RoundEvent, TableOpened
 from pitbook_domain.money import Unit
 from pitbook_domain.station import unit_opened
@@ -97,8 +97,13 @@ def new_salt() -> str:
 def refusal_of(faults: Sequence[Fault]) -> RefusalError:
     faults = sorted(faults, key=_row_of)
     kind = ConflictError if all(fault.is_conflict for fault in faults) else InvalidError
-    others = f" {len(faults) - 1:,} more rows are refused." if len(faults) > 1 else ""
-    return kind(f"Nothing was stored. {faults[0]}{others}", faults=faults)
+    cause, others = faults[0].with_place(), len(faults) - 1
+    if not others:
+        return kind(Message("Nothing was stored. {cause}", cause=cause), faults=faults)
+    detail = Message(
+        "Nothing was stored. {cause} {count:,} more rows are refused.", cause=cause, count=others
+    )
+    return kind(detail, faults=faults)
 
 
 def _append_lone_event(book: Book, sender: str, batch: ByStream) -> bool:
@@ -158,11 +163,17 @@ def _check_unit(unit: Unit | None, row: int, opening: TableOpened) -> None:
     if unit is None or unit == unit_opened(opening):
         return
     table = quoted(opening.table)
-    name, cause = "currency", f"Table {table} has just been opened in {unit.code}."
     if unit.code == opening.currency:
-        name, cause = (
-            "decimals",
-            f"Table {table} has just been opened with {unit.decimals} decimals.",
+        name = "decimals"
+        cause = Message(
+            "Table {table} has just been opened with {decimals} decimals.",
+            table=table,
+            decimals=unit.decimals,
+        )
+    else:
+        name = "currency"
+        cause = Message(
+            "Table {table} has just been opened in {currency}.", table=table, currency=unit.code
         )
     raise refusal_of([Fault(row, name, cause, is_conflict=True)])
 
@@ -174,10 +185,12 @@ def _check_rights(user: User, rows: Sequence[Row]) -> None:
             continue
         if user.has("operator", "cashier") and not isinstance(event, RoundEvent):
             continue
-        fault = Fault(row, "type", "Only a feed sends play. Propose an amendment.")
+        fault = Fault(row, "type", Message("Only a feed sends play. Propose an amendment."))
         if user.has("feed"):
-            fault = Fault(row, "table", f"This feed is not bound to {quoted(place)}.")
-        raise ForbiddenError(f"Nothing was stored. {fault}", faults=[fault])
+            cause = Message("This feed is not bound to {place}.", place=quoted(place))
+            fault = Fault(row, "table", cause)
+        detail = Message("Nothing was stored. {cause}", cause=fault.with_place())
+        raise ForbiddenError(detail, faults=[fault])
 
 
 def _row_of(fault: Fault) -> int:
