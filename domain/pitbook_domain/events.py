@@ -1,7 +1,7 @@
 """The events that tables and cages send. One definition serves the wire, the log and OpenAPI.
 
 An event that has been admitted is in its stored form: cards are canonical, amounts have exactly
-the currency's decimals, `at` is in UTC and rules are spelled out.
+their unit's decimals, `at` is in UTC and rules are spelled out.
 """
 
 from datetime import date, datetime
@@ -12,6 +12,7 @@ from msgspec import Meta
 from pitbook_domain import catalogue
 from pitbook_domain.catalogue import Affects, Holds, Stored, kinds_of, type_of, types_of, union_of
 from pitbook_domain.errors import FieldError, Message
+from pitbook_domain.money import MAX_DECIMALS
 from pitbook_domain.rules import HouseRules, Preset
 from pitbook_domain.text import Amount, AmountOrZero, Id, Kind, Name, Prose, TableId
 
@@ -80,6 +81,7 @@ class TableOpened(TableEvent, tag="table_opened", kw_only=True):
     chips: AmountOrZero | None = None
     payouts: Payouts = "reported"
     tracked: bool = True
+    decimals: Annotated[int, Meta(ge=0, le=MAX_DECIMALS)] | None = None
 
 
 class RulesChanged(TableEvent, tag="rules_changed", kw_only=True):

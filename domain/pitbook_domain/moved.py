@@ -9,4 +9,5 @@ A row for one name wins over its module's row. A row is never removed.
 
 MOVED: dict[str, str] = {
     "pitbook.logs": "pitbook.diagnostics",
+    "pitbook_domain.events:Moment": "pitbook_domain.events:Time",
 }
