@@ -13,7 +13,7 @@ from pitbook.errors import ConflictError, InvalidError, NotFoundError
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.reading import read_ids
-from pitbook.recording.histories import read_currency
+from pitbook.recording.histories import read_unit
 from pitbook.rounds.dossiers import events_of, no_such_round, read_dossier, read_outside_events
 from pitbook.rounds.queries import RoundFilter
 from pitbook_domain.amending import asked
@@ -58,10 +58,11 @@ def plan_of(book: Book, connection: Connection, request: Request) -> Plan:
     if not head or not head[0]:
         kind = "table" if request.table else "cage"
         raise NotFoundError(f"The book has no {kind} {quoted(name_of(stream))}.", kind)
-    currency = read_currency(connection, stream) if request.table else None
+    unit = read_unit(connection, stream) if request.table else None
+    currency = unit.code if unit else None
     plan = Plan(f"A-{secrets.token_hex(5)}", stream, currency, head[0], [], [])
     place = {"table" if request.table else "cage": name_of(stream)}
-    draft = Draft(plan.amendment, place, currency, book.calendar, datetime.now(UTC), [])
+    draft = Draft(plan.amendment, place, unit, book.calendar, datetime.now(UTC), [])
     try:
         changes = read_changes(request.changes)
         if request.round:
