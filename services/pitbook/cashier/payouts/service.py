@@ -16,7 +16,7 @@ from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.reading import read_page
 from pitbook.log.records import Head
-from pitbook.recording.histories import read_currency
+from pitbook.recording.histories import read_unit
 from pitbook.recording.service import append_events
 from pitbook.rounds.dossiers import require_dossier
 from pitbook_domain.book_events import CashierPaid, RoundAmended, read_event
@@ -73,7 +73,8 @@ def pay(book: Book, cashier: User, payout: Payout) -> Receipt:
 def _pay(book: Book, connection: Connection, cashier: str, payout: Payout) -> Receipt:
     stream = table_stream(payout.table)
     event_id = _ID_PREFIX + sha256(payout.reference.encode()).hexdigest()[:32]
-    currency = read_currency(connection, stream)
+    unit = read_unit(connection, stream)
+    currency = unit.code if unit else None
     heads = lock(connection, [stream]) if currency else {}
     first_use = _first_use(connection, event_id)
     if first_use and (first_use.table, first_use.round) != (payout.table, payout.round):
