@@ -7,6 +7,7 @@ from statistics import NormalDist
 
 from msgspec import Struct, field
 
+from pitbook_domain.money import Unit, unit_of
 from pitbook_domain.odds.edge import Odds
 from pitbook_domain.round.reckoning import Bet
 from pitbook_domain.round.verdict import Line
@@ -58,15 +59,32 @@ class Expectation(Struct):
     win: int = 0
     mean: float = 0.0
     variance: float = 0.0
+    # The scale of its minor units, where that is known.
+    decimals: int | None = None
 
     def __add__(self, other: "Expectation") -> "Expectation":
+        """At the wider of the two scales."""
+        decimals = max((d for d in (self.decimals, other.decimals) if d is not None), default=None)
+        mine, theirs = self.at(decimals), other.at(decimals)
         return Expectation(
-            self.rounds + other.rounds,
-            self.staked + other.staked,
-            self.win + other.win,
-            self.mean + other.mean,
-            self.variance + other.variance,
+            mine.rounds + theirs.rounds,
+            mine.staked + theirs.staked,
+            mine.win + theirs.win,
+            mine.mean + theirs.mean,
+            mine.variance + theirs.variance,
+            decimals,
         )
+
+    def at(self, decimals: int | None) -> "Expectation":
+        """The same figures at a scale that is no narrower."""
+        factor = (
+            1 if self.decimals is None or decimals is None else 10 ** (decimals - self.decimals)
+        )
+        staked, win, mean = self.staked * factor, self.win * factor, self.mean * factor
+        return Expectation(self.rounds, staked, win, mean, self.variance * factor**2, decimals)
+
+    def unit(self, currency: str) -> Unit:
+        return unit_of(currency) if self.decimals is None else Unit(currency, self.decimals)
 
     @property
     def theoretical_win(self) -> int:

@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 
 from pitbook.access.credentials import Credentials, hash_password, hash_token, new_credentials
-from pitbook.access.projection import USERS
-from pitbook.access.trail import note
+from pitbook.access.events import USERS, RolesChanged, UserAdded, UserDisabled, UserReset
 from pitbook.access.users import COLUMNS, ROLES, User
 from pitbook.errors import ConflictError, InvalidError, NotFoundError
 from pitbook.log.appending import lock
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
-from pitbook.log.publishing import publish
-from pitbook_domain.errors import quoted
+from pitbook.log.publishing import publish_event
+from pitbook.log.rows import read_row, read_rows
+from pitbook_domain.errors import Message, joined, quoted, term
 
 NAME = re.compile(r"\w[\w.@+-]{0,63}")
 
@@ -29,14 +29,17 @@ def add_user(
     book: Book, actor: str, name: str, roles: Sequence[str], tables: Sequence[str] = ()
 ) -> Credentials:
     if not NAME.fullmatch(name):
-        raise InvalidError("A name has 1 to 64 letters, digits or . @ + - _ characters.", "name")
+        cause = Message("A name has 1 to 64 letters, digits or . @ + - _ characters.")
+        raise InvalidError(cause, "name")
     grants = _checked_grants(roles, tables)
     with book.transaction() as connection:
         lock(connection, [USERS])
         if find_user(connection, name):
-            raise ConflictError(f"There is already a user {quoted(name)}.", "name")
+            raise ConflictError(
+                Message("There is already a user {name}.", name=quoted(name)), "name"
+            )
         credentials = _give_credentials(connection, name)
-        _record(book, actor, "user_added", name=name, **grants)
+        publish_event(book, actor, UserAdded(name, *grants))
     return credentials
 
 
@@ -45,7 +48,7 @@ def disable_user(book: Book, actor: str, name: str) -> None:
         user = _locked_user(connection, name)
         connection.execute("DELETE FROM sign_ins WHERE name = %s", (user.name,))
         if not user.is_disabled:
-            _record(book, actor, "user_disabled", name=user.name)
+            publish_event(book, actor, UserDisabled(user.name))
 
 
 def reset_user(book: Book, actor: str, name: str) -> Credentials:
@@ -53,7 +56,7 @@ def reset_user(book: Book, actor: str, name: str) -> Credentials:
     with book.transaction() as connection:
         user = _locked_user(connection, name)
         credentials = _give_credentials(connection, user.name)
-        _record(book, actor, "user_reset", name=user.name)
+        publish_event(book, actor, UserReset(user.name))
     return credentials
 
 
@@ -63,12 +66,12 @@ def change_roles(
     grants = _checked_grants(roles, tables)
     with book.transaction() as connection:
         user = _locked_user(connection, name)
-        _record(book, actor, "roles_changed", name=user.name, before=user.roles, **grants)
+        publish_event(book, actor, RolesChanged(user.name, user.roles, *grants))
 
 
 def list_users(book: Book) -> list[User]:
     with book.connection() as connection:
-        return [User(*row) for row in connection.execute(f"SELECT {COLUMNS} FROM users ORDER BY 1")]
+        return read_rows(connection, User, f"SELECT {COLUMNS} FROM users ORDER BY name")
 
 
 def find_user(connection: Connection, name: str) -> User | None:
@@ -76,12 +79,12 @@ def find_user(connection: Connection, name: str) -> User | None:
     if not NAME.fullmatch(name):
         return None
     query = f'SELECT {COLUMNS} FROM users WHERE lower(name) = lower(%s COLLATE "C")'
-    row = connection.execute(query, (name,)).fetchone()
-    return User(*row) if row else None
+    return read_row(connection, User, query, (name,))
 
 
 def user_of_token(book: Book, token: str) -> User | None:
     with book.connection() as connection:
+        # Every request comes here, so it skips the lookup of columns by name.
         row = connection.execute(_BY_TOKEN, (hash_token(token),), binary=True).fetchone()
     return User(*row) if row else None
 
@@ -90,7 +93,7 @@ def _locked_user(connection: Connection, name: str) -> User:
     lock(connection, [USERS])
     user = find_user(connection, name)
     if user is None:
-        raise NotFoundError(f"There is no user {quoted(name)}.", "name")
+        raise NotFoundError(Message("There is no user {name}.", name=quoted(name)), "name")
     return user
 
 
@@ -102,16 +105,12 @@ def _give_credentials(connection: Connection, name: str) -> Credentials:
     return credentials
 
 
-def _record(book: Book, actor: str, kind: str, **fields: object) -> None:
-    publish(book, USERS, actor, kind, fields)
-    note(book, actor, kind, **fields)
-
-
-def _checked_grants(roles: Sequence[str], tables: Sequence[str]) -> dict[str, list[str]]:
+def _checked_grants(roles: Sequence[str], tables: Sequence[str]) -> tuple[list[str], list[str]]:
     if not roles or not set(roles) <= set(ROLES):
-        raise InvalidError(f"Give one or more of {', '.join(ROLES)}.", "roles")
+        cause = Message("Give one or more of {roles}.", roles=joined(map(term, ROLES)))
+        raise InvalidError(cause, "roles")
     if tables and "feed" not in roles:
-        raise InvalidError("Only a feed can be bound to tables.", "tables")
+        raise InvalidError(Message("Only a feed can be bound to tables."), "tables")
     if not all(0 < len(table) <= 80 and table.isprintable() for table in tables):
-        raise InvalidError("Give each table's id, or cage:NAME for a cage.", "tables")
-    return {"roles": [role for role in ROLES if role in roles], "tables": sorted(set(tables))}
+        raise InvalidError(Message("Give each table's id, or cage:NAME for a cage."), "tables")
+    return [role for role in ROLES if role in roles], sorted(set(tables))

@@ -3,14 +3,15 @@
 import secrets
 
 from pitbook.access.credentials import hash_token, is_password
+from pitbook.access.events import SignedIn, SignedOut, SignInFailed
 from pitbook.access.service import find_user
-from pitbook.access.trail import note
 from pitbook.access.users import COLUMNS, User
 from pitbook.errors import ThrottledError, UnauthenticatedError
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
-from pitbook.log.publishing import SYSTEM
-from pitbook_domain.errors import quoted
+from pitbook.log.publishing import SYSTEM, publish_event
+from pitbook.log.rows import read_row
+from pitbook_domain.errors import Message, quoted
 
 THROTTLE_MINUTES = 5
 MAX_ATTEMPTS_FOR_NAME = 5
@@ -46,12 +47,14 @@ def sign_in(book: Book, name: str, password: str, address: str) -> str:
         user = find_user(connection, name)
         password_hash = _password_hash(connection, user)
     if is_throttled:
-        raise ThrottledError(f"Too many failed sign-ins. Wait {THROTTLE_MINUTES} minutes.")
+        raise ThrottledError(
+            Message("Too many failed sign-ins. Wait {wait} minutes.", wait=THROTTLE_MINUTES)
+        )
     if not is_password(password[:1024], password_hash) or user is None:
         # A name that is nobody's may be a password typed in the wrong box.
         known = user.name if user else None
-        note(book, known or SYSTEM, "sign_in_failed", name=known, address=address)
-        raise UnauthenticatedError("The name or the password is wrong.")
+        publish_event(book, known or SYSTEM, SignInFailed(known, address))
+        raise UnauthenticatedError(Message("The name or the password is wrong."))
     ticket = secrets.token_urlsafe(32)
     with book.transaction() as connection:
         connection.execute("DELETE FROM sign_in_attempts WHERE counter = %s", (by_name,))
@@ -59,7 +62,7 @@ def sign_in(book: Book, name: str, password: str, address: str) -> str:
             "UPDATE sign_in_attempts SET attempts = attempts - 1 WHERE counter = %s", (by_address,)
         )
         connection.execute("INSERT INTO sign_ins VALUES (%s, %s)", (hash_token(ticket), user.name))
-        note(book, user.name, "signed_in", name=user.name, address=address)
+        publish_event(book, user.name, SignedIn(user.name, address))
     return ticket
 
 
@@ -67,18 +70,18 @@ def user_of_ticket(book: Book, ticket: str, *, is_activity: bool = True) -> User
     """A page that refreshes by itself is no activity, and does not put off the end."""
     values = _lifetimes(book) | {"ticket": hash_token(ticket)}
     with book.connection() as connection:
-        row = connection.execute(_USER_OF, values).fetchone()
-        if row and is_activity:
+        user = read_row(connection, User, _USER_OF, values)
+        if user and is_activity:
             touch = "UPDATE sign_ins SET used_at = now() WHERE ticket_hash = %(ticket)s"
             connection.execute(touch, values)
-    return User(*row) if row else None
+    return user
 
 
 def sign_out(book: Book, ticket: str) -> None:
     with book.transaction() as connection:
         query = "DELETE FROM sign_ins WHERE ticket_hash = %s RETURNING name"
         for (name,) in connection.execute(query, (hash_token(ticket),)).fetchall():
-            note(book, name, "signed_out", name=name)
+            publish_event(book, name, SignedOut(name))
 
 
 def forget_ended(book: Book) -> None:

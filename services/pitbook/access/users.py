@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from pitbook.errors import ForbiddenError
+from pitbook.log.rows import columns
+from pitbook_domain.errors import Message, any_of, term
 
 ROLES = ("feed", "operator", "cashier", "compliance", "admin")
 STAFF = ("operator", "cashier", "compliance")
-
-COLUMNS = "name, roles, tables, is_disabled, created_at, reset_at"
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,4 +26,9 @@ class User:
 
     def require(self, *roles: str) -> None:
         if not self.has(*roles):
-            raise ForbiddenError(f"This needs the role {' or '.join(roles)}.")
+            raise ForbiddenError(
+                Message("This needs the role {roles}.", roles=any_of(map(term, roles)))
+            )
+
+
+COLUMNS = columns(User)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from pitbook.errors import InvalidError
+from pitbook_domain.errors import Message, joined, term
 from pitbook_domain.events import MAX_BOX
 
 OUTCOMES = ("upheld", "rejected", "goodwill")
@@ -30,9 +31,13 @@ class Claim:
         check_prose(self.table, "table", MAX_NAME)
         check_prose(self.claim, "claim")
         if self.round is None and self.at is None:
-            raise InvalidError("Give the round, or the time at which it was played.", "round")
+            raise InvalidError(
+                Message("Give the round, or the time at which it was played."), "round"
+            )
         if self.box is not None and not 1 <= self.box <= MAX_BOX:
-            raise InvalidError(f"A box is numbered from 1 to {MAX_BOX}.", "box")
+            raise InvalidError(
+                Message("A box is numbered from 1 to {limit}.", limit=MAX_BOX), "box"
+            )
         for field, limit in (("player", MAX_NAME), ("supervisor", MAX_NAME), ("video", MAX_VIDEO)):
             if (text := getattr(self, field)) is not None:
                 check_prose(text, field, limit)
@@ -40,11 +45,16 @@ class Claim:
 
 def check_prose(text: str, field: str, limit: int = MAX_PROSE) -> None:
     if not text.strip():
-        raise InvalidError(f"The {field} is empty.", field)
+        raise InvalidError(Message("The {field} is empty.", field=term(field)), field)
     if len(text) > limit:
-        raise InvalidError(f"The {field} is over the limit of {limit:,} characters.", field)
+        cause = Message(
+            "The {field} is over the limit of {limit:,} characters.", field=term(field), limit=limit
+        )
+        raise InvalidError(cause, field)
 
 
 def check_choice(choice: str, choices: tuple[str, ...], field: str) -> None:
     if choice not in choices:
-        raise InvalidError(f"The {field} is one of {', '.join(choices)}.", field)
+        listed = joined(map(term, choices))
+        cause = Message("The {field} is one of {choices}.", field=term(field), choices=listed)
+        raise InvalidError(cause, field)

@@ -2,15 +2,19 @@
 
 from collections.abc import Sequence
 
+from pitbook.disputes.events import (
+    DISPUTES,
+    DisputeEvent,
+    DisputeNoted,
+    DisputeOpened,
+    DisputeResolved,
+)
 from pitbook.log.database import Connection
 from pitbook.log.projector import Batch, Projector
-from pitbook.log.publishing import fields_of
+from pitbook.log.publishing import events_among
 
-# One stream for all; each event's topic is its dispute's id.
-DISPUTES = "disputes"
-
-_STATEMENTS = {
-    "dispute_opened": """
+_STATEMENTS: dict[type[DisputeEvent], str] = {
+    DisputeOpened: """
         INSERT INTO disputes (
             stream, seq, id, "table", round, at, day, box, player, dealer, amount, currency,
             supervisor, video, claim_digest, opened_by, opened_at, opened_day
@@ -20,11 +24,11 @@ _STATEMENTS = {
             %(claim)s, %(sender)s, %(recorded_at)s, %(opened_day)s
         )
     """,
-    "dispute_noted": """
+    DisputeNoted: """
         INSERT INTO dispute_notes (stream, dispute, seq, digest, written_by, written_at)
         VALUES (%(stream)s, %(topic)s, %(seq)s, %(note)s, %(sender)s, %(recorded_at)s)
     """,
-    "dispute_resolved": """
+    DisputeResolved: """
         UPDATE disputes SET outcome = %(outcome)s, fault = %(fault)s, reason_digest = %(reason)s,
             resolved_by = %(sender)s, resolved_at = %(recorded_at)s
         WHERE id = %(topic)s
@@ -33,8 +37,9 @@ _STATEMENTS = {
 
 
 def _project(connection: Connection, batches: Sequence[Batch]) -> None:
-    for record in (record for batch in batches for record in batch.records):
-        connection.execute(_STATEMENTS[record.type], fields_of(record) | record._asdict())
+    for batch in batches:
+        for record, event in events_among(batch.records, DisputeEvent):
+            connection.execute(_STATEMENTS[type(event)], event.details | record._asdict())
 
 
 PROJECTORS = [Projector((DISPUTES,), ("disputes", "dispute_notes"), _project)]

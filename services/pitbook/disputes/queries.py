@@ -2,39 +2,77 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime
-from typing import Any
-
-from psycopg.rows import dict_row
+from typing import NamedTuple
 
 from pitbook.amendments import queries as amendments
+from pitbook.disputes.answers import Dispute, DisputeFacts, DisputeFile, Note
 from pitbook.errors import NotFoundError
 from pitbook.log.blobs import read_texts
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
-from pitbook.web.paging import MAX_LIMIT, Page, page_of, read_cursor
-from pitbook_domain.errors import quoted
-from pitbook_domain.money import minor, write_amount
-from pitbook_domain.round.view import Json, write_time
+from pitbook.log.paging import MAX_LIMIT, Page, Pager
+from pitbook.log.rows import columns, read_row, read_rows
+from pitbook.rounds.dossiers import read_station
+from pitbook_domain.errors import Message, quoted
+from pitbook_domain.money import Money
+from pitbook_domain.round.view import write_time
 
+
+class _DisputeRow(NamedTuple):
+    id: str
+    table: str
+    round: str | None
+    at: datetime
+    day: date
+    box: int | None
+    player: str | None
+    dealer: str | None
+    amount: str | None
+    currency: str
+    supervisor: str | None
+    video: str | None
+    claim_digest: str
+    opened_by: str
+    opened_at: datetime
+    opened_day: date
+    outcome: str | None
+    fault: str | None
+    reason_digest: str | None
+    resolved_by: str | None
+    resolved_at: datetime | None
+
+
+class _NoteRow(NamedTuple):
+    dispute: str
+    digest: str
+    written_by: str
+    written_at: datetime
+
+
+_SELECT = f"SELECT {columns(_DisputeRow)} FROM disputes"
+_NOTES = f"SELECT {columns(_NoteRow)} FROM dispute_notes WHERE dispute = ANY(%s) ORDER BY seq"
 _STATUSES = {None: "true", "open": "outcome IS NULL", "resolved": "outcome IS NOT NULL"}
+_AS_OPENED = Pager({"seq": int})
 
 
-def show(book: Book, dispute_id: str) -> Json:
+def show(book: Book, dispute_id: str) -> DisputeFile:
     """A dispute with its notes, the amendments that name it, and what they cost."""
     with book.snapshot() as connection:
-        rows = _read(connection, "id = %s", [dispute_id])
-        if not rows:
-            raise no_such_dispute(dispute_id)
-        (dispute,) = _with_texts(connection, rows)
-        named = amendments.search(book, dispute=dispute_id, limit=MAX_LIMIT)["items"]
-    cost = sum(
-        minor(each["difference"])
-        for each in named
-        if each["status"] == "approved"
-        and each["difference"]
-        and each["currency"] == dispute["currency"]
-    )
-    return dispute | {"amendments": named, "cost": write_amount(cost, dispute["currency"])}
+        return read_file(book, connection, dispute_id)
+
+
+def read_file(book: Book, connection: Connection, dispute_id: str) -> DisputeFile:
+    """For a caller that has a snapshot, or the lock on the disputes' stream."""
+    row = read_row(connection, _DisputeRow, f"{_SELECT} WHERE id = %s", [dispute_id])
+    if row is None:
+        raise no_such_dispute(dispute_id)
+    (dispute,) = _with_texts(connection, [row])
+    named = amendments.search(book, dispute=dispute_id, limit=MAX_LIMIT)["items"]
+    cost = Money(0, read_station(connection, row.table).setup.unit)
+    for each in named:
+        if each["status"] == "approved" and each["difference"] and each["currency"] == row.currency:
+            cost += Money.of_stored(row.currency, each["difference"])
+    return {**dispute, "amendments": named, "cost": str(cost)}
 
 
 def search(
@@ -48,24 +86,22 @@ def search(
     order: str = "oldest",
     limit: int = 100,
     cursor: str | None = None,
-) -> Page:
-    wanted = {'"table" =': table, "round =": round, "player =": player, "day =": day}
-    given: dict[str, object] = {test: v for test, v in wanted.items() if v is not None}
-    beyond, direction = ("<", "DESC") if order == "newest" else (">", "ASC")
-    if cursor is not None:
-        (given[f"seq {beyond}"],) = read_cursor(cursor, tuple[int])
-    where = " AND ".join([_STATUSES[status], *(f"{test} %s" for test in given)])
+) -> Page[Dispute]:
+    wanted = {"table": table, "round": round, "player": player, "day": day}
+    given = {name: value for name, value in wanted.items() if value is not None}
+    where = " AND ".join([_STATUSES[status], *(f'"{name}" = %({name})s' for name in given)])
+    query, descending = f"SELECT * FROM disputes WHERE {where}", order == "newest"
     with book.snapshot() as connection:
-        ordered = f"{where} ORDER BY seq {direction} LIMIT %s"
-        rows = _read(connection, ordered, [*given.values(), limit + 1])
-        page = page_of(rows, limit, key=lambda row: (row["seq"],), show=lambda row: row)
+        page = _AS_OPENED.read(
+            connection, _DisputeRow, query, given, limit, cursor, descending=descending
+        )
         return {"items": _with_texts(connection, page["items"]), "next": page["next"]}
 
 
-def of_day(connection: Connection, day: date) -> list[Json]:
+def of_day(connection: Connection, day: date) -> list[DisputeFacts]:
     """Those about a gaming day's play, or opened during it, without any of their free text."""
-    rows = _read(connection, "day = %s OR opened_day = %s ORDER BY seq", [day, day])
-    return [_describe(row) for row in rows]
+    query = f"{_SELECT} WHERE day = %s OR opened_day = %s ORDER BY seq"
+    return [_describe(row) for row in read_rows(connection, _DisputeRow, query, [day, day])]
 
 
 def count_open(connection: Connection) -> int:
@@ -74,44 +110,53 @@ def count_open(connection: Connection) -> int:
 
 
 def no_such_dispute(dispute_id: str) -> NotFoundError:
-    return NotFoundError(f"The book has no dispute {quoted(dispute_id)}.", "dispute")
+    cause = Message("The book has no dispute {dispute}.", dispute=quoted(dispute_id))
+    return NotFoundError(cause, "dispute")
 
 
-def _read(connection: Connection, where: str, values: Sequence[object]) -> list[dict[str, Any]]:
-    with connection.cursor(row_factory=dict_row) as cursor:
-        return cursor.execute(f"SELECT * FROM disputes WHERE {where}", values).fetchall()
+def _describe(row: _DisputeRow) -> DisputeFacts:
+    return {
+        "id": row.id,
+        "status": "resolved" if row.outcome else "open",
+        "table": row.table,
+        "round": row.round,
+        "at": write_time(row.at),
+        "day": row.day.isoformat(),
+        "box": row.box,
+        "player": row.player,
+        "dealer": row.dealer,
+        "amount": row.amount,
+        "currency": row.currency,
+        "supervisor": row.supervisor,
+        "video": row.video,
+        "claim_digest": row.claim_digest,
+        "opened_by": row.opened_by,
+        "opened_at": write_time(row.opened_at),
+        "opened_day": row.opened_day.isoformat(),
+        "outcome": row.outcome,
+        "fault": row.fault,
+        "reason_digest": row.reason_digest,
+        "resolved_by": row.resolved_by,
+        "resolved_at": write_time(row.resolved_at) if row.resolved_at else None,
+    }
 
 
-def _describe(row: dict[str, Any]) -> Json:
-    shown = {"id": row["id"], "status": "resolved" if row["outcome"] else "open"}
-    for name, value in row.items():
-        if isinstance(value, date):
-            shown[name] = write_time(value) if isinstance(value, datetime) else value.isoformat()
-        elif name not in ("stream", "seq"):
-            shown[name] = value
-    return shown
-
-
-def _with_texts(connection: Connection, rows: Sequence[dict[str, Any]]) -> list[Json]:
-    notes = connection.execute(
-        """
-        SELECT dispute, digest, written_by, written_at FROM dispute_notes
-        WHERE dispute = ANY(%s) ORDER BY seq
-        """,
-        ([row["id"] for row in rows],),
-    ).fetchall()
-    digests = [row[name] for row in rows for name in ("claim_digest", "reason_digest")]
-    texts = read_texts(connection, [*filter(None, digests), *(note[1] for note in notes)])
-    disputes: dict[str, Json] = {
-        row["id"]: _describe(row)
-        | {
-            "claim": texts.get(row["claim_digest"]),
-            "reason": texts.get(row["reason_digest"]),
-            "notes": [],
+def _with_texts(connection: Connection, rows: Sequence[_DisputeRow]) -> list[Dispute]:
+    notes = read_rows(connection, _NoteRow, _NOTES, [[row.id for row in rows]])
+    digests = [digest for row in rows for digest in (row.claim_digest, row.reason_digest) if digest]
+    texts = read_texts(connection, [*digests, *(note.digest for note in notes)])
+    notes_of: dict[str, list[Note]] = {row.id: [] for row in rows}
+    for note in notes:
+        text, at = texts.get(note.digest), write_time(note.written_at)
+        notes_of[note.dispute].append(
+            Note(text=text, digest=note.digest, by=note.written_by, at=at)
+        )
+    return [
+        {
+            **_describe(row),
+            "claim": texts.get(row.claim_digest),
+            "reason": texts.get(row.reason_digest or ""),
+            "notes": notes_of[row.id],
         }
         for row in rows
-    }
-    for dispute, digest, by, at in notes:
-        note = {"text": texts.get(digest), "digest": digest, "by": by, "at": write_time(at)}
-        disputes[dispute]["notes"].append(note)
-    return list(disputes.values())
+    ]

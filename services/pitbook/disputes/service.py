@@ -1,23 +1,34 @@
 """Opening a dispute, taking notes on it and resolving it. Money moves only by amendment."""
 
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
+from typing import NamedTuple
 
-from pitbook.access import trail
 from pitbook.disputes import queries
+from pitbook.disputes.answers import DisputeFile
 from pitbook.disputes.claim import FAULTS, OUTCOMES, Claim, check_choice, check_prose
-from pitbook.disputes.projection import DISPUTES
+from pitbook.disputes.events import (
+    DISPUTES,
+    DisputeNoted,
+    DisputeOpened,
+    DisputeResolved,
+    NotedInTrail,
+    OpenedInTrail,
+    ResolvedInTrail,
+)
 from pitbook.errors import ConflictError, InvalidError
 from pitbook.log.appending import lock
 from pitbook.log.blobs import put_text
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
-from pitbook.log.publishing import publish
+from pitbook.log.publishing import publish_event
 from pitbook.log.reading import read_topics
 from pitbook.rounds.dossiers import read_station, require_dossier
 from pitbook.rounds.queries import RoundFilter, find_rounds
-from pitbook_domain.money import read_amount, write_amount
+from pitbook_domain.catalogue import type_of
+from pitbook_domain.errors import Message
+from pitbook_domain.money import Unit
 from pitbook_domain.round.reckoning import reckon
-from pitbook_domain.round.view import Json, write_time
+from pitbook_domain.round.view import write_time
 
 # A round that began longer than this before a claim's time is not the one that was in play.
 LONGEST_ROUND = timedelta(minutes=5)
@@ -25,50 +36,61 @@ LONGEST_ROUND = timedelta(minutes=5)
 _COUNT_OPENED = "SELECT count(*) FROM events WHERE stream = %s AND type = 'dispute_opened'"
 
 
-def open_dispute(book: Book, by: str, claim: Claim) -> Json:
+def open_dispute(book: Book, by: str, claim: Claim) -> DisputeFile:
     with book.transaction() as connection:
-        facts = _facts_of(book, connection, claim)
+        play = _play_of(book, connection, claim)
+        unit = play.unit
+        amount = None if claim.amount is None else unit.write(unit.read(claim.amount))
         now = lock(connection, [DISPUTES])[DISPUTES].now
         if claim.at is not None and claim.at > now + timedelta(days=1):
-            raise InvalidError("That time is over a day ahead.", "at")
-        ((opened,),) = connection.execute(_COUNT_OPENED, (DISPUTES,)).fetchall()
-        dispute_id = f"D-{opened + 1}"
-        facts |= {
-            "claim": put_text(connection, "claim", claim.claim),
-            "opened_day": book.calendar.day_of(now).isoformat(),
-        }
-        publish(book, DISPUTES, by, "dispute_opened", facts, dispute_id)
-        where = {"table": facts["table"], "round": facts["round"]}
-        trail.note(book, by, "dispute_opened", dispute=dispute_id, **where)
-        return queries.show(book, dispute_id)
+            raise InvalidError(Message("That time is over a day ahead."), "at")
+        ((so_far,),) = connection.execute(_COUNT_OPENED, (DISPUTES,)).fetchall()
+        dispute_id = f"D-{so_far + 1}"
+        opened = DisputeOpened(
+            table=claim.table,
+            round=play.round,
+            at=write_time(play.at),
+            day=play.day,
+            box=claim.box,
+            player=play.player,
+            dealer=play.dealer,
+            amount=amount,
+            currency=unit.code,
+            supervisor=claim.supervisor,
+            video=claim.video,
+            claim=put_text(connection, "claim", claim.claim),
+            opened_day=book.calendar.day_of(now),
+        )
+        publish_event(book, by, opened, dispute_id)
+        publish_event(book, by, OpenedInTrail(dispute_id, claim.table, play.round))
+        return queries.read_file(book, connection, dispute_id)
 
 
-def add_note(book: Book, by: str, dispute_id: str, text: str) -> Json:
+def add_note(book: Book, by: str, dispute_id: str, text: str) -> DisputeFile:
     """Also after the resolution, as a regulator's answer comes later."""
     check_prose(text, "text")
     with book.transaction() as connection:
         _locked_history(connection, dispute_id)
-        note = {"note": put_text(connection, "note", text)}
-        publish(book, DISPUTES, by, "dispute_noted", note, dispute_id)
-        trail.note(book, by, "dispute_noted", dispute=dispute_id)
-        return queries.show(book, dispute_id)
+        publish_event(book, by, DisputeNoted(put_text(connection, "note", text)), dispute_id)
+        publish_event(book, by, NotedInTrail(dispute_id))
+        return queries.read_file(book, connection, dispute_id)
 
 
 def resolve(
     book: Book, by: str, dispute_id: str, outcome: str, reason: str, fault: str | None = None
-) -> Json:
+) -> DisputeFile:
     check_choice(outcome, OUTCOMES, "outcome")
     if fault is not None:
         check_choice(fault, FAULTS, "fault")
     check_prose(reason, "reason")
     with book.transaction() as connection:
-        if "dispute_resolved" in _locked_history(connection, dispute_id):
-            raise ConflictError(f"Dispute {dispute_id} is already resolved.")
+        if type_of(DisputeResolved) in _locked_history(connection, dispute_id):
+            cause = Message("Dispute {dispute} is already resolved.", dispute=dispute_id)
+            raise ConflictError(cause)
         digest = put_text(connection, "reason", reason)
-        resolution = {"outcome": outcome, "fault": fault, "reason": digest}
-        publish(book, DISPUTES, by, "dispute_resolved", resolution, dispute_id)
-        trail.note(book, by, "dispute_resolved", dispute=dispute_id, outcome=outcome)
-        return queries.show(book, dispute_id)
+        publish_event(book, by, DisputeResolved(outcome, fault, digest), dispute_id)
+        publish_event(book, by, ResolvedInTrail(dispute_id, outcome))
+        return queries.read_file(book, connection, dispute_id)
 
 
 def _locked_history(connection: Connection, dispute_id: str) -> list[str]:
@@ -79,34 +101,28 @@ def _locked_history(connection: Connection, dispute_id: str) -> list[str]:
     return [record.type for record in records]
 
 
-def _facts_of(book: Book, connection: Connection, claim: Claim) -> Json:
-    """The claim, with what the book knows of its round. An untracked table may have no round."""
-    setup = read_station(connection, claim.table).setup
+class _Play(NamedTuple):
+    """The play that a claim is about. An untracked table may have no round."""
+
+    round: str | None
+    at: datetime
+    day: date
+    player: str | None
+    dealer: str | None
+    unit: Unit
+
+
+def _play_of(book: Book, connection: Connection, claim: Claim) -> _Play:
+    unit = read_station(connection, claim.table).setup.unit
     round_id = claim.round or _round_in_play(book, claim.table, claim.at)
-    player, dealer = claim.player, None
-    if round_id is not None:
-        played = reckon(require_dossier(connection, claim.table, round_id))
-        setup, dealer, day = played.setup, played.setup.dealer, played.day
-        at = claim.at or played.at
-        if player is None and claim.box is not None and (bet := played.bet(claim.box)):
-            player = bet.player
-    else:
+    if round_id is None:
         assert claim.at is not None
-        at, day = claim.at, book.calendar.day_of(claim.at).isoformat()
-    currency, amount = setup.currency, claim.amount
-    return {
-        "table": claim.table,
-        "round": round_id,
-        "at": write_time(at),
-        "day": day,
-        "box": claim.box,
-        "player": player,
-        "dealer": dealer,
-        "amount": None if amount is None else write_amount(read_amount(amount, currency), currency),
-        "currency": currency,
-        "supervisor": claim.supervisor,
-        "video": claim.video,
-    }
+        return _Play(None, claim.at, book.calendar.day_of(claim.at), claim.player, None, unit)
+    played, player = reckon(require_dossier(connection, claim.table, round_id)), claim.player
+    if player is None and claim.box is not None and (bet := played.bet(claim.box)):
+        player = bet.player
+    day, setup = date.fromisoformat(played.day), played.setup
+    return _Play(round_id, claim.at or played.at, day, player, setup.dealer, setup.unit)
 
 
 def _round_in_play(book: Book, table: str, at: datetime | None) -> str | None:

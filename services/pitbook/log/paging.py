@@ -13,6 +13,7 @@ from pitbook.errors import InvalidError
 from pitbook.log.database import Connection
 from pitbook.log.rows import Row, Values, columns
 from pitbook_domain.answers import about
+from pitbook_domain.errors import Message
 
 MAX_LIMIT = 1000
 
@@ -96,7 +97,8 @@ class Pager:
                 return key
         except (ValueError, msgspec.DecodeError):
             pass
-        raise InvalidError("This is no cursor of this list. Give `next` as it came.", "cursor")
+        cause = Message("This is no cursor of this list. Give `next` as it came.")
+        raise InvalidError(cause, "cursor")
 
 
 def _page(found: Sequence[Item], limit: int, key: Callable[[Item], Key]) -> Page[Item]:

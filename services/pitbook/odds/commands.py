@@ -2,6 +2,7 @@
 
 import click
 
+from pitbook.odds.answers import BetOdds
 from pitbook.odds.edges import read_typed_rules, show_odds
 from pitbook.terminal import json_option, print_json
 from pitbook_domain.odds.edge import odds_of
@@ -17,7 +18,7 @@ def edge(rules: str, as_json: bool) -> None:
     if as_json:
         print_json(shown)
         return
-    bets = {"main bet": shown, **shown["side_bets"]}
+    bets: dict[str, BetOdds] = {"main bet": shown, **shown["side_bets"]}
     click.echo(f"{'':<16}{'house edge':>12}{'standard deviation':>22}")
     for name, figures in bets.items():
         click.echo(

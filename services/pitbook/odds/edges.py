@@ -1,12 +1,13 @@
 """Rules as a person gives them, and their odds as they are shown. It needs no book."""
 
-from typing import Any, get_args
+from typing import get_args
 
 import msgspec
 
+from pitbook.odds.answers import BetOdds, OddsAnswer
 from pitbook_domain.admission.body import read_json
 from pitbook_domain.admission.shape import shape_event
-from pitbook_domain.errors import FieldError, quoted
+from pitbook_domain.errors import FieldError, Message, quoted
 from pitbook_domain.events import RulesChanged
 from pitbook_domain.odds.edge import Odds
 from pitbook_domain.rules import Preset, Rules, spell_out
@@ -20,15 +21,19 @@ def read_typed_rules(text: str, currency: str = "EUR") -> Rules:
     """The rules that a preset's name or a JSON object gives."""
     presets = get_args(Preset)
     if text not in presets and not text.lstrip().startswith("{"):
-        advice = f"Give {', '.join(presets)} or a JSON object of rules."
-        raise FieldError(f"{quoted(text)} is no preset. {advice}", "rules")
+        cause = Message(
+            "{text} is no preset. Give {presets} or a JSON object of rules.",
+            text=quoted(text),
+            presets=", ".join(presets),
+        )
+        raise FieldError(cause, "rules")
     chosen = text if text in presets else read_json(text.encode(errors="replace"))
     event = shape_event(_CARRIER | {"rules": chosen})
     assert isinstance(event, RulesChanged)
     return spell_out(event.rules, currency)
 
 
-def show_odds(rules: Rules, odds: Odds) -> dict[str, Any]:
+def show_odds(rules: Rules, odds: Odds) -> OddsAnswer:
     return {
         **_figures(odds.house_edge, odds.deviation),
         "side_bets": {kind: _figures(*side) for kind, side in odds.side_bets.items()},
@@ -36,7 +41,7 @@ def show_odds(rules: Rules, odds: Odds) -> dict[str, Any]:
     }
 
 
-def _figures(house_edge: float, deviation: float) -> dict[str, float]:
+def _figures(house_edge: float, deviation: float) -> BetOdds:
     return {
         "house_edge": round(100 * house_edge, _DECIMALS),
         "standard_deviation": round(deviation, _DECIMALS),

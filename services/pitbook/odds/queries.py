@@ -3,23 +3,28 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from pitbook.errors import InvalidError
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
+from pitbook.log.paging import Page, Pager, map_page
+from pitbook.odds.answers import Win
 from pitbook.odds.service import read_odds
 from pitbook.odds.wagers import shifts_between
 from pitbook.rounds.stored import read_rules
-from pitbook.web.paging import Page, page_of, read_cursor
-from pitbook_domain.money import write_amount
+from pitbook_domain.errors import Message
+from pitbook_domain.money import Unit
 from pitbook_domain.odds.edge import Odds
 from pitbook_domain.odds.wagers import Expectation, expectation_of
+from pitbook_domain.rules import Rules
 from pitbook_domain.streams import name_of, table_stream
 
 By = Literal["table", "dealer", "day"]
 # A table, a dealer or a day, and a currency. No dealer is "".
 Group = tuple[str, str]
+
+_BY_GROUP = Pager({"name": str, "currency": str})
 
 
 class Result(NamedTuple):
@@ -28,6 +33,10 @@ class Result(NamedTuple):
     day: date
     currency: str
     expectation: Expectation
+
+    @property
+    def unit(self) -> Unit:
+        return self.expectation.unit(self.currency)
 
 
 def results_between(
@@ -39,15 +48,19 @@ def results_between(
 ) -> list[Result]:
     """In order of day. Both days are included."""
     if first_day > last_day:
-        raise InvalidError(f"{first_day} is after the last day, {last_day}.", "from")
-    odds: dict[str, Odds] = {}
+        cause = Message("{first} is after the last day, {last}.", first=first_day, last=last_day)
+        raise InvalidError(cause, "from")
+    known: dict[str, tuple[Rules, Odds]] = {}
     results = []
     only = None if table is None else table_stream(table)
     for stream, day, shift in shifts_between(connection, first_day, last_day, only):
         if dealer in (None, shift.dealer):
-            if shift.rules_digest not in odds:
-                odds[shift.rules_digest] = _odds_at(connection, stream, shift.rules_digest)
-            expectation = expectation_of(shift.wagers, odds[shift.rules_digest])
+            if shift.rules_digest not in known:
+                rules = _rules_at(connection, stream, shift.rules_digest)
+                known[shift.rules_digest] = rules, read_odds(connection, rules)
+            rules, odds = known[shift.rules_digest]
+            decimals = Unit.of_stored(shift.currency, rules.chip).decimals
+            expectation = expectation_of(shift.wagers, odds).at(decimals)
             results.append(Result(name_of(stream), shift.dealer, day, shift.currency, expectation))
     return results
 
@@ -68,39 +81,34 @@ def find_wins(
     dealer: str | None = None,
     limit: int = 100,
     cursor: str | None = None,
-) -> Page:
-    after = read_cursor(cursor, tuple[str, str]) if cursor else ("", "")
+) -> Page[Win]:
     with book.snapshot() as connection:
         sums = summed(results_between(connection, first_day, last_day, table, dealer), by)
-    groups = [group for group in sums if group > after]
-    return page_of(
-        groups,
-        limit,
-        key=lambda group: group,
-        show=lambda group: {by: group[0] or None, **show_expectation(sums[group], group[1])},
-    )
+
+    def show(group: Group) -> Win:
+        name, currency = group
+        return cast("Win", {by: name or None, **show_expectation(sums[group], currency)})
+
+    return map_page(_BY_GROUP.cut(sums, tuple, limit, cursor), show)
 
 
-def show_expectation(found: Expectation, currency: str) -> dict[str, Any]:
-    low, high = found.band
-    amounts = {
-        "staked": found.staked,
-        "win": found.win,
-        "theoretical_win": found.theoretical_win,
-        "band_low": low,
-        "band_high": high,
-    }
+def show_expectation(found: Expectation, currency: str) -> Win:
+    (low, high), write = found.band, found.unit(currency).write
     return {
         "currency": currency,
         "rounds": found.rounds,
-        **{name: write_amount(amount, currency) for name, amount in amounts.items()},
+        "staked": write(found.staked),
+        "win": write(found.win),
+        "theoretical_win": write(found.theoretical_win),
+        "band_low": write(low),
+        "band_high": write(high),
         "deviations": None if found.deviations is None else round(found.deviations, 2),
         "within_chance": found.is_within_chance,
     }
 
 
-def _odds_at(connection: Connection, stream: str, digest: str) -> Odds:
+def _rules_at(connection: Connection, stream: str, digest: str) -> Rules:
     found = connection.execute(
         "SELECT rules FROM rule_sets WHERE stream = %s AND digest = %s", (stream, digest)
     )
-    return read_odds(connection, read_rules(found.fetchall()[0][0]))
+    return read_rules(found.fetchall()[0][0])

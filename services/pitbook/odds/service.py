@@ -1,18 +1,16 @@
 """The odds of a rule set: worked out once, and shared through Postgres by every process."""
 
-from typing import Any
-
 import msgspec
 
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
+from pitbook.log.exclusive import exclusive
 from pitbook.rounds.queries import get_table
 from pitbook.rounds.stored import digest_of, read_rules
 from pitbook_domain.odds.edge import ODDS_VERSION, Odds, odds_of
 from pitbook_domain.rules import Rules
 
 _KEEP = "INSERT INTO odds_cache (digest, odds) VALUES (%s, %s) ON CONFLICT DO NOTHING"
-_TAKE_TURN = "SELECT pg_try_advisory_xact_lock(hashtext('pitbook.odds'))"
 
 
 def read_odds(connection: Connection, rules: Rules) -> Odds:
@@ -35,16 +33,15 @@ def keep_all_odds(book: Book) -> None:
     with book.connection() as connection:
         used = connection.execute("SELECT DISTINCT rules FROM rule_sets").fetchall()
     for (rules,) in used:
-        with book.transaction() as connection:
-            if connection.execute(_TAKE_TURN).fetchone() != (True,):
+        with book.transaction(), exclusive(book, "odds", wait=False) as is_ours:
+            if not is_ours:
                 return
             keep_odds(book, read_rules(rules))
 
 
 def table_odds(book: Book, table: str) -> tuple[Rules, Odds]:
     """A table's rules as they stand, and their odds."""
-    shown: dict[str, Any] = get_table(book, table)
-    rules = msgspec.convert(shown["rules"], Rules)
+    rules = msgspec.convert(get_table(book, table)["rules"], Rules)
     return rules, keep_odds(book, rules)
 
 

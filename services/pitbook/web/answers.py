@@ -10,6 +10,7 @@ from flask.json.provider import JSONProvider
 from pitbook.errors import InvalidError
 from pitbook.web.bodies import apply_limit, discard_body, drain_after
 from pitbook.web.problems import answer_problem
+from pitbook_domain.errors import Message
 
 _SAFE_HEADERS = {
     "Cache-Control": "no-store",
@@ -47,9 +48,9 @@ def install(app: Flask) -> None:
 def _screen_request() -> None:
     apply_limit()
     if "\x00" in request.path:
-        raise InvalidError("The path holds a NUL character.", "path")
+        raise InvalidError(Message("The path holds a NUL character."), "path")
     if b"%00" in request.query_string or b"\x00" in request.query_string:
-        raise InvalidError("The query holds a NUL character.", "query")
+        raise InvalidError(Message("The query holds a NUL character."), "query")
 
 
 def _add_safe_headers(response: Response) -> Response:

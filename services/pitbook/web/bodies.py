@@ -12,6 +12,7 @@ from gunicorn.http.errors import ParseException
 from werkzeug.exceptions import ClientDisconnected, RequestEntityTooLarge
 
 from pitbook.errors import RefusalError, TooLargeError
+from pitbook_domain.errors import Message
 
 MEGABYTE = 1 << 20
 MAX_BODY_BYTES = 8 * MEGABYTE
@@ -60,7 +61,9 @@ def discard_body(_error: BaseException | None = None) -> None:
 
 
 def too_large() -> TooLargeError:
-    return TooLargeError(f"The body is over this route's limit of {_limit() // MEGABYTE} MB.")
+    return TooLargeError(
+        Message("The body is over this route's limit of {limit} MB.", limit=_limit() // MEGABYTE)
+    )
 
 
 def drain_after(response: Response) -> Response:
@@ -88,10 +91,16 @@ def _parts() -> Iterator[bytes]:
     except RequestEntityTooLarge:
         raise too_large() from None
     except ClientDisconnected:
-        raise RefusalError("The body was cut off before its end.") from None
+        raise RefusalError(Message("The body was cut off before its end.")) from None
     # gunicorn ends a body where the sender hung up, and whole lines would pass for the whole.
     if size < promised:
-        raise RefusalError(f"The body was cut off after {size:,} of its {promised:,} bytes.")
+        raise RefusalError(
+            Message(
+                "The body was cut off after {size:,} of its {promised:,} bytes.",
+                size=size,
+                promised=promised,
+            )
+        )
 
 
 def _limit() -> int:

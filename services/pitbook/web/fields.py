@@ -10,11 +10,11 @@ from marshmallow import ValidationError, fields
 from marshmallow.validate import Length, OneOf
 
 from pitbook.web.routes import current_book
+from pitbook.words import LANGUAGES
 from pitbook_domain.admission.shape import number_as_text
 from pitbook_domain.admission.values import EARLIEST, LAST_DAY, in_utc
-from pitbook_domain.errors import FieldError
+from pitbook_domain.errors import FieldError, Message
 
-LANGUAGES = ("en", "fr")
 # In a query string an offset's unescaped "+" arrives as a space.
 _LOST_PLUS = re.compile(r"(?<=[T ]\d\d:\d\d)(:[\d.]+)? (?=\d\d:?\d\d$)")
 
@@ -30,7 +30,7 @@ class Language(fields.String):
 
 
 class Amount(fields.String):
-    """Loads as decimal text. `money.read_amount` checks it once the currency is known."""
+    """Loads as decimal text. `Unit.read` checks it once its unit is known."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(metadata={"example": "12.50", **options.pop("metadata", {})}, **options)
@@ -49,7 +49,7 @@ class Day(fields.Date):
             raise ValidationError(error.message) from None
 
 
-class Moment(fields.DateTime):
+class Time(fields.DateTime):
     """A time without an offset is the casino's local time.
 
     A date alone is no time, except that `from` and `to` take it as that whole gaming day.
@@ -68,7 +68,10 @@ class Moment(fields.DateTime):
         except FieldError as error:
             raise ValidationError(error.message) from None
         except (TypeError, ValueError):
-            raise ValidationError("Give a time, as in 2026-03-14T20:00:00Z.") from None
+            raise ValidationError(Message("Give a time, as in 2026-03-14T20:00:00Z.")) from None
+
+
+Moment = Time
 
 
 def _edge_of_day(text: str, field: str | None) -> datetime:
@@ -83,7 +86,7 @@ def read_day(text: str) -> date:
     try:
         day = date.fromisoformat(text)
     except (TypeError, ValueError):
-        raise FieldError("Give a date, as in 2026-03-14.", "day") from None
+        raise FieldError(Message("Give a date, as in 2026-03-14."), "day") from None
     if not EARLIEST.date() <= day < LAST_DAY:
-        raise FieldError(f"The year {day.year} cannot be right.", "day")
+        raise FieldError(Message("The year {year} cannot be right.", year=day.year), "day")
     return day

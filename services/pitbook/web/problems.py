@@ -14,7 +14,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed, RequestEntityTo
 from pitbook.errors import InvalidError, RefusalError, UnavailableError
 from pitbook.web.bodies import too_large
 from pitbook_domain.answers import about
-from pitbook_domain.errors import Fault, FieldError
+from pitbook_domain.errors import Fault, FieldError, Message
 
 PROBLEM_TYPE = "application/problem+json"
 MAX_ERRORS = 1000
@@ -49,20 +49,22 @@ def as_refusal(error: Exception) -> RefusalError:
         return error
     if isinstance(error, FieldError):
         fault = Fault(None, error.field, error.message)
-        return InvalidError(str(fault), faults=[fault])
+        return InvalidError(fault.with_place(), faults=[fault])
     if isinstance(error, RequestEntityTooLarge):
         return too_large()
     if isinstance(error, ParseException):
-        return RefusalError("The body's chunks are malformed.")
+        return RefusalError(Message("The body's chunks are malformed."))
     if isinstance(error, psycopg.OperationalError):
         structlog.get_logger().warning("database_unavailable", cause=type(error).__name__)
-        return UnavailableError("The database is unavailable. Send the same request again shortly.")
+        return UnavailableError(
+            Message("The database is unavailable. Send the same request again shortly.")
+        )
     if isinstance(error, HTTPException):
         refusal = RefusalError(error.description or error.name)
         refusal.status = error.code or 500
         return refusal
     structlog.get_logger().error("request_failed", route=request.endpoint, exc_info=error)
-    refusal = RefusalError("Pitbook failed to answer. The cause is in its log.")
+    refusal = RefusalError(Message("Pitbook failed to answer. The cause is in its log."))
     refusal.status = 500
     return refusal
 

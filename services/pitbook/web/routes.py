@@ -53,7 +53,7 @@ def faults_of(messages: Any, path: str = "", row: int | None = None) -> list[Fau
     if isinstance(messages, list):
         return [fault for message in messages for fault in faults_of(message, path, row)]
     if not isinstance(messages, dict):
-        return [Fault(row, path or None, str(messages))]
+        return [Fault(row, path or None, messages)]
     faults = []
     for key, inner in messages.items():
         if isinstance(key, int):
@@ -79,7 +79,7 @@ class _Parser(FlaskParser):
         self, error: ValidationError, req: Request, schema: Schema, **_options: Any
     ) -> Any:
         faults = [f for messages in error.messages_dict.values() for f in faults_of(messages)]
-        raise InvalidError(str(faults[0]), faults=faults)
+        raise InvalidError(faults[0].with_place(), faults=faults)
 
 
 class Routes:
