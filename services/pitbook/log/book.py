@@ -1,6 +1,7 @@
 """The open book: what every use case is handed."""
 
 import threading
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,9 +17,18 @@ from pitbook.settings import Settings
 
 POOL_SIZE = 10
 
+_IS_SNAPSHOT = "SELECT WHERE current_setting('transaction_isolation') <> 'read committed'"
+_HAS_WRITTEN = "SELECT WHERE pg_current_xact_id_if_assigned() IS NOT NULL"
+
+
+class NoSnapshotWarning(RuntimeWarning):
+    """`Book.snapshot` was called in a transaction whose reads see others' later commits."""
+
 
 class _Running(threading.local):
     def __init__(self) -> None:
+        # Directly inside `one_commit`, where no use case's transaction is open.
+        self.is_between_steps = False
         self.connection: Connection | None = None
         self.nudges: set[tuple[str, str, bool]] = set()
 
@@ -62,7 +72,7 @@ class Book:
         """Commits on leaving. Inside another it is a savepoint, so use cases compose."""
         running = self._running
         if running.connection is not None:
-            with running.connection.transaction():
+            with self._step(), running.connection.transaction():
                 yield running.connection
             return
         running.nudges = set()
@@ -76,13 +86,36 @@ class Book:
             self._nudger.nudge(job, queue, can_wait=can_wait)
 
     @contextmanager
-    def snapshot(self) -> Iterator[Connection]:
-        """Reads that all see one moment. Inside a transaction, that transaction's view."""
-        is_outermost = not self.is_in_transaction
-        with self.transaction() as connection:
-            if is_outermost:
-                connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+    def one_commit(self) -> Iterator[Connection]:
+        """Commits all that its use cases write, or none. They may take snapshots first."""
+        with self.transaction() as connection, self._step(is_between_steps=True):
             yield connection
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """Reads that all see one moment.
+
+        A transaction that locks and then reads cannot give that, so inside one it warns.
+        """
+        connection = self._running.connection
+        if connection is None:
+            with self.transaction() as connection:
+                connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+                yield connection
+        elif self._running.is_between_steps and not connection.execute(_HAS_WRITTEN).rowcount:
+            # Isolation is fixed when a transaction begins, and one that is empty can begin again.
+            connection.execute("COMMIT; BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            try:
+                with self._step():
+                    yield connection
+            finally:
+                connection.execute("COMMIT; BEGIN")
+        else:
+            if not connection.execute(_IS_SNAPSHOT).rowcount:
+                advice = "These reads are no snapshot. Take it before the transaction."
+                warnings.warn(advice, NoSnapshotWarning, stacklevel=3)
+            with self.transaction():
+                yield connection
 
     def nudge(self, job: str, queue: str = JOBS_QUEUE, *, can_wait: bool = False) -> None:
         """Have a worker look for work, once the running transaction has committed.
@@ -98,6 +131,14 @@ class Book:
         self._nudger.close()
         if self._pool is not None:
             self._pool.close()
+
+    @contextmanager
+    def _step(self, *, is_between_steps: bool = False) -> Iterator[None]:
+        before, self._running.is_between_steps = self._running.is_between_steps, is_between_steps
+        try:
+            yield
+        finally:
+            self._running.is_between_steps = before
 
     def _open_pool(self) -> ConnectionPool[Connection]:
         with self._opening:

@@ -1,28 +1,47 @@
 """`Idempotency-Key`: the key, the work and its answer are committed together, or not at all."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from hashlib import sha256
-from typing import Any
+from typing import Any, NamedTuple
 
 from flask import Response, make_response, request
 from psycopg.types.json import Jsonb
 
-from pitbook.errors import ConflictError, InvalidError
+from pitbook.errors import ConflictError, InvalidError, RefusalError
 from pitbook.log.book import Book
-from pitbook.log.database import Connection
+from pitbook.log.rows import read_row
 from pitbook.web.bodies import MEGABYTE, spool_body
 from pitbook.web.routes import current_book
+from pitbook_domain.errors import FieldError
 
 HEADER = "Idempotency-Key"
 MAX_KEY_LENGTH = 255
 KEPT_DAYS = 30
 
-_CLAIM = """
-    INSERT INTO idempotency_keys (sender, key, fingerprint) VALUES (%s, %s, %s)
+_USED = "This key was used for another request. Give a new one."
+_FIND = """
+    SELECT fingerprint, status, headers, body FROM idempotency_keys
+    WHERE sender = %(sender)s AND key = %(key)s
+"""
+_KEEP = """
+    INSERT INTO idempotency_keys (sender, key, fingerprint, status, headers, body)
+    VALUES (%(sender)s, %(key)s, %(fingerprint)s, %(status)s, %(headers)s, %(body)s)
     ON CONFLICT DO NOTHING
 """
-_WHERE = "WHERE sender = %s AND key = %s"
+
+
+class _Claim(NamedTuple):
+    sender: str
+    key: str
+    fingerprint: bytes
+
+
+class _Kept(NamedTuple):
+    fingerprint: bytes
+    status: int
+    headers: dict[str, str]
+    body: bytes
 
 
 class _NotKeptError(Exception):
@@ -38,15 +57,8 @@ def idempotent(view: Callable[..., Any], sender: Callable[[], str]) -> Callable[
             return view(**arguments)
         if not (1 <= len(key) <= MAX_KEY_LENGTH and key.isprintable()):
             raise InvalidError(f"A key has 1 to {MAX_KEY_LENGTH} printable characters.", HEADER)
-        claim, fingerprint = (sender(), key), _fingerprint()
-        try:
-            with current_book().transaction() as connection:
-                # A retry that races the first request waits here for it to commit.
-                if not connection.execute(_CLAIM, (*claim, fingerprint)).rowcount:
-                    return _first_answer(connection, claim, fingerprint)
-                return _keep(connection, claim, make_response(view(**arguments)))
-        except _NotKeptError as refused:
-            return refused.response
+        claim = _Claim(sender(), key, _fingerprint())
+        return _first_answer(claim) or _answer(claim, partial(view, **arguments))
 
     return once
 
@@ -57,22 +69,38 @@ def forget_old_keys(book: Book) -> None:
         connection.execute(query, (KEPT_DAYS,))
 
 
-def _keep(connection: Connection, claim: tuple[str, str], response: Response) -> Response:
-    if response.status_code >= 400:
-        raise _NotKeptError(response)
-    connection.execute(
-        f"UPDATE idempotency_keys SET status = %s, headers = %s, body = %s {_WHERE}",
-        (response.status_code, Jsonb(dict(response.headers)), response.get_data(), *claim),
-    )
-    return response
+def _answer(claim: _Claim, work: Callable[[], Any]) -> Response:
+    """The key is written last, since a transaction that has written can take no snapshot.
+
+    So retries that race all do the work. The first to commit stands, and the rest give its answer.
+    """
+    try:
+        with current_book().one_commit() as connection:
+            response = make_response(work())
+            if response.status_code >= 400:
+                raise _NotKeptError(response)
+            headers, body = Jsonb(dict(response.headers)), response.get_data()
+            answer = {"status": response.status_code, "headers": headers, "body": body}
+            if not connection.execute(_KEEP, claim._asdict() | answer).rowcount:
+                raise ConflictError(_USED, HEADER)
+            return response
+    except _NotKeptError as refused:
+        return _first_answer(claim) or refused.response
+    except (RefusalError, FieldError):
+        # What refused this request may be the work of the one that it repeats.
+        if first := _first_answer(claim):
+            return first
+        raise
 
 
-def _first_answer(connection: Connection, claim: tuple[str, str], fingerprint: bytes) -> Response:
-    query = f"SELECT fingerprint, status, headers, body FROM idempotency_keys {_WHERE}"
-    ((first_fingerprint, status, headers, body),) = connection.execute(query, claim).fetchall()
-    if first_fingerprint != fingerprint:
-        raise ConflictError("This key was used for another request. Give a new one.", HEADER)
-    return Response(body, status, {**headers, "Idempotent-Replayed": "true"})
+def _first_answer(claim: _Claim) -> Response | None:
+    with current_book().connection() as connection:
+        kept = read_row(connection, _Kept, _FIND, claim._asdict())
+    if kept is None:
+        return None
+    if kept.fingerprint != claim.fingerprint:
+        raise ConflictError(_USED, HEADER)
+    return Response(kept.body, kept.status, {**kept.headers, "Idempotent-Replayed": "true"})
 
 
 def _fingerprint() -> bytes:

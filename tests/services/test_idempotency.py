@@ -1,0 +1,158 @@
+import re
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from itertools import count
+from threading import Barrier
+
+import pytest
+
+from pitbook.errors import ConflictError
+from pitbook.log.appending import lock
+from pitbook.log.book import Book
+from pitbook.log.publishing import publish
+from pitbook.web.idempotency import idempotent
+from tests.support.feed import Feed
+
+KEY = {"Idempotency-Key": "k"}
+
+
+@pytest.fixture
+def route(app):
+    """Serves a view as a keyed route, and gives the function that posts to it."""
+
+    def serve(view):
+        app.add_url_rule("/work", "work", idempotent(view, lambda: "ana"), methods=["POST"])
+        app.secret_key = "unused"
+        return lambda headers=KEY: app.test_client().post("/work", headers=headers)
+
+    return serve
+
+
+def write(book):
+    return publish(book, "notes", "ana", "noted", {}).seq
+
+
+def write_elsewhere(book):
+    with ThreadPoolExecutor(1) as other:
+        other.submit(write, book).result()
+
+
+def written(connection):
+    return connection.execute("SELECT count(*) FROM events WHERE stream = 'notes'").fetchone()[0]
+
+
+@pytest.mark.parametrize("headers", [{}, KEY])
+def test_a_snapshot_sees_one_moment_and_a_lock_the_latest(book, route, headers):
+    def view():
+        with book.snapshot() as connection:
+            seen = [written(connection)]
+            write_elsewhere(book)
+            with book.snapshot():
+                seen.append(written(connection))
+        with book.transaction() as connection:
+            seen.append(written(connection))
+            write_elsewhere(book)
+            lock(connection, ["notes"])
+            return [*seen, written(connection), write(book)]
+
+    assert route(view)(headers).json == [0, 0, 1, 2, 3]
+
+
+def test_work_is_undone_with_a_refusal_and_the_key_stays_free(book, route, owner):
+    tries = count(1)
+
+    def view():
+        with book.snapshot() as connection:
+            written(connection)
+        seq = write(book)
+        if next(tries) == 1:
+            raise ConflictError("Not yet.")
+        return [seq]
+
+    post = route(view)
+    assert (post().status_code, written(owner)) == (409, 0)
+    assert (post().json, post().json, written(owner)) == ([1], [1], 1)
+
+
+def test_work_is_undone_if_its_answer_cannot_be_kept(book, route, owner):
+    owner.execute("ALTER TABLE idempotency_keys ADD CHECK (status IS NULL)")
+    assert (route(lambda: [write(book)])().status_code, written(owner)) == (500, 0)
+
+
+@pytest.mark.parametrize("is_refused_twice", [False, True])
+def test_racing_retries_work_once_and_get_one_answer(book, route, owner, is_refused_twice):
+    together = Barrier(4, timeout=30)
+
+    def view():
+        together.wait()
+        if (seq := write(book)) > 1 and is_refused_twice:
+            raise ConflictError("It is done already.")
+        return [seq]
+
+    post = route(view)
+    with ThreadPoolExecutor(4) as threads:
+        answers = list(threads.map(lambda _: post(), range(4)))
+    assert ([answer.json for answer in answers], written(owner)) == ([[1]] * 4, 1)
+    assert sum("Idempotent-Replayed" in answer.headers for answer in answers) == 3
+
+
+def test_a_snapshot_that_cannot_be_one_says_so(book):
+    with pytest.warns(RuntimeWarning, match="no snapshot"), book.transaction(), book.snapshot():
+        pass
+    with book.one_commit():
+        write(book)
+        with pytest.warns(RuntimeWarning, match="no snapshot"), book.snapshot() as connection:
+            assert written(connection) == 1
+
+
+def test_every_post_keeps_its_snapshots_under_a_key(book, caller, monkeypatch):
+    from pitbook.alerts.watching import watch_now
+    from pitbook.cashier.reconciliation.tasks import finish_waiting
+    from pitbook_domain.simulation import Faults, simulate
+
+    levels, posted, keys, snapshot = set(), [], count(), Book.snapshot
+    ana, ben = (caller("feed", "operator", "cashier", "compliance", name=n) for n in ("ana", "ben"))
+
+    @contextmanager
+    def watched(self):
+        with snapshot(self) as connection:
+            levels.add(connection.execute("SHOW transaction_isolation").fetchone()[0])
+            yield connection
+
+    def post(path, body=None, by=ana, **query):
+        answer = by.post(path, body, headers={"Idempotency-Key": f"k-{next(keys)}"}, **query)
+        assert answer.status_code < 300, answer.text
+        posted.append("/api/v1" + path)
+        by.settle()
+        return answer.json
+
+    monkeypatch.setattr(Book, "snapshot", watched)
+    feed, bet = Feed("LIVE-1"), {"table": "LIVE-1", "round": "1"}
+    post("/events", feed.open(payouts="cashier") + feed.round("1"))
+    post("/payouts", bet | {"box": 1, "amount": "5.00", "reference": "r-1"})
+    post("/disputes", bet | {"claim": "I bet more."})
+    post("/disputes/D-1/notes", {"text": "Asked for the video."})
+    post("/disputes/D-1/resolution", {"outcome": "upheld", "reason": "It shows 20."})
+    change = {"op": "replace", "event": "e-2", "with": {"amount": "20"}}
+    amendment = bet | {"reason": "Seen on video.", "changes": [change]}
+    post("/amendments", amendment, dry_run="true")
+    for decision in ("rejection", "approval"):
+        post(f"/amendments/{post('/amendments', amendment)['id']}/{decision}", by=ben)
+    row = bet | {"box": 1, "player": "p-1", "amount": "30.00"}
+    statement = f"/reconciliations/{post('/reconciliations', [row], day='2026-03-14')['id']}"
+    finish_waiting(book)
+    post(f"{statement}/breaks/1/resolution", {"reason": "Known."})
+    post(f"{statement}/booking")
+    post("/reports/daily/2026-03-14")
+    post("/reports/daily", **{"from": "2026-03-13", "to": "2026-03-14"})
+    post("/redactions", {"dispute": "D-1"})
+    for prefix in ("A-", "B-"):
+        post("/events", list(simulate(1, 60, seed=1, prefix=prefix, faults=Faults(missing=("K",)))))
+    watch_now(book)
+    for alert, decision in zip(ana.all("/alerts"), ("acknowledgement", "dismissal"), strict=True):
+        post(f"/alerts/{alert['id']}/{decision}", {"reason": "Checked."})
+
+    assert levels == {"repeatable read"}
+    for path, operations in ana.get("//openapi.json").json["paths"].items():
+        if "post" in operations:
+            assert any(re.fullmatch(re.sub("{.*?}", "[^/]+", path), done) for done in posted), path
