@@ -64,7 +64,7 @@ def waiting(connection: Connection) -> list[Reconciliation]:
 
 
 def get(book: Book, reconciliation_id: str) -> Json:
-    with book.snapshot() as connection:
+    with book.connection() as connection:
         found = require(connection, reconciliation_id)
         account = account_of(connection, found)
     errors = []
