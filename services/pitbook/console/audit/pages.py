@@ -62,7 +62,7 @@ def blank() -> ResponseReturnValue:
     if not digests:
         raise InvalidError(_("Tick what is to be blanked."), "digest")
     count = len(redact(current_book(), g.user.name, digests, typed("reason")))
-    said = ngettext("%(num)s item was blanked.", "%(num)s items were blanked.", count)
+    said = ngettext("{num} item was blanked.", "{num} items were blanked.", count)
     return done(said, url_for(".redaction", of=holder, id=name))
 
 

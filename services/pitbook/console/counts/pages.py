@@ -52,7 +52,7 @@ def record(form: str) -> ResponseReturnValue:
     book, day, event = current_book(), _day(), typed_event(FORMS[form])
     let_settle(book, key_in(book, current_user(), event, typed_moment("at")))
     place = event.get("table") or event["cage"]
-    message = _("Recorded for %(place)s: %(what)s.", what=_(FORMS[form].label), place=place)
+    message = _("Recorded for {place}: {what}.", what=_(FORMS[form].label), place=place)
     return done(message, url_for(".sheet", day=event.get("day", day), form=form))
 
 

@@ -9,10 +9,11 @@ from pitbook.access import sign_ins
 from pitbook.access.users import ROLES
 from pitbook.console.frame import Area, _, done, typed
 from pitbook.console.frame.gate import TICKET_COOKIE, keep_cookie
-from pitbook.console.frame.language import COOKIE, LANGUAGES
+from pitbook.console.frame.language import COOKIE
 from pitbook.console.frame.links import menu
 from pitbook.errors import ThrottledError, UnauthenticatedError
 from pitbook.web.routes import current_book
+from pitbook.words import LANGUAGES
 
 area = Area(__name__)
 
@@ -41,7 +42,7 @@ def sign_in() -> ResponseReturnValue:
     except UnauthenticatedError:
         raise UnauthenticatedError(_("The name or the password is wrong.")) from None
     except ThrottledError:
-        wait = _("Too many failed sign-ins. Wait %(wait)s minutes.", wait=sign_ins.THROTTLE_MINUTES)
+        wait = _("Too many failed sign-ins. Wait {wait} minutes.", wait=sign_ins.THROTTLE_MINUTES)
         raise ThrottledError(wait) from None
     # Whoever used this browser before must not know the next reader's CSRF token.
     session.clear()

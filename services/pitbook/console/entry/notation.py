@@ -67,7 +67,7 @@ def read_play(line: Line, text: str, name: str) -> None:
             hands[-1].append(read_typed_card(word, name))
     line.hands = [hand for hand in hands if hand]
     if any(not isinstance(hand[0], str) for hand in line.hands):
-        raise FieldError(_("A hand starts with a card: %(text)s.", text=quoted(text)), name)
+        raise FieldError(_("A hand starts with a card: {text}.", text=quoted(text)), name)
 
 
 def events_of(lines: Sequence[Line], dealer: Sequence[Card]) -> list[Fields]:

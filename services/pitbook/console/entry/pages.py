@@ -84,7 +84,7 @@ def _check_shared_box(line: Line, earlier: list[Line], row: int) -> None:
     """Or a box's number typed twice would deal two hands' cards to one."""
     if any(other.box == line.box for other in earlier) and (line.hands or not line.player):
         message = _(
-            "Box %(box)s is typed twice. A bettor behind has a name and no cards.", box=line.box
+            "Box {box} is typed twice. A bettor behind has a name and no cards.", box=line.box
         )
         raise InvalidError(message, f"box-{row}")
 

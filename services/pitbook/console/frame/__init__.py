@@ -2,9 +2,10 @@
 
 from pitbook.access.users import STAFF
 from pitbook.console.frame.area import Area, done
-from pitbook.console.frame.language import _, language, later, ngettext
+from pitbook.console.frame.language import _, language, ngettext
 from pitbook.console.frame.links import round_url
 from pitbook.console.frame.typed import typed, typed_amount, typed_day, typed_moment, typed_number
+from pitbook.words import later
 
 __all__ = [
     "STAFF",

@@ -6,7 +6,7 @@ from jinja2 import FileSystemLoader, PrefixLoader
 
 from pitbook.console.frame import faces, felt, formats, gate, links, refusals, visit, wording
 from pitbook.console.frame.area import CONSOLE, find_areas
-from pitbook.console.frame.language import catalogue, language
+from pitbook.console.frame.language import gettext_markup, language, language_names, ngettext_markup
 from pitbook_domain.cards import CARDS
 
 _A_DAY = 24 * 3600
@@ -60,14 +60,9 @@ def _asset_url(path: str) -> str:
 def _teach_templates(app: Flask) -> None:
     templates = app.jinja_env
     templates.trim_blocks = templates.lstrip_blocks = True
-    templates.add_extension("jinja2.ext.i18n")
-    templates.install_gettext_callables(  # type: ignore[attr-defined]
-        lambda message: catalogue().gettext(message),
-        lambda singular, plural, number: catalogue().ngettext(singular, plural, number),
-        newstyle=True,
-    )
     templates.filters.update({show.__name__: show for show in formats.FILTERS})
     templates.globals.update(
+        _=gettext_markup,
         asset=_asset_url,
         boxes_of=felt.boxes_of,
         can_open=links.can_open,
@@ -77,7 +72,9 @@ def _teach_templates(app: Flask) -> None:
         has_role=links.has_role,
         here=links.here,
         language=language,
+        language_names=language_names,
         menu=links.menu,
+        ngettext=ngettext_markup,
         round_url=links.round_url,
         today=visit.today,
         wording=wording,

@@ -10,7 +10,8 @@ from functools import cache
 from pathlib import Path
 from string import Formatter
 
-from pitbook.console.frame.language import language
+from pitbook.console.frame.language import _, language
+from pitbook_domain.errors import Message
 
 _CATALOGUE = tomllib.loads(Path(__file__).with_name("causes.fr.toml").read_text("utf-8"))
 MESSAGES: dict[str, str] = _CATALOGUE["messages"]
@@ -28,6 +29,8 @@ _HOLES = {
 
 def say_cause(message: str) -> str:
     """Plain text, never markup. A message that the catalogue lacks is given back as it came."""
+    if isinstance(message, Message) and (said := _(message)) != message:
+        return said
     return (_french(message) if language() == "fr" else None) or message
 
 

@@ -5,14 +5,15 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
-from babel import dates, numbers
 from markupsafe import Markup
 
-from pitbook.console.frame.language import _, language
+from pitbook.console.frame.language import _, language, words
 from pitbook.console.frame.visit import calendar, now
+from pitbook.words import Words
 from pitbook_domain.money import write_amount
 
 NOTHING = "—"
+_MINUS = "\N{MINUS SIGN}"
 Number = str | int | Decimal
 Moment = str | datetime
 
@@ -55,22 +56,20 @@ def nonzero(value: str | None) -> bool:
 def number(value: Number | float | None, decimals: int = 0) -> str:
     if value is None:
         return NOTHING
-    pattern = "#,##0" + ("." + "0" * decimals if decimals else "")
-    return numbers.format_decimal(Decimal(str(value)), pattern, _locale()).replace("-", "−")
+    return words().number(value, decimals, minus=_MINUS)
 
 
 def percent(value: Number | float | None, decimals: int = 1) -> str:
     """A figure that is already in percent."""
     if value is None:
         return NOTHING
-    return number(value, decimals) + ("\u00a0%" if language() == "fr" else "%")
+    return words().percent(value, decimals, minus=_MINUS)
 
 
 def day(value: str | date | None, pattern: str = "d MMM y") -> str:
     if value is None:
         return NOTHING
-    found = date.fromisoformat(value) if isinstance(value, str) else value
-    return dates.format_date(found, pattern, _locale())
+    return words().day(value, pattern)
 
 
 def moment(value: Moment | None) -> Markup:
@@ -82,7 +81,7 @@ def clock(value: Moment | None) -> Markup:
 
 
 def span(length: timedelta) -> str:
-    return dates.format_timedelta(length, threshold=1.5, locale=_locale())
+    return words().duration(length)
 
 
 def age(value: Moment) -> str:
@@ -94,7 +93,7 @@ def ago(value: Moment | None) -> Markup:
     if value is None:
         return Markup.escape(NOTHING)
     is_recent = now() - local(value) < timedelta(seconds=10)
-    return _tag(local(value), _("just now") if is_recent else _("%(age)s ago", age=age(value)))
+    return _tag(local(value), _("just now") if is_recent else _("{age} ago", age=age(value)))
 
 
 def local(value: Moment) -> datetime:
@@ -106,16 +105,12 @@ def _time(value: Moment | None, pattern: str) -> Markup:
     if value is None:
         return Markup.escape(NOTHING)
     wall = local(value)
-    return _tag(wall, dates.format_datetime(wall, pattern, locale=_locale()))
+    return _tag(wall, Words(language(), zone=calendar().zone).moment(wall, pattern))
 
 
 def _tag(wall: datetime, text: str) -> Markup:
     exact = wall.isoformat(timespec="seconds")
     return Markup('<time datetime="{0}" title="{0}">{1}</time>').format(exact, text)
-
-
-def _locale() -> str:
-    return "fr" if language() == "fr" else "en_GB"
 
 
 FILTERS = (amount, money, total, nonzero, number, percent, day, moment, clock, age, ago, local)

@@ -1,21 +1,14 @@
-"""English and French. Each area keeps its own `fr.po`, which is read as it stands: no build."""
+"""The reader's language. An area's catalogue is `console-<area>`, and the frame's is `console`."""
 
-import gettext
-from functools import cache
-from io import BytesIO
+from collections.abc import Mapping
 
-from babel.messages.catalog import Catalog
-from babel.messages.mofile import write_mo
-from babel.messages.pofile import read_po
 from flask import request
+from markupsafe import Markup
 
-from pitbook.console.frame.area import CONSOLE
+from pitbook.words import ENGLISH, LANGUAGES, Words
+from pitbook_domain.errors import Message
 
-LANGUAGES = ("en", "fr")
 COOKIE = "pitbook_language"
-# Babel's own rule for French has a third form, for millions, which no catalogue here needs.
-_HEADER = b'msgid ""\nmsgstr "Plural-Forms: nplurals=2; plural=(n > 1);\\n"\n\n'
-_ENGLISH = gettext.NullTranslations()
 
 
 def language() -> str:
@@ -24,48 +17,42 @@ def language() -> str:
     if chosen in LANGUAGES:
         return chosen
     # In the browser's order, so that "fr-CA, en" is French although only "en" matches exactly.
-    accepted = (tag[:2].lower() for tag, quality in request.accept_languages if quality)
-    return next((tag for tag in accepted if tag in LANGUAGES), "en")
+    for tag, quality in request.accept_languages:
+        for name in (tag.replace("-", "_"), tag.partition("-")[0].lower()):
+            if quality and name in LANGUAGES:
+                return name
+    return ENGLISH
 
 
-def _(message: str, **values: object) -> str:
-    text = catalogue().gettext(message)
-    return text % values if values else text
+def language_names() -> dict[str, str]:
+    """Each language's name for itself."""
+    return {name: Words(name).language_name for name in LANGUAGES}
 
 
-def ngettext(singular: str, plural: str, num: int, **values: object) -> str:
-    return catalogue().ngettext(singular, plural, num) % {"num": num, **values}
+def words(area: str | None = None) -> Words:
+    area = area or (request.blueprint or "").rpartition(".")[2]
+    return Words(language(), f"console-{area}")
 
 
-def later(message: str) -> str:
-    """Marks text for the catalogue where no reader is known yet. Pass it to `_` when shown."""
-    return message
+def _(phrase: str, /, **values: object) -> str:
+    return words().say(phrase, **values)
 
 
-def catalogue(area: str | None = None) -> gettext.NullTranslations:
-    if language() == "en":
-        return _ENGLISH
-    return _french(area or (request.blueprint or "").rpartition(".")[2])
+def ngettext(one: str, many: str, num: int, /, **values: object) -> str:
+    return words().plural(one, many, num, **values)
 
 
-@cache
-def _french(area: str) -> gettext.NullTranslations:
-    """An area's own words come first, as one English word may have two meanings."""
-    folders = sorted(path.parent.name for path in CONSOLE.glob("*/fr.po"))
-    folders.sort(key=lambda folder: (folder != area, folder != "frame"))
-    first, *others = (gettext.GNUTranslations(BytesIO(_compiled(folder))) for folder in folders)
-    for other in others:
-        first.add_fallback(other)
-    return first
+def gettext_markup(template: str, /, **values: object) -> str:
+    """`_` in a page: the catalogue's text is trusted, and the values are escaped."""
+    if isinstance(template, Message):
+        return _(template)
+    return _as_markup(words().template(template), values)
 
 
-@cache
-def _compiled(folder: str) -> bytes:
-    compiled = BytesIO()
-    write_mo(compiled, read_french(folder))
-    return compiled.getvalue()
+def ngettext_markup(one: str, many: str, num: int, /, **values: object) -> Markup:
+    return _as_markup(words().plural_template(one, many, num), {"num": num, **values})
 
 
-def read_french(folder: str) -> Catalog:
-    source = _HEADER + (CONSOLE / folder / "fr.po").read_bytes()
-    return read_po(BytesIO(source), locale="fr", abort_invalid=True)
+def _as_markup(template: str, values: Mapping[str, object]) -> Markup:
+    said = {name: _(v) if isinstance(v, Message) else v for name, v in values.items()}
+    return Markup(template).format(**said) if said else Markup(template)

@@ -7,7 +7,8 @@ from urllib.parse import quote, urlencode
 from flask import current_app, g, request, url_for
 
 from pitbook.console.frame.area import Area, MenuEntry, Page, Section
-from pitbook.console.frame.language import _, catalogue, later
+from pitbook.console.frame.language import _, words
+from pitbook.words import later
 
 _SECTIONS: dict[Section, str] = {
     "pit": later("Pit"),
@@ -33,7 +34,7 @@ def can_open(endpoint: str) -> bool:
 
 def menu() -> list[tuple[str, list[MenuEntry]]]:
     entries = [
-        replace(entry, label=catalogue(area.name).gettext(entry.label))
+        replace(entry, label=words(area.name).say(entry.label))
         for area in _areas()
         for entry in area.entries
         if can_open(entry.endpoint)

@@ -10,11 +10,12 @@ from werkzeug.exceptions import HTTPException, NotFound
 
 from pitbook.console.frame.causes import say_cause
 from pitbook.console.frame.gate import add_headers, is_fetch, recognise
-from pitbook.console.frame.language import _, later
+from pitbook.console.frame.language import _
 from pitbook.console.frame.links import can_open, page_at
 from pitbook.errors import RefusalError
 from pitbook.web.problems import answer_problem, as_refusal
 from pitbook.web.routes import API_PREFIX
+from pitbook.words import later
 from pitbook_domain.errors import FieldError
 
 _MAX_DETAILS = 20

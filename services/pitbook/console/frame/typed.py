@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime
 
 from flask import request
 
-from pitbook.console.frame.language import _, language
+from pitbook.console.frame.language import _, words
 from pitbook.console.frame.visit import calendar
 from pitbook_domain.errors import FieldError, quoted
 
@@ -29,9 +29,11 @@ def typed_amount(name: str) -> str | None:
 
 def with_decimal_point(text: str, name: str) -> str:
     text = _GROUPING_SPACE.sub("", text).replace("−", "-").removeprefix("+")
-    if "," in text and ("." in text or (language() == "en" and re.search(",[0-9]{3}", text))):
+    if "," in text and (
+        "." in text or (words().decimal_mark == "." and re.search(",[0-9]{3}", text))
+    ):
         raise FieldError(
-            _("%(text)s can be read two ways. Leave out the thousands mark.", text=quoted(text)),
+            _("{text} can be read two ways. Leave out the thousands mark.", text=quoted(text)),
             name,
         )
     return text.replace(",", ".")
@@ -40,7 +42,7 @@ def with_decimal_point(text: str, name: str) -> str:
 def typed_number(name: str) -> int | None:
     text = typed(name)
     if text is not None and not re.fullmatch("[0-9]{1,9}", text):
-        raise FieldError(_("%(text)s is no whole number.", text=quoted(text)), name)
+        raise FieldError(_("{text} is no whole number.", text=quoted(text)), name)
     return None if text is None else int(text)
 
 
@@ -70,5 +72,5 @@ def _typed_time(name: str) -> datetime | None:
     except ValueError:
         found = None
     if found is None or found.year not in _YEARS:
-        raise FieldError(_("%(text)s is no date. Write it as 2026-03-14.", text=quoted(text)), name)
+        raise FieldError(_("{text} is no date. Write it as 2026-03-14.", text=quoted(text)), name)
     return found

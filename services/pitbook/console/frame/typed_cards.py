@@ -16,5 +16,5 @@ def read_typed_card(text: str, field: str) -> Card:
     try:
         return read_card(english)
     except FieldError as error:
-        message = _("%(text)s is no card. Type its rank, then S, H, D or C.", text=quoted(text))
+        message = _("{text} is no card. Type its rank, then S, H, D or C.", text=quoted(text))
         raise FieldError(message, field) from error

@@ -1,9 +1,9 @@
 """The pit's words for the book's codes, where more than one area shows them."""
 
-from pitbook.console.frame.language import _, later
+from pitbook.console.frame.language import _
+from pitbook.words import later
 from pitbook_domain.cards import HIDDEN, Card
 
-LANGUAGE_NAMES = {"en": "English", "fr": "Français"}
 # U+FE0E keeps a tablet from drawing them as emoji.
 SUIT_SIGNS = {"S": "♠\ufe0e", "H": "♥\ufe0e", "D": "♦\ufe0e", "C": "♣\ufe0e"}
 ROLES = {
@@ -66,10 +66,10 @@ FINDINGS = {
 }
 _RANKS = {"A": later("Ace"), "J": later("Jack"), "Q": later("Queen"), "K": later("King"), "T": "10"}
 _SUITS = {
-    "S": later("%(rank)s of spades"),
-    "H": later("%(rank)s of hearts"),
-    "D": later("%(rank)s of diamonds"),
-    "C": later("%(rank)s of clubs"),
+    "S": later("{rank} of spades"),
+    "H": later("{rank} of hearts"),
+    "D": later("{rank} of diamonds"),
+    "C": later("{rank} of clubs"),
 }
 
 

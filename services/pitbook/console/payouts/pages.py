@@ -69,11 +69,11 @@ def pay() -> ResponseReturnValue:
     moved = formats.amount(receipt.shown["amount"].lstrip("-"))
     words = {"amount": f"{moved} {receipt.shown['currency']}", "reference": payout.reference}
     if not receipt.is_new:
-        message = _("This was already recorded as %(reference)s. Nothing more has moved.", **words)
+        message = _("This was already recorded as {reference}. Nothing more has moved.", **words)
     elif is_repayment:
-        message = _("Took back %(amount)s, with reference %(reference)s.", **words)
+        message = _("Took back {amount}, with reference {reference}.", **words)
     else:
-        message = _("Paid %(amount)s, with reference %(reference)s.", **words)
+        message = _("Paid {amount}, with reference {reference}.", **words)
     return done(message, url_for(".due", **_filters()))
 
 

@@ -38,9 +38,7 @@ def _moments(day: date | None) -> list[datetime]:
     if (text := typed("time")) is not None:
         match = _TIME.fullmatch(text)
         if match is None:
-            raise FieldError(
-                _("%(text)s is no time. Write it as 21:40.", text=quoted(text)), "time"
-            )
+            raise FieldError(_("{text} is no time. Write it as 21:40.", text=quoted(text)), "time")
         wall = time(int(match[1]), int(match[2]))
         moments = _on_day(day or today(), wall)
         is_still_to_come = day is None and min(moments) > now() + timedelta(minutes=USUAL_MARGIN)

@@ -88,15 +88,13 @@ def resolve(reconciliation: str, number: int) -> ResponseReturnValue:
     service.resolve(current_book(), current_user().name, reconciliation, number, reason, amendment)
     view = _view()
     back = url_for(".show", reconciliation=reconciliation, only=view["only"], cursor=view["cursor"])
-    return done(_("Break %(number)s is resolved.", number=number), f"{back}#break-{number}")
+    return done(_("Break {number} is resolved.", number=number), f"{back}#break-{number}")
 
 
 @area.action("/statements/<reconciliation>/booking", roles=CASHIER, back=show)
 def book(reconciliation: str) -> ResponseReturnValue:
     booked = booking.book_statement(current_book(), current_user().name, reconciliation)
-    said = ngettext(
-        "%(num)s payout is recorded.", "%(num)s payouts are recorded.", booked["recorded"]
-    )
+    said = ngettext("{num} payout is recorded.", "{num} payouts are recorded.", booked["recorded"])
     return done(said, url_for(".show", reconciliation=reconciliation))
 
 

@@ -50,10 +50,10 @@ _ADVICE = {
 def say(error: FileError) -> str:
     """Where the file went wrong, why, and what on the form settles it."""
     field = FIELDS.get(error.field or "")
-    row = _("Row %(row)s", row=error.row) if error.row else None
+    row = _("Row {row}", row=error.row) if error.row else None
     place = ", ".join(filter(None, [row, field and _(field).lower()]))
     cause = " ".join(filter(None, [say_cause(error.cause), _advice(error)]))
-    return _("%(place)s: %(cause)s", place=place, cause=cause) if place else cause
+    return _("{place}: {cause}", place=place, cause=cause) if place else cause
 
 
 def _advice(error: FileError) -> str | None:

@@ -26,7 +26,7 @@ def show(name: str) -> ResponseReturnValue:
     with current_book().connection() as connection:
         user = service.find_user(connection, name)
     if user is None:
-        raise NotFoundError(_("There is no user %(name)s.", name=quoted(name)))
+        raise NotFoundError(_("There is no user {name}.", name=quoted(name)))
     return render_template("users/user.html", user=user, roles=ROLES)
 
 
@@ -54,7 +54,7 @@ def reset(name: str) -> ResponseReturnValue:
 def disable(name: str) -> ResponseReturnValue:
     _refuse_own(name)
     service.disable_user(current_book(), current_user().name, name)
-    return done(_("%(name)s is disabled.", name=name), url_for(".index"))
+    return done(_("{name} is disabled.", name=name), url_for(".index"))
 
 
 def _grants() -> tuple[list[str], list[str]]:

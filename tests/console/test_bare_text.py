@@ -1,46 +1,16 @@
-"""Every word that a page shows has its French."""
+"""Every word that a page shows goes through the catalogues."""
 
 import re
 from html.parser import HTMLParser
 
 import pytest
-from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
 from jinja2 import Environment, nodes
 
 from pitbook.console.frame.area import CONSOLE
-from pitbook.console.frame.language import read_french
 
 AREAS = sorted({path.parent.name for path in CONSOLE.glob("*/pages.py")} | {"frame"})
 SAME_IN_BOTH = {"Pitbook", "PDF", "JSON", "CSV", "XLSX", "ZIP", "UTC", "SHA"}
 SPOKEN_ATTRIBUTES = {"alt", "aria-label", "data-confirm", "placeholder", "title"}
-
-
-def catalogue(area):
-    if not (CONSOLE / area / "fr.po").exists():
-        return {}
-    return {message.id: message for message in read_french(area) if message.id}
-
-
-def messages(area):
-    methods = [("**.py", "python"), ("**.html", "jinja2")]
-    options = {"**.html": {"silent": "false"}}
-    keywords = {**DEFAULT_KEYWORDS, "later": None}
-    found = extract_from_dir(CONSOLE / area, methods, options, keywords)
-    return list(dict.fromkeys(message for _file, _line, message, *_ in found))
-
-
-def entry_for(message):
-    if isinstance(message, str):
-        return f'msgid "{message}"\nmsgstr ""'
-    return f'msgid "{message[0]}"\nmsgid_plural "{message[1]}"\nmsgstr[0] ""\nmsgstr[1] ""'
-
-
-def forms(text):
-    return [text] if isinstance(text, str) else list(text)
-
-
-def placeholders(text):
-    return set(re.findall(r"%\((\w+)\)", text)) - {"num"}
 
 
 class Spoken(HTMLParser):
@@ -63,7 +33,7 @@ class Spoken(HTMLParser):
 
 
 def bare_text(source):
-    tree = Environment(extensions=["jinja2.ext.i18n"]).parse(source)
+    tree = Environment().parse(source)
     spoken = Spoken()
     spoken.feed(" ".join(data.data for data in tree.find_all(nodes.TemplateData)))
     spoken.close()
@@ -75,7 +45,7 @@ def bare_text(source):
     translated = {
         id(argument)
         for call in tree.find_all(nodes.Call)
-        if getattr(call.node, "name", None) in ("_", "gettext", "ngettext")
+        if getattr(call.node, "name", None) in ("_", "ngettext")
         for argument in call.args
     }
     return bare + [
@@ -86,22 +56,6 @@ def bare_text(source):
         and re.match(r"[A-Z][a-z]{2,}\b", constant.value)
         and constant.value not in SAME_IN_BOTH
     ]
-
-
-@pytest.mark.parametrize("area", AREAS)
-def test_every_message_has_its_french(area):
-    known = {**catalogue("frame"), **catalogue(area)}
-    missing = [m for m in messages(area) if m not in known or not all(forms(known[m].string))]
-    if missing:
-        entries = "\n\n".join(map(entry_for, missing))
-        pytest.fail(f"Add to {area}/fr.po:\n\n{entries}", pytrace=False)
-
-
-@pytest.mark.parametrize("area", AREAS)
-def test_french_keeps_the_values_of_the_english(area):
-    for english, message in catalogue(area).items():
-        for french in forms(message.string):
-            assert placeholders(french) == placeholders(forms(english)[-1]), english
 
 
 @pytest.mark.parametrize("area", AREAS)
