@@ -4,12 +4,12 @@ from datetime import UTC, datetime
 
 import msgspec
 
+from pitbook.views.rounds import describe_reckoning
 from pitbook_domain import events as sent
 from pitbook_domain.book_events import CashierPaid, RoundAmended
 from pitbook_domain.money import read_amount, write_amount
 from pitbook_domain.round.dossier import Dossier, Setup
 from pitbook_domain.round.reckoning import reckon
-from pitbook_domain.round.view import describe_reckoning
 from pitbook_domain.rules import HouseRules, spell_out
 
 AT = datetime(2026, 3, 14, 20, tzinfo=UTC)

@@ -1,22 +1,20 @@
 """Properties of every sequence of well-formed events, however senseless."""
 
 import random
-import string
 from collections import Counter
 
 import msgspec
 import pytest
 from msgspec import structs
 
+from pitbook.views.replay import replay
 from pitbook_domain.book_events import Adjust, Insert, Refund, Replace, Strike, Void, read_event
 from pitbook_domain.events import CardDealt
 from pitbook_domain.round.amended import before
 from pitbook_domain.round.judge import judge
 from pitbook_domain.round.reckoning import judged_through, reckon
-from pitbook_domain.round.replay import replay
 from pitbook_domain.round.verdict import FINDING_CODES, Verdict
 from pitbook_domain.round.view import Sheet, sheet_of
-from pitbook_domain.round.wording import english, french
 from tests.domain.builder import table
 
 CARDS = ["AS", "AH", "A", "TD", "KC", "T", "8S", "8H", "5C", "6D", "2C"]
@@ -162,11 +160,3 @@ def test_an_open_round_looks_the_same_whatever_lies_face_down():
             for e in round_.dossier.events
         ]
         assert (round_.shown(), replay(round_.reckoning), round_.reckoning.postings) == seen
-
-
-def test_french_has_every_english_sentence_with_the_same_values():
-    def names(phrase):
-        return {name for _, name, _, _ in string.Formatter().parse(phrase) if name}
-
-    for key, phrase in english.PHRASES.items():
-        assert names(french.PHRASES[key]) == names(phrase), key

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pitbook.views.counts import show_count
 from pitbook_domain import events as sent
-from pitbook_domain.counts.shown import show_count
 from pitbook_domain.counts.tally import count_table
 from pitbook_domain.counts.timeline import Point
 from pitbook_domain.gaming_day import Calendar

@@ -1,7 +1,7 @@
 from msgspec import structs
 
+from pitbook.views.replay import replay
 from pitbook_domain.book_events import Replace, Strike
-from pitbook_domain.round.replay import replay
 from tests.domain.builder import bet, table
 
 

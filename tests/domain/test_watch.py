@@ -7,6 +7,7 @@ from random import Random
 import msgspec
 import pytest
 
+from pitbook.alerts.wording import in_words
 from pitbook_domain.simulation import NO_ERRORS, USUAL_ERRORS, ErrorRates, Faults, Habits, TablePlan
 from pitbook_domain.simulation.judged import judged_rounds
 from pitbook_domain.watch.floor import FloorWatch
@@ -14,7 +15,6 @@ from pitbook_domain.watch.lead import Lead
 from pitbook_domain.watch.rivals import RIVALS
 from pitbook_domain.watch.short_counts import Counted, short_counts
 from pitbook_domain.watch.streaks import FALSE_ALARMS_PER_DAY, Allowance, Wager, weigh
-from pitbook_domain.watch.wording import in_words
 
 NOON = datetime(2025, 1, 6, 12, tzinfo=UTC)
 

@@ -13,9 +13,9 @@ from pitbook.log.reading import heads
 from pitbook.log.rebuilding import rebuild
 from pitbook.recording.service import record_values
 from pitbook.rounds.dossiers import read_dossier, read_dossiers
+from pitbook.views.rounds import describe_reckoning
 from pitbook_domain.money import minor
 from pitbook_domain.round.reckoning import reckon
-from pitbook_domain.round.view import describe_reckoning
 from pitbook_domain.simulation import USUAL_ERRORS, simulate
 from tests.support.books import projections
 

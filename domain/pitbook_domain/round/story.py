@@ -2,12 +2,9 @@
 
 from typing import Literal, NamedTuple, cast
 
-from pitbook_domain.book_events import CashierPaid, Enter, Insert, Replace, RoundAmended, Strike
+from pitbook_domain.book_events import Enter, Insert, Replace, RoundAmended, Strike
 from pitbook_domain.corrections import apply, place_of
-from pitbook_domain.events import CardDealt, CardRevealed, Event, RoundEvent
-from pitbook_domain.money import minor
-from pitbook_domain.round.verdict import Values
-from pitbook_domain.round.wording import Wording
+from pitbook_domain.events import Event, RoundEvent
 
 How = Literal["replaced", "struck", "inserted", "entered"]
 
@@ -45,24 +42,3 @@ def _amend(amendment: RoundAmended, events: list[Event], touched: dict[str, Touc
             case Enter():
                 touched |= {event.id: Touch("entered", amendment) for event in change.events}
         apply(change, events, amendment.seq, {})
-
-
-def tell(event: RoundEvent, wording: Wording, *, has_split: bool) -> str:
-    """What an event says happened, in a sentence."""
-    key = f"step.{event.type}"
-    values: Values = {
-        name: getattr(event, name)
-        for name in ("box", "player", "card", "kind", *(("hand",) if has_split else ()))
-        if hasattr(event, name)
-    }
-    if amount := getattr(event, "amount", None):
-        values["amount"] = abs(minor(amount))
-    if isinstance(event, CardDealt | CardRevealed) and event.to == "dealer":
-        key += "_dealer"
-    if isinstance(event, CardDealt) and (event.face_down or event.card is None):
-        key += "_down"
-    if isinstance(event, CashierPaid) and minor(event.amount) < 0:
-        key += "_back"
-    if event.type == "bet_placed" and values["kind"] != "main":
-        key += "_side"
-    return wording.say(key, values)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal, get_args
 
+from pitbook.alerts.wording import in_words
 from pitbook.rounds.queries import RoundFilter
 from pitbook_domain.watch.lead import Lead
-from pitbook_domain.watch.wording import in_words
 
 Status = Literal["open", "acknowledged", "dismissed"]
 STATUSES: tuple[Status, ...] = get_args(Status)

@@ -6,8 +6,8 @@ from pitbook.amendments.shown import Json
 from pitbook.log.book import Book
 from pitbook.log.reading import read_topics
 from pitbook.rounds.dossiers import require_dossier
+from pitbook.views.replay import replay
 from pitbook_domain.round.reckoning import Reckoning, reckon
-from pitbook_domain.round.replay import replay
 from pitbook_domain.round.view import write_time
 from pitbook_domain.streams import table_stream
 

@@ -14,8 +14,8 @@ from pitbook.amendments.shown import Json, show_players, show_preview
 from pitbook.log import blobs
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
+from pitbook.views.counts import show_count
 from pitbook.web.paging import Page, page_of, read_cursor
-from pitbook_domain.counts.shown import show_count
 from pitbook_domain.money import write_amount
 from pitbook_domain.round.view import write_time
 from pitbook_domain.streams import CAGE, TABLE, cage_stream, name_of, table_stream

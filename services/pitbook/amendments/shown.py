@@ -3,10 +3,10 @@
 from typing import Any
 
 from pitbook.amendments.previews import Preview, Side
+from pitbook.views.counts import show_count
+from pitbook.views.rounds import describe
 from pitbook_domain.amending.impact import Impact, Sums
-from pitbook_domain.counts.shown import show_count
 from pitbook_domain.money import write_amount
-from pitbook_domain.round.view import describe
 from pitbook_domain.streams import name_of
 
 Json = dict[str, Any]

@@ -9,7 +9,7 @@ from pitbook.integrity.bundle import check_zip, read_manifest
 from pitbook.integrity.pack import check_pack
 from pitbook.integrity.signed_pdf import MAX_PACK_BYTES, attachment_of, check_pdf
 from pitbook.integrity.signing import Document, ProofError, PublicKey, fingerprint, read_document
-from pitbook_domain.round.view import describe_reckoning
+from pitbook.views.rounds import describe_reckoning
 
 
 def check_file(path: Path, trusted: Sequence[PublicKey]) -> list[str]:

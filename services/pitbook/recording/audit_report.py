@@ -7,9 +7,9 @@ from typing import Any
 
 from rich.text import Text
 
+from pitbook.views.rounds import describe_reckoning
 from pitbook_domain.money import Money, Unit, sum_by_currency
 from pitbook_domain.round.reckoning import Reckoning
-from pitbook_domain.round.view import describe_reckoning
 
 _SUITS = str.maketrans({"S": "♠", "H": "♥", "D": "♦", "C": "♣", "T": "10"})
 

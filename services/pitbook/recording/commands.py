@@ -17,7 +17,7 @@ from pitbook.recording.importing import record_scratch
 from pitbook.recording.scratch import open_scratch
 from pitbook.settings import Settings
 from pitbook.terminal import json_option, pass_book, print_json, progress
-from pitbook_domain.round.view import describe_reckoning
+from pitbook.views.rounds import describe_reckoning
 
 _files = click.argument(
     "files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path)

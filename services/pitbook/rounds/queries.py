@@ -12,12 +12,13 @@ from pitbook.log.reading import read_page
 from pitbook.rounds import stored
 from pitbook.rounds.dossiers import no_such_round, require_dossier
 from pitbook.rounds.masking import Json, show_events
+from pitbook.views.rounds import describe, describe_reckoning
 from pitbook.web.paging import Page, page_of, read_cursor
 from pitbook_domain.errors import quoted
 from pitbook_domain.gaming_day import DAY_SLACK
 from pitbook_domain.round.dossier import Setup
 from pitbook_domain.round.reckoning import reckon
-from pitbook_domain.round.view import describe, describe_reckoning, write_time
+from pitbook_domain.round.view import write_time
 from pitbook_domain.streams import name_of, table_stream
 
 _SELECT = """

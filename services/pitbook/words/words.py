@@ -11,8 +11,9 @@ from babel import dates, numbers
 
 from pitbook.words.catalogues import ENGLISH, LANGUAGES, locale_of, translations
 from pitbook_domain.errors import TERM, Message
+from pitbook_domain.money import Money
 
-Number = str | int | float | Decimal
+Number = str | int | float | Decimal | Money
 
 
 class Phrase(NamedTuple):

@@ -6,9 +6,9 @@ import msgspec
 
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
+from pitbook.views.counts import show_count
 from pitbook.web.paging import Page, page_of, read_cursor
 from pitbook_domain.counts.sheet import Count
-from pitbook_domain.counts.shown import show_count
 from pitbook_domain.streams import table_stream
 
 _read_count = msgspec.json.Decoder(Count).decode

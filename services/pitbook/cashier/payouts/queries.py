@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 from pitbook.log.book import Book
 from pitbook.rounds.queries import RoundFilter
 from pitbook.rounds.stored import read_sheet
+from pitbook.views.rounds import describe_bet
+from pitbook.views.wording import Wording
 from pitbook.web.paging import Page, page_of, read_cursor
-from pitbook_domain.round.view import describe_bet, write_time
-from pitbook_domain.round.wording import Wording
+from pitbook_domain.round.view import write_time
 from pitbook_domain.streams import name_of
 
 _BETS = """

@@ -9,15 +9,14 @@ from flask.typing import ResponseReturnValue
 from pitbook.access.guard import current_user
 from pitbook.amendments import history, queries, service
 from pitbook.console.frame import STAFF, Area, _, done, language, later, typed
+from pitbook.views.replay import replay
+from pitbook.views.wording import Wording, tell
 from pitbook.web.routes import current_book
 from pitbook_domain.admission.shape import shape_event
 from pitbook_domain.admission.values import normalise
 from pitbook_domain.cards import read_card
 from pitbook_domain.events import RoundEvent
-from pitbook_domain.round.replay import replay
-from pitbook_domain.round.story import tell
 from pitbook_domain.round.view import Json
-from pitbook_domain.round.wording import Wording
 
 area = Area(__name__)
 

@@ -14,10 +14,10 @@ from pitbook.console.counts.forms import FORMS, TENDERS, typed_event
 from pitbook.console.frame import STAFF, Area, _, done, language, later, typed_moment
 from pitbook.console.frame.visit import today
 from pitbook.rounds.queries import list_tables
+from pitbook.views.counts import say_flag
 from pitbook.web.fields import read_day
 from pitbook.web.routes import current_book
 from pitbook_domain.counts.sheet import Count
-from pitbook_domain.counts.shown import say_flag
 from pitbook_domain.round.view import Json
 
 area = Area(__name__)

@@ -26,9 +26,10 @@ from pitbook.evidence.api import as_response
 from pitbook.evidence.service import dispute_evidence
 from pitbook.rounds.dossiers import read_dossier
 from pitbook.rounds.queries import list_tables
+from pitbook.views.rounds import describe_reckoning
 from pitbook.web.routes import current_book
 from pitbook_domain.round.reckoning import reckon
-from pitbook_domain.round.view import Json, describe_reckoning
+from pitbook_domain.round.view import Json
 
 area = Area(__name__)
 

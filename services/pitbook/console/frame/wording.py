@@ -1,6 +1,7 @@
 """The pit's words for the book's codes, where more than one area shows them."""
 
 from pitbook.console.frame.language import _
+from pitbook.views import side_bets
 from pitbook.words import later
 from pitbook_domain.cards import HIDDEN, Card
 
@@ -43,7 +44,7 @@ STAKES = {
     "split": later("Split"),
     "insurance": later("Insurance"),
     "adjustment": later("Adjustment"),
-    "perfect_pairs": later("Perfect Pairs"),
+    **side_bets.NAMES,
 }
 FINDINGS = {
     "mispaid": later("Mispaid"),

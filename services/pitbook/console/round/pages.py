@@ -19,10 +19,10 @@ from pitbook.ledger.queries import LedgerFilter, transfers
 from pitbook.log.book import Book
 from pitbook.rounds.dossiers import require_dossier
 from pitbook.rounds.queries import RoundFilter, find_rounds
+from pitbook.views.rounds import describe_reckoning
 from pitbook.web.routes import current_book
 from pitbook_domain.round.amended import as_amended
 from pitbook_domain.round.reckoning import Reckoning, reckon
-from pitbook_domain.round.view import describe_reckoning
 
 area = Area(__name__)
 

@@ -1,24 +1,25 @@
 """A round step by step: each event, the table after it, inferred moves, and where faults lie."""
 
 from collections import defaultdict
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
+from pitbook.views.answers import FindingAnswer, ReplayStep, StepAmended
+from pitbook.views.felt import Felt
+from pitbook.views.rounds import describe_finding
+from pitbook.views.wording import Wording, tell
 from pitbook_domain.book_events import RoundAmended
 from pitbook_domain.cards import HIDDEN
 from pitbook_domain.events import CardDealt, Event, RoundEvent
 from pitbook_domain.round.amended import as_amended
 from pitbook_domain.round.dealing import masked
-from pitbook_domain.round.felt import Felt
 from pitbook_domain.round.reckoning import Reckoning
-from pitbook_domain.round.story import Touch, story_of, tell
-from pitbook_domain.round.view import Json, describe_finding
-from pitbook_domain.round.wording import Wording
+from pitbook_domain.round.story import Touch, story_of
 
 
 class Replay(NamedTuple):
-    steps: list[Json]
+    steps: list[ReplayStep]
     total: int
 
 
@@ -28,7 +29,7 @@ def replay(reckoning: Reckoning, lang: str = "en", start: int = 0, limit: int = 
     standing = as_amended(reckoning.dossier).events
     if reckoning.verdict.hides_cards:
         events, standing = list(map(masked, events)), list(map(masked, standing))
-    wording = Wording(lang, reckoning.setup.currency)
+    wording = Wording(lang, reckoning.setup.unit)
     table = Felt(reckoning, standing, wording)
     faults = _faults_by_event(reckoning, events, wording)
     steps = []
@@ -37,22 +38,23 @@ def replay(reckoning: Reckoning, lang: str = "en", start: int = 0, limit: int = 
         inferred = [] if touch and touch.how == "struck" else table.play_out(event)
         if number >= start:
             box = table.play.boxes.get(getattr(event, "box", 0))
-            step = {
+            step: ReplayStep = {
                 "step": number + 1,
                 "seq": touch.by.seq if touch and touch.how != "struck" else event.seq,
                 "event": show_event(event),
                 "text": tell(event, wording, has_split=box is not None and len(box.hands) > 1),
-                "amended": touch and _show_touch(touch),
+                "amended": _show_touch(touch) if touch else None,
                 "inferred": inferred,
                 "findings": faults.get(event.id, []),
+                "table": table.shown(),
             }
-            steps.append(step | {"table": table.shown()})
+            steps.append(step)
     return Replay(steps, len(events))
 
 
-def show_event(event: Event) -> Json:
+def show_event(event: Event) -> dict[str, Any]:
     """An event as its sender would write it. Mask it first if its round is open."""
-    shown: Json = msgspec.to_builtins(event)
+    shown: dict[str, Any] = msgspec.to_builtins(event)
     if isinstance(event, RoundAmended):
         shown["changes"] = [{"op": change.op} for change in event.changes]
     for name in ("v", "gaming_day", "salt", "seq", "setup", "impossible", "dealt"):
@@ -62,14 +64,14 @@ def show_event(event: Event) -> Json:
     return shown
 
 
-def _show_touch(touch: Touch) -> Json:
-    original = touch.original and show_event(touch.original)
+def _show_touch(touch: Touch) -> StepAmended:
+    original = show_event(touch.original) if touch.original else None
     return {"how": touch.how, "amendment": touch.by.amendment, "original": original}
 
 
 def _faults_by_event(
     reckoning: Reckoning, events: list[RoundEvent], wording: Wording
-) -> dict[str, list[Json]]:
+) -> dict[str, list[FindingAnswer]]:
     """A finding whose event is not the round's own, such as a burned card, goes on the last."""
     own = {event.id for event in events}
     faults = defaultdict(list)

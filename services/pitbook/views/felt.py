@@ -1,9 +1,13 @@
 """The felt as an onlooker sees it, one event at a time."""
 
 from collections import Counter
+from typing import Literal
 
 from msgspec import structs
 
+from pitbook.views.answers import FeltAnswer, HandAnswer, InferredMove
+from pitbook.views.rounds import describe_bet, describe_cards
+from pitbook.views.wording import Wording
 from pitbook_domain.book_events import CashierPaid
 from pitbook_domain.cards import HIDDEN, Card
 from pitbook_domain.events import PayoutMade, RoundEnded, RoundEvent
@@ -15,11 +19,11 @@ from pitbook_domain.round.play import Play, naming_hand
 from pitbook_domain.round.reckoning import Bet, Reckoning
 from pitbook_domain.round.settlement import lines_staked
 from pitbook_domain.round.verdict import Line
-from pitbook_domain.round.view import Json, describe_bet, describe_cards
-from pitbook_domain.round.wording import Wording
 
 # With more bets than this, a step shows each box's total: every bet at every step is quadratic.
 MAX_BETS_SHOWN = 64
+
+_Move = Literal["hit", "stood"]
 
 
 class Felt:
@@ -37,7 +41,7 @@ class Felt:
             if isinstance(event, PayoutMade | CashierPaid):
                 self._to_come[self._key(event.box, event.player)] += minor(event.amount)
 
-    def play_out(self, event: RoundEvent) -> list[Json]:
+    def play_out(self, event: RoundEvent) -> list[InferredMove]:
         """Apply an event, and give the moves that it shows to have been left out."""
         play = self.play
         stakes, withdrawals = len(play.stakes), len(play.late_withdrawals)
@@ -57,7 +61,7 @@ class Felt:
             if (move := self._move_left_out(box, hand, cards))
         ]
 
-    def shown(self) -> Json:
+    def shown(self) -> FeltAnswer:
         play, verdict = self.play, self._reckoning.verdict
         is_over = play.end is not None
         if is_over or (play.dealers_turn and not verdict.hides_cards):
@@ -65,7 +69,7 @@ class Felt:
         else:
             dealer = _face_up(play.dealer.cards, play.dealer.face_down)
         outcomes = {(h.box, h.hand): h.outcome for h in verdict.hands} if is_over else {}
-        hands = [
+        hands: list[HandAnswer] = [
             {
                 "box": number,
                 "hand": hand.number,
@@ -94,14 +98,14 @@ class Felt:
             if not hand.awaits_card and hand.total < 21 and why_closed(play, hand) is None
         ]
 
-    def _move_left_out(self, box: int, hand: int, cards_before: int) -> str | None:
+    def _move_left_out(self, box: int, hand: int, cards_before: int) -> _Move | None:
         play = self.play
         if len(play.boxes[box].hands[hand - 1].cards) > cards_before:
             return "hit"
         peeked = play.rules.hole_card == "peek" and play.dealer.has_blackjack(play.rules)
         return "stood" if (play.dealers_turn or play.end) and not peeked else None
 
-    def _inferred(self, move: str, box: int, hand: int) -> Json:
+    def _inferred(self, move: _Move, box: int, hand: int) -> InferredMove:
         text = self._wording.say(f"inferred.{move}", naming_hand(self.play.boxes[box], hand))
         return {"move": move, "box": box, "hand": hand, "text": text}
 

@@ -1,0 +1,1 @@
+"""Rounds and counts as routes, pages and documents show them, in the reader's language."""

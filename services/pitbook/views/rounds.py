@@ -1,0 +1,97 @@
+"""A round's answer, from its sheet."""
+
+from datetime import datetime
+
+import msgspec
+
+from pitbook.views.answers import (
+    BetAnswer,
+    CardsAnswer,
+    FindingAnswer,
+    LineAnswer,
+    RoundAnswer,
+)
+from pitbook.views.wording import Wording
+from pitbook_domain.cards import Card, count
+from pitbook_domain.money import Unit
+from pitbook_domain.round.dossier import Setup
+from pitbook_domain.round.reckoning import Bet, Reckoning
+from pitbook_domain.round.verdict import Finding, Line
+from pitbook_domain.round.view import Sheet, sheet_of, write_time
+
+
+def describe_reckoning(reckoning: Reckoning, lang: str = "en") -> RoundAnswer:
+    dossier, sheet = reckoning.dossier, sheet_of(reckoning)
+    return describe(
+        dossier.table, dossier.round, reckoning.day, reckoning.at, reckoning.setup, sheet, lang
+    )
+
+
+def describe(
+    table: str, round: str, day: str, at: datetime, setup: Setup, sheet: Sheet, lang: str = "en"
+) -> RoundAnswer:
+    wording = Wording(lang, setup.unit)
+    is_void = sheet.status == "void"
+    return {
+        "table": table,
+        "round": round,
+        "day": str(day),
+        "at": write_time(at),
+        "status": sheet.status,
+        "summary": wording.summary(sheet.status, sheet.bets, sheet.findings),
+        "currency": setup.currency,
+        "dealer": setup.dealer,
+        "shoe": setup.shoe,
+        "payouts": setup.payouts,
+        "rules": msgspec.to_builtins(setup.rules),
+        "dealer_hand": describe_cards(sheet.dealer),
+        "hands": [
+            {
+                "box": hand.box,
+                "hand": hand.hand,
+                **describe_cards(hand.cards),
+                "outcome": None if is_void else hand.outcome,
+            }
+            for hand in sheet.hands
+        ],
+        "bets": [describe_bet(bet, wording) for bet in sheet.bets],
+        "findings": [describe_finding(finding, wording) for finding in sheet.findings],
+    }
+
+
+def describe_cards(cards: list[Card]) -> CardsAnswer:
+    return {"cards": list(cards), "total": count(cards).total}
+
+
+def describe_finding(finding: Finding, wording: Wording) -> FindingAnswer:
+    return {"code": finding.code, "event": finding.event, "message": wording.finding(finding)}
+
+
+def describe_bet(bet: Bet, wording: Wording) -> BetAnswer:
+    unit = wording.unit
+    return {
+        "box": bet.box,
+        "player": bet.player,
+        "staked": unit.write(bet.staked),
+        "owed": _if_known(bet.owed, unit),
+        "paid": unit.write(bet.paid),
+        "due": _if_known(bet.due, unit),
+        "lines": [_describe_line(line, wording) for line in bet.lines],
+    }
+
+
+def _describe_line(line: Line, wording: Wording) -> LineAnswer:
+    described: LineAnswer = {
+        "kind": line.kind,
+        "hand": line.hand,
+        "staked": wording.unit.write(line.staked),
+        "owed": _if_known(line.owed, wording.unit),
+        "why": wording.line(line),
+    }
+    if not line.audited:
+        described["audited"] = False
+    return described
+
+
+def _if_known(amount: int | None, unit: Unit) -> str | None:
+    return None if amount is None else unit.write(amount)
