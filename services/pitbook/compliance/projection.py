@@ -1,15 +1,13 @@
-"""The tables of reports and `day_marks`, and the only SQL that writes them."""
+"""The tables of reports, and the only SQL that writes them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from psycopg.types.json import Jsonb
 
-from pitbook.log.database import Connection, columns_of
+from pitbook.log.database import Connection
 from pitbook.log.projector import Batch, Projector
 from pitbook.log.publishing import fields_of
-from pitbook.rounds.progress import Follower, Progress
-from pitbook_domain import events
-from pitbook_domain.book_events import Insert, Replace, TableAmended
+from pitbook.rounds.day_marks import DAY_MARKS
 
 # One stream for all; each event's topic is its day.
 REPORTS = "reports"
@@ -40,23 +38,6 @@ _STATEMENTS = {
         """,
     ],
 }
-_MARK = """
-    INSERT INTO day_marks AS held (stream, day, first_seq, last_seq)
-    SELECT * FROM unnest(%s::text[], %s::date[], %s::bigint[], %s::bigint[])
-    ON CONFLICT (day, stream) DO UPDATE SET first_seq = least(held.first_seq, excluded.first_seq),
-                                            last_seq = greatest(held.last_seq, excluded.last_seq)
-"""
-_REPORTED = {
-    events.TableOpened,
-    events.ChipsBought,
-    events.ChipsCashed,
-    events.FillReceived,
-    events.CreditSent,
-    events.ChipsCounted,
-    events.TableClosed,
-    events.DropCounted,
-    TableAmended,
-}
 
 
 def _project(connection: Connection, batches: Sequence[Batch]) -> None:
@@ -67,36 +48,5 @@ def _project(connection: Connection, batches: Sequence[Batch]) -> None:
             connection.execute(statement, values)
 
 
-def _follow(connection: Connection, progress: Sequence[Progress]) -> None:
-    """Keep, for each stream and day, the positions between which that day's events lie."""
-    marks: dict[tuple[str, str], tuple[int, int]] = {}
-    for own in progress:
-        for day, first, last in _spans(own):
-            low, high = marks.get((own.stream, day), (first, last))
-            marks[own.stream, day] = (min(low, first), max(high, last))
-    if marks:
-        connection.execute(_MARK, columns_of((*key, *span) for key, span in marks.items()))
-
-
-def _spans(progress: Progress) -> Iterator[tuple[str, int, int]]:
-    for reckoning in progress.reckonings:
-        played, abandoned = reckoning.dossier.events, reckoning.dossier.abandoned
-        yield reckoning.day, played[0].seq, max(played[-1].seq, abandoned.seq if abandoned else 0)
-    for event in [event for event in progress.events if type(event) in _REPORTED]:
-        for meant in _meant_by(event):
-            yield str(getattr(meant, "day", None) or meant.gaming_day), event.seq, event.seq
-
-
-def _meant_by(event: events.Event) -> Iterator[events.Event]:
-    # What is struck moves the ledger or a count, and a report watches those too.
-    for change in event.changes if isinstance(event, TableAmended) else ():
-        if isinstance(change, Replace | Insert):
-            meant = change.corrected if isinstance(change, Replace) else change.inserted
-            if meant.gaming_day:
-                yield meant
-    if not isinstance(event, TableAmended):
-        yield event
-
-
 PROJECTORS = [Projector((REPORTS,), ("report_days", "report_versions"), _project)]
-FOLLOWERS = [Follower(("day_marks",), _follow)]
+FOLLOWERS = [DAY_MARKS]
