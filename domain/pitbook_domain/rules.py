@@ -1,11 +1,13 @@
 """House rules: the presets, and how a table's own choices are spelled out over one."""
 
+from decimal import Decimal
 from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType, structs
 
-from pitbook_domain.errors import FieldError, quoted
+from pitbook_domain.errors import FieldError, Message, quoted
 from pitbook_domain.money import Unit, minor, unit_of
+from pitbook_domain.side_bets import SIDE_BETS
 from pitbook_domain.text import Amount, Kind
 
 Preset = Literal["classic", "vegas", "atlantic-city", "european"]
@@ -20,11 +22,11 @@ Ratio = Annotated[str, Meta(pattern=r"^[1-9][0-9]{0,2}:[1-9][0-9]{0,2}$(?!\n)")]
 PayTable = dict[str, Annotated[int, Meta(ge=1, le=100_000)]]
 SideBets = Annotated[dict[Kind, PayTable | None], Meta(max_length=32)]
 
-# Each from its best line to its worst.
 STANDARD_PAY_TABLES: dict[str, PayTable] = {
-    "perfect_pairs": {"perfect": 25, "coloured": 12, "mixed": 6},
-    "21+3": {"suited_trips": 100, "straight_flush": 40, "trips": 30, "straight": 10, "flush": 5},
+    kind: bet.usual_pay_table for kind, bet in SIDE_BETS.items()
 }
+# A preset never gains a side bet: a table that wants a newer one lists it.
+_OF_PRESETS = ("perfect_pairs", "21+3")
 
 
 class Rules(Struct, frozen=True, kw_only=True):
@@ -105,7 +107,7 @@ def spell_out(chosen: Preset | HouseRules, currency: Unit | str) -> Rules:
     if isinstance(chosen, str):
         chosen = HouseRules(preset=chosen)
     preset = PRESETS["classic" if chosen.preset is UNSET else chosen.preset]
-    rules = Rules(chip=unit.write(1), side_bets=dict(STANDARD_PAY_TABLES))
+    rules = Rules(chip=unit.write(1), side_bets={k: STANDARD_PAY_TABLES[k] for k in _OF_PRESETS})
     for layer in (preset, chosen):
         given = {name: v for name, v in structs.asdict(layer).items() if v is not UNSET}
         given.pop("preset", None)
@@ -123,24 +125,48 @@ def spell_out(chosen: Preset | HouseRules, currency: Unit | str) -> Rules:
 
 def _check_amounts(rules: Rules) -> None:
     if minor(rules.chip) == 0:
-        raise FieldError("A chip must be worth more than zero.", "rules.chip")
+        raise FieldError(Message("A chip must be worth more than zero."), "rules.chip")
     if rules.min_bet and rules.max_bet and minor(rules.min_bet) > minor(rules.max_bet):
-        raise FieldError(f"{rules.min_bet} is above max_bet, {rules.max_bet}.", "rules.min_bet")
+        raise FieldError(
+            Message(
+                "{least} is above max_bet, {most}.",
+                least=Decimal(rules.min_bet),
+                most=Decimal(rules.max_bet),
+            ),
+            "rules.min_bet",
+        )
 
 
 def _check_side_bet(kind: str, pay_table: PayTable | None) -> None:
     field = "rules.side_bets"
     if kind in ("main", "insurance", "adjustment"):
-        raise FieldError(f"{quoted(kind)} is taken. Give the side bet another name.", field)
+        raise FieldError(
+            Message("{kind} is taken. Give the side bet another name.", kind=quoted(kind)), field
+        )
     if pay_table is None:
         return
     if kind not in STANDARD_PAY_TABLES:
         raise FieldError(
-            f"Only {' and '.join(STANDARD_PAY_TABLES)} can be judged. "
-            f"List {quoted(kind)} with a null pay table.",
+            Message(
+                "Only {known} can be judged. List {kind} with a null pay table.",
+                known=_all_of(list(SIDE_BETS)),
+                kind=quoted(kind),
+            ),
             field,
         )
     lines = STANDARD_PAY_TABLES[kind]
     for line in pay_table:
         if line not in lines:
-            raise FieldError(f"{kind} has no line {quoted(line)}: use {', '.join(lines)}.", field)
+            raise FieldError(
+                Message(
+                    "{kind} has no line {line}: use {lines}.",
+                    kind=kind,
+                    line=quoted(line),
+                    lines=", ".join(lines),
+                ),
+                field,
+            )
+
+
+def _all_of(kinds: list[str]) -> Message:
+    return Message("{first} and {second}", first=", ".join(kinds[:-1]), second=kinds[-1])

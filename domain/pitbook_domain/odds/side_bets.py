@@ -8,11 +8,10 @@ from math import comb, prod, sqrt
 from typing import NamedTuple
 
 from pitbook_domain.cards import RANKS, SUITS
-from pitbook_domain.round.side_bets import perfect_pairs_lines, twenty_one_plus_three_lines
 from pitbook_domain.rules import PayTable
+from pitbook_domain.side_bets import SIDE_BETS
 
 _DECK = [rank + suit for rank in RANKS for suit in SUITS]
-_BETS = {"perfect_pairs": (2, perfect_pairs_lines), "21+3": (3, twenty_one_plus_three_lines)}
 
 
 class SideOdds(NamedTuple):
@@ -34,8 +33,8 @@ def side_odds(kind: str, pay_table: PayTable, decks: int) -> SideOdds:
 @cache
 def _ways(kind: str, decks: int) -> Counter[tuple[str, ...]]:
     """In how many ways the shoe deals cards that make each set of lines."""
-    size, lines_of = _BETS[kind]
+    bet = SIDE_BETS[kind]
     ways: Counter[tuple[str, ...]] = Counter()
-    for cards in combinations_with_replacement(_DECK, size):
-        ways[lines_of(cards)] += prod(comb(decks, cards.count(card)) for card in set(cards))
+    for cards in combinations_with_replacement(_DECK, 3 if bet.uses_up_card else 2):
+        ways[bet.lines_made(cards)] += prod(comb(decks, cards.count(card)) for card in set(cards))
     return ways

@@ -1,51 +1,31 @@
-"""Side bets: which lines a box's first two cards make, and what the best of them pays."""
+"""Judging a side bet: the best line that its cards make, on the table's own pay table."""
 
-from collections.abc import Callable
 from functools import lru_cache
 from itertools import product
 
-from pitbook_domain.cards import RANKS, SUITS, Card
+from pitbook_domain.cards import SUITS, Card
 from pitbook_domain.round.verdict import Line
 from pitbook_domain.rules import Rules
-
-_RED = "HD"
-_STRAIGHTS = {frozenset((RANKS + "A")[low : low + 3]) for low in range(len(RANKS) - 1)}
+from pitbook_domain.side_bets import SIDE_BETS
 
 
 def perfect_pairs_lines(cards: tuple[Card, ...]) -> tuple[str, ...]:
-    (rank, suit), (other_rank, other_suit) = ((card[0], card[1]) for card in cards)
-    if rank != other_rank:
-        return ()
-    if suit == other_suit:
-        return ("perfect", "coloured", "mixed")
-    return ("coloured", "mixed") if (suit in _RED) == (other_suit in _RED) else ("mixed",)
+    return SIDE_BETS["perfect_pairs"].lines_made(cards)
 
 
 def twenty_one_plus_three_lines(cards: tuple[Card, ...]) -> tuple[str, ...]:
-    ranks = frozenset(card[0] for card in cards)
-    flush = len({card[1] for card in cards}) == 1
-    if len(ranks) == 1:
-        return ("suited_trips", "trips", "flush") if flush else ("trips",)
-    if ranks in _STRAIGHTS:
-        return ("straight_flush", "straight", "flush") if flush else ("straight",)
-    return ("flush",) if flush else ()
-
-
-_LINES: dict[str, Callable[[tuple[Card, ...]], tuple[str, ...]]] = {
-    "perfect_pairs": perfect_pairs_lines,
-    "21+3": twenty_one_plus_three_lines,
-}
+    return SIDE_BETS["21+3"].lines_made(cards)
 
 
 def uses_up_card(kind: str) -> bool:
-    return kind == "21+3"
+    return kind in SIDE_BETS and SIDE_BETS[kind].uses_up_card
 
 
 @lru_cache(maxsize=8192)
 def _readings(kind: str, cards: tuple[Card, ...]) -> tuple[tuple[str, ...], ...]:
     """The lines made under every way of filling in the suits that the feed left out."""
     suited = ([card] if len(card) == 2 else [card + suit for suit in SUITS] for card in cards)
-    return tuple(sorted({_LINES[kind](reading) for reading in product(*suited)}))
+    return tuple(sorted({SIDE_BETS[kind].lines_made(reading) for reading in product(*suited)}))
 
 
 def side_bet_line(kind: str, stake: int, cards: tuple[Card, ...], rules: Rules) -> Line:
