@@ -1,10 +1,14 @@
 from collections import Counter
-from datetime import UTC, datetime
+from datetime import UTC, datetime, time
 from itertools import islice
 from statistics import fmean, stdev
+from zoneinfo import ZoneInfo
 
 import pytest
 
+from pitbook_domain.admission.body import shape_rows
+from pitbook_domain.admission.screening import Screening
+from pitbook_domain.gaming_day import Calendar
 from pitbook_domain.money import minor
 from pitbook_domain.odds.edge import odds_of
 from pitbook_domain.rules import spell_out
@@ -53,6 +57,26 @@ def test_the_judge_and_the_simulator_agree_on_every_bet_and_every_error(rules):
             assert FINDING_OF[dealt.error] in codes, dealt
         else:
             assert codes == set(), dealt
+
+
+@pytest.mark.parametrize(
+    ("currency", "decimals", "stake"),
+    [
+        ("USDC", None, "10.00000000"),
+        ("GC", 0, "1000"),
+        ("EUR", 4, "10.0000"),
+        ("JPY", None, "1000"),
+    ],
+)
+def test_a_table_deals_in_any_unit(currency, decimals, stake):
+    table = {"currency": currency, "decimals": decimals, "cage": "main", "habits": BY_THE_BOOK}
+    events = list(simulate(1, 40, seed=1, **table))
+    assert {event["amount"] for event in events if event["type"] == "bet_placed"} == {stake}
+    rows, misshapen = shape_rows(enumerate(events, 1))
+    _, refused = Screening({}, Calendar(ZoneInfo("UTC"), time(6)), datetime.now(UTC)).screen(rows)
+    assert misshapen + refused == []
+    for played, dealt in judged_rounds(TablePlan(name="T", **table), 40, seed=1):
+        assert [bet.owed for bet in played.sheet.bets] == [bet.owed for bet in dealt.bets]
 
 
 def test_a_seed_always_gives_the_same_events_and_another_seed_others():

@@ -4,12 +4,10 @@ from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
 from pitbook_domain.cards import Card
-from pitbook_domain.money import write_amount
 from pitbook_domain.simulation.plan import TablePlan, WireEvent
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _SECONDS = [f"{second:02}Z" for second in range(60)]
-_amount = lru_cache(maxsize=4096)(write_amount)
 
 
 class Feed:
@@ -17,6 +15,7 @@ class Feed:
         self._plan = plan
         self._card_length = 2 if plan.suits else 1
         self._waiting: list[WireEvent] = []
+        self._written = lru_cache(maxsize=512)(plan.unit.write)
         self._sent = 0
         self.round = ""
 
@@ -34,7 +33,7 @@ class Feed:
         self._waiting.append({"id": "", "type": kind, **place, "at": "", **fields})
 
     def amount(self, minor_units: int) -> str:
-        return _amount(minor_units, self._plan.currency)
+        return self._written(minor_units)
 
     def card(self, card: Card) -> Card:
         return card[: self._card_length]

@@ -2,10 +2,12 @@
 
 from random import Random
 
-from pitbook_domain.money import decimals_of, minor
-from pitbook_domain.rules import STANDARD_PAY_TABLES, Rules
+from pitbook_domain.currencies import DECIMALS
+from pitbook_domain.money import Unit, minor
+from pitbook_domain.rules import Rules
 from pitbook_domain.simulation.feed import Feed
 from pitbook_domain.simulation.hands import Box
+from pitbook_domain.simulation.pay import SIDE_BETS_DEALT
 from pitbook_domain.simulation.plan import TablePlan
 from pitbook_domain.simulation.tray import Tray
 
@@ -20,8 +22,8 @@ _RESERVE = 4
 
 def lowest_stake(rules: Rules, currency: str) -> int:
     """The table's minimum, or else about ten euros' worth, in whole chips."""
-    chip = minor(rules.chip)
-    wanted = minor(rules.min_bet) if rules.min_bet else 10 ** max(decimals_of(currency) + 1, 3)
+    chip, decimals = minor(rules.chip), Unit.of_stored(currency, rules.chip).decimals
+    wanted = minor(rules.min_bet) if rules.min_bet else 10 ** max(decimals + 1, 3)
     stake = max(-(-wanted // chip), 1) * chip
     return min(stake, minor(rules.max_bet)) if rules.max_bet else stake
 
@@ -31,14 +33,14 @@ class Patrons:
         self, plan: TablePlan, rules: Rules, feed: Feed, tray: Tray | None, random: Random
     ) -> None:
         self._plan, self._feed, self._tray, self._random = plan, feed, tray, random
-        self._unit = lowest_stake(rules, plan.currency)
-        self._side_stake = max(self._unit // 2 // minor(rules.chip), 1) * minor(rules.chip)
+        self._minimum = lowest_stake(rules, plan.currency)
+        self._side_stake = max(self._minimum // 2 // minor(rules.chip), 1) * minor(rules.chip)
         self._ceiling = minor(rules.max_bet) if rules.max_bet else None
         # Without suits the book could not check a side bet.
-        self._side_bets = [k for k in STANDARD_PAY_TABLES if plan.suits and rules.side_bets.get(k)]
+        self._side_bets = [k for k in SIDE_BETS_DEALT if plan.suits and rules.side_bets.get(k)]
         names = [f"p-{plan.number}{n:03}" for n in range(1, plan.boxes * _PATRONS_PER_BOX + 1)]
         stakes = _USUAL_STAKES if plan.habits.vary_stake else (1,)
-        self._usual = {name: random.choice(stakes) * self._unit for name in names}
+        self._usual = {name: random.choice(stakes) * self._minimum for name in names}
         self._purses = dict.fromkeys(names, 0)
         self._seated, self._away = names[: plan.boxes], names[plan.boxes :]
         # The first player never gives up the first box, so a dealer has someone to favour.
@@ -95,5 +97,9 @@ class Patrons:
         if chips <= 0:
             return
         self._purses[player] = 0
-        if self._plan.cage and self._tray:
+        unit = self._plan.unit
+        if not (self._plan.cage and self._tray and unit.code in DECIMALS):
+            return
+        # A cage has no coin smaller than its currency's.
+        if chips := chips - chips % 10 ** (unit.decimals - DECIMALS[unit.code]):
             self._feed.cage("chips_cashed", amount=self._feed.amount(chips), player=player)

@@ -1,6 +1,6 @@
 """What a simulated dealer pays. It shares no code with the judge, so it is a second opinion."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from pitbook_domain.cards import RANKS, Card
 from pitbook_domain.money import minor
@@ -40,7 +40,7 @@ class PayCard:
 
     def side_bet(self, kind: str, box: Box, up: Card) -> int:
         stake, pay_table = box.side_bets[kind], self._rules.side_bets[kind] or {}
-        made = _pairs(*box.first_cards) if kind == "perfect_pairs" else _poker(*box.first_cards, up)
+        made = SIDE_BETS_DEALT[kind](box.first_cards, up)
         odds = max((pay_table.get(line, 0) for line in made), default=0)
         return stake + self._in_chips(stake, odds) if odds else 0
 
@@ -54,16 +54,20 @@ class PayCard:
         return sign * (sign * stake * pays // (to * self._chip)) * self._chip
 
 
-def _pairs(*cards: Card) -> Iterator[str]:
+def _pairs(cards: tuple[Card, ...], _up: Card) -> Iterator[str]:
+    """A pair is also each lesser pair, which counts where the pay table skips a line."""
     (rank, suit), (other_rank, other_suit) = ((card[0], card[1]) for card in cards)
     if rank != other_rank:
         return
     if suit == other_suit:
         yield "perfect"
-    yield "coloured" if (suit in _RED) == (other_suit in _RED) else "mixed"
+    if (suit in _RED) == (other_suit in _RED):
+        yield "coloured"
+    yield "mixed"
 
 
-def _poker(*cards: Card) -> Iterator[str]:
+def _poker(first_cards: tuple[Card, ...], up: Card) -> Iterator[str]:
+    cards = (*first_cards, up)
     ranks = {card[0] for card in cards}
     is_flush = len({card[1] for card in cards}) == 1
     if len(ranks) == 1:
@@ -72,3 +76,10 @@ def _poker(*cards: Card) -> Iterator[str]:
         yield from ("straight_flush", "straight") if is_flush else ("straight",)
     if is_flush:
         yield "flush"
+
+
+# Patrons place only the side bets that this dealer knows how to pay.
+SIDE_BETS_DEALT: dict[str, Callable[[tuple[Card, ...], Card], Iterator[str]]] = {
+    "perfect_pairs": _pairs,
+    "21+3": _poker,
+}

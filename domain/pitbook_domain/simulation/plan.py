@@ -5,6 +5,7 @@ from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from pitbook_domain.events import Payouts
+from pitbook_domain.money import Unit, unit_of
 
 WireEvent = dict[str, Any]
 
@@ -79,6 +80,7 @@ class TablePlan:
     # As in a `table_opened`: a preset's name or an object of house rules.
     rules: str | dict[str, Any] = "classic"
     currency: str = "EUR"
+    decimals: int | None = None
     payouts: Payouts = "reported"
     boxes: int = 3
     errors: ErrorRates = USUAL_ERRORS
@@ -92,6 +94,10 @@ class TablePlan:
     shuffles: bool = True
     # Where patrons cash their chips as they leave.
     cage: str | None = None
+
+    @property
+    def unit(self) -> Unit:
+        return unit_of(self.currency, self.decimals)
 
 
 class Sitting(NamedTuple):

@@ -36,7 +36,7 @@ Turn = tuple[list[WireEvent], DealtRound | None]
 
 def rules_of(plan: TablePlan) -> Rules:
     chosen: Preset | HouseRules = msgspec.convert(plan.rules, Preset | HouseRules)
-    return spell_out(chosen, plan.currency)
+    return spell_out(chosen, plan.unit)
 
 
 class Table:
@@ -45,10 +45,10 @@ class Table:
         self._random = random = Random(f"{seed}/{plan.number}")
         self._feed = feed = Feed(plan)
         rules = rules_of(plan)
-        self._unit = lowest_stake(rules, plan.currency)
+        self._minimum = lowest_stake(rules, plan.currency)
         self._shoe = Shoe(rules.decks, plan.penetration, plan.boxes + 1, random)
         # Bets that a cashier pays later are staked from an account, not with chips.
-        self._tray = None if plan.payouts == "cashier" else Tray(feed, self._unit, plan.number)
+        self._tray = None if plan.payouts == "cashier" else Tray(feed, self._minimum, plan.number)
         self._patrons = Patrons(plan, rules, feed, self._tray, random)
         errors = plan.errors
         if plan.payouts != "reported":
@@ -86,6 +86,7 @@ class Table:
             dealer=self._dealer,
             payouts=plan.payouts,
             **opener,
+            **({} if plan.decimals is None else {"decimals": plan.decimals}),
         )
         self._shoe.cards.clear()
 

@@ -13,7 +13,7 @@ _SLIPS_PER_TABLE = 100_000
 class Tray:
     def __init__(self, feed: Feed, unit: int, table_number: int) -> None:
         self._feed = feed
-        self._unit = unit
+        self._minimum = unit
         self._slip = table_number * _SLIPS_PER_TABLE
         self._drop = 0
         self.chips = _FLOAT * unit
@@ -28,8 +28,8 @@ class Tray:
 
     def level(self) -> None:
         """Call for a fill, or send a credit, once the tray is a whole slip from its float."""
-        surplus = self.chips - _FLOAT * self._unit
-        amount = abs(surplus) - abs(surplus) % (_SLIP * self._unit)
+        surplus = self.chips - _FLOAT * self._minimum
+        amount = abs(surplus) - abs(surplus) % (_SLIP * self._minimum)
         if not amount:
             return
         self._slip += 1
@@ -38,7 +38,7 @@ class Tray:
         self._feed.table(kind, amount=self._feed.amount(amount), slip=str(self._slip))
 
     def close(self, day: date, short_by: int) -> None:
-        self.chips -= min(short_by * self._unit, self.chips)
+        self.chips -= min(short_by * self._minimum, self.chips)
         self._feed.table("table_closed", chips=self._feed.amount(self.chips), day=str(day))
 
     def count_drop(self, day: date) -> None:
