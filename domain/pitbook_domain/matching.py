@@ -1,11 +1,20 @@
-"""Matches a statement against the book. Every cent of the difference ends up in one break."""
+"""Matches a statement against the book. Every cent of the difference ends up in one break.
+
+A record's amounts are minor units at its `decimals`, where None stands for the currency's own.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 from typing import Literal, get_args
 
 from msgspec import Struct
+from msgspec.structs import replace
+
+from pitbook_domain.currencies import DECIMALS
+from pitbook_domain.money import Money, Unit, sum_by_currency, unit_of
 
 BetKind = Literal["unpaid", "underpaid", "overpaid"]
 RowKind = Literal["duplicate", "unknown", "other_day", "undecided", "wrong_currency", "ambiguous"]
@@ -23,6 +32,11 @@ class StatementRow(Struct, frozen=True, gc=False):
     box: int | None = None
     player: str | None = None
     reference: str | None = None
+    decimals: int | None = None
+
+    @property
+    def unit(self) -> Unit:
+        return _unit(self.currency, self.decimals)
 
 
 class BookBet(Struct, frozen=True, array_like=True, gc=False):
@@ -38,6 +52,11 @@ class BookRound(Struct, frozen=True, gc=False):
     currency: str
     bets: Sequence[BookBet]
     decided: bool = True
+    decimals: int | None = None
+
+    @property
+    def unit(self) -> Unit:
+        return _unit(self.currency, self.decimals)
 
 
 class Claim(Struct, frozen=True, array_like=True, gc=False):
@@ -48,6 +67,11 @@ class Claim(Struct, frozen=True, array_like=True, gc=False):
     currency: str
     bets: Sequence[BookBet]
     stated: int
+    decimals: int | None = None
+
+    @property
+    def unit(self) -> Unit:
+        return _unit(self.currency, self.decimals)
 
 
 class Break(Struct, frozen=True, gc=False):
@@ -59,7 +83,13 @@ class Break(Struct, frozen=True, gc=False):
     currency: str
     expected: int
     stated: int
+    # At the scale of the break.
     rows: Sequence[StatementRow]
+    decimals: int | None = None
+
+    @property
+    def unit(self) -> Unit:
+        return _unit(self.currency, self.decimals)
 
     @property
     def difference(self) -> int:
@@ -70,6 +100,11 @@ class Total(Struct, frozen=True):
     currency: str
     expected: int
     stated: int
+    decimals: int | None = None
+
+    @property
+    def unit(self) -> Unit:
+        return _unit(self.currency, self.decimals)
 
     @property
     def difference(self) -> int:
@@ -86,14 +121,14 @@ class Matching:
         self.rows = 0
         # The rows that count toward a bet with no break.
         self.matched = 0
-        self._expected: Counter[str] = Counter()
-        self._stated: Counter[str] = Counter()
+        self._expected: Counter[tuple[str, int | None]] = Counter()
+        self._stated: Counter[tuple[str, int | None]] = Counter()
         self._duplicates: list[StatementRow] = []
         self._waiting: dict[str, dict[str, list[StatementRow]]] = {}
         references: set[str] = set()
         for row in rows:
             self.rows += 1
-            self._stated[row.currency] += row.amount
+            self._stated[row.currency, row.decimals] += row.amount
             if row.reference in references:
                 self._duplicates.append(row)
                 continue
@@ -117,14 +152,23 @@ class Matching:
 
     @property
     def totals(self) -> list[Total]:
-        """By currency. They are whole once `against` has run to its end."""
-        currencies = sorted({*self._expected, *self._stated})
-        return [Total(name, self._expected[name], self._stated[name]) for name in currencies]
+        """By currency, at its widest scale. They are whole once `against` has run to its end."""
+        scales = {*self._expected, *self._stated}
+        expected, stated = (
+            sum_by_currency(Money(side[scale], _unit(*scale)) for scale in scales)
+            for side in (self._expected, self._stated)
+        )
+        return [
+            Total(code, money.minor, stated[code].minor, unusual_decimals(money.unit))
+            for code, money in sorted(expected.items())
+        ]
 
     def _match_round(self, book: BookRound, rows: list[StatementRow]) -> Iterator[Break | Claim]:
         bets = _Bets(book.bets)
         counted: list[tuple[StatementRow, Sequence[BookBet]]] = []
-        for row in rows:
+        unit = book.unit
+        for given in rows:
+            row = given if given.unit == unit else _rescaled(given, unit)
             fitting = bets.fitting(row)
             if fault := _fault_of(row, fitting, book):
                 yield _row_break(fault, row)
@@ -132,11 +176,11 @@ class Matching:
                 counted.append((row, fitting))
         if not book.decided:
             return
-        self._expected[book.currency] += sum(bet.expected for bet in book.bets)
+        self._expected[book.currency, book.decimals] += sum(bet.expected for bet in book.bets)
         for group, its_rows in _grouped(book.bets, counted):
             stated = sum(row.amount for row in its_rows)
             if its_rows:
-                yield Claim(book.table, book.round, book.currency, group, stated)
+                yield Claim(book.table, book.round, book.currency, group, stated, book.decimals)
             if stated == sum(bet.expected for bet in group):
                 self.matched += len(its_rows)
             else:
@@ -164,6 +208,25 @@ def still_to_book(claim: Claim, booked: Mapping[int, int]) -> dict[int, int]:
     return {box: amount for box, amount in payouts.items() if amount}
 
 
+def unusual_decimals(unit: Unit) -> int | None:
+    """The `decimals` of a record in this unit."""
+    return None if unit.decimals == DECIMALS.get(unit.code) else unit.decimals
+
+
+@lru_cache(maxsize=1024)
+def _unit(code: str, decimals: int | None) -> Unit:
+    return unit_of(code) if decimals is None else Unit(code, decimals)
+
+
+def _rescaled(row: StatementRow, unit: Unit) -> StatementRow:
+    """A row at its table's scale, if it fits. The table may have opened since the row was read."""
+    if row.currency == unit.code:
+        with suppress(ValueError):
+            amount = Money(row.amount, row.unit).at(unit.decimals).minor
+            return replace(row, amount=amount, decimals=unit.decimals)
+    return row
+
+
 class _Bets:
     """A round's bets under each way in which a row may name them."""
 
@@ -182,7 +245,7 @@ def _fault_of(row: StatementRow, fitting: Sequence[BookBet], book: BookRound) ->
         return "unknown"
     if not book.decided:
         return "undecided"
-    if row.currency != book.currency:
+    if row.unit != book.unit:
         return "wrong_currency"
     # Two bets without a player may well be two people's.
     player = fitting[0].player
@@ -212,10 +275,30 @@ def _bet_break(
     kind: BetKind = "overpaid" if stated > expected else "underpaid" if rows else "unpaid"
     box = bets[0].box if len(bets) == 1 else None
     player = bets[0].player
-    return Break(kind, book.table, book.round, box, player, book.currency, expected, stated, rows)
+    return Break(
+        kind,
+        book.table,
+        book.round,
+        box,
+        player,
+        book.currency,
+        expected,
+        stated,
+        rows,
+        book.decimals,
+    )
 
 
 def _row_break(kind: RowKind, row: StatementRow) -> Break:
     return Break(
-        kind, row.table, row.round, row.box, row.player, row.currency, 0, row.amount, [row]
+        kind,
+        row.table,
+        row.round,
+        row.box,
+        row.player,
+        row.currency,
+        0,
+        row.amount,
+        [row],
+        row.decimals,
     )

@@ -12,7 +12,7 @@ from functools import lru_cache, total_ordering
 from msgspec import Struct
 
 from pitbook_domain.currencies import DECIMALS
-from pitbook_domain.errors import FieldError, quoted
+from pitbook_domain.errors import FieldError, Message, quoted
 
 MAX_WHOLE_DIGITS = 12
 MAX_DECIMALS = 8
@@ -34,18 +34,31 @@ class Unit(Struct, frozen=True, order=True, cache_hash=True):
         """The minor units in a decimal amount. Trailing zeros are spelling; nothing is rounded."""
         match = _DECIMAL.fullmatch(text) if len(text) <= 64 else None
         if match is None:
-            raise FieldError(f'{quoted(text)} is no amount. Write it as in "12.50".', field)
+            raise FieldError(
+                Message('{text} is no amount. Write it as in "12.50".', text=quoted(text)), field
+            )
         sign, whole, fraction = match.groups("")
         if sign and not signed:
-            raise FieldError(f"{quoted(text)} is negative.", field)
+            raise FieldError(Message("{text} is negative.", text=quoted(text)), field)
         if len(whole) > MAX_WHOLE_DIGITS:
             raise FieldError(
-                f"{quoted(text)} is over the limit of {MAX_WHOLE_DIGITS} digits.", field
+                Message(
+                    "{text} is over the limit of {limit} digits.",
+                    text=quoted(text),
+                    limit=MAX_WHOLE_DIGITS,
+                ),
+                field,
             )
         fraction = fraction.rstrip("0")
         if len(fraction) > self.decimals:
             raise FieldError(
-                f"{quoted(text)} has more decimals than {self.code}'s {self.decimals}.", field
+                Message(
+                    "{text} has more decimals than {currency}'s {decimals}.",
+                    text=quoted(text),
+                    currency=self.code,
+                    decimals=self.decimals,
+                ),
+                field,
             )
         return int(sign + whole + fraction.ljust(self.decimals, "0"))
 
@@ -69,15 +82,26 @@ def unit_of(code: str, decimals: int | None = None) -> Unit:
     known = DECIMALS.get(code)
     if decimals is None:
         if known is None:
-            cause = f"{quoted(code)} is no currency. Give an ISO 4217 code, such as EUR."
+            cause = Message(
+                "{text} is no currency. Give an ISO 4217 code, such as EUR.", text=quoted(code)
+            )
             raise FieldError(cause, "currency")
         return _unit(code, known)
     if not is_code(code):
-        cause = f"{quoted(code)} is no code. Give 2 to 10 capitals or digits, a capital first."
+        cause = Message(
+            "{text} is no code. Give 2 to 10 capitals or digits, a capital first.",
+            text=quoted(code),
+        )
         raise FieldError(cause, "currency")
     least = known or 0
     if not least <= decimals <= MAX_DECIMALS:
-        cause = f"A table in {code} has {least} to {MAX_DECIMALS} decimals, not {decimals}."
+        cause = Message(
+            "A table in {currency} has {least} to {most} decimals, not {decimals}.",
+            currency=code,
+            least=least,
+            most=MAX_DECIMALS,
+            decimals=decimals,
+        )
         raise FieldError(cause, "decimals")
     return _unit(code, decimals)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
+from pitbook_domain.catalogue import Affects, types_of
 from pitbook_domain.corrections import corrected
 from pitbook_domain.events import (
     DealerChanged,
@@ -18,7 +19,7 @@ from pitbook_domain.money import Unit, unit_of
 from pitbook_domain.round.dossier import Setup
 from pitbook_domain.rules import HouseRules, spell_out
 
-STATION_TYPES = ("table_opened", "rules_changed", "dealer_changed", "shoe_shuffled", "table_closed")
+STATION_TYPES = types_of(Event, Affects.STATION)
 
 
 class Station(Struct, frozen=True):
@@ -48,7 +49,7 @@ def unit_opened(event: TableOpened) -> Unit:
     """A stored opening's unit is that of its chip, whatever the currency's decimals are today."""
     if event.v and isinstance(event.rules, HouseRules) and isinstance(event.rules.chip, str):
         return Unit.of_stored(event.currency, event.rules.chip)
-    return unit_of(event.currency, getattr(event, "decimals", None))
+    return unit_of(event.currency, event.decimals)
 
 
 def opened(event: TableOpened, shoe: str | None = None) -> Station:

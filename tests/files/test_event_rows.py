@@ -138,3 +138,15 @@ def test_an_amount_in_another_currency_than_its_tables_is_refused(read):
     text = "type,at,table,currency,amount\ntable_opened,46109,T,eur,\nbet_placed,46109,T,,$5\n"
     with pytest.raises(FileError, match="row 3, amount: The amount is in USD"):
         read(text)
+
+
+@pytest.mark.parametrize("as_workbook", [False, True])
+def test_a_table_opens_with_decimals_and_a_code_of_its_own(read, as_workbook):
+    rows = [
+        ["type", "at", "table", "Devise", "Décimales", "amount"],
+        ["table_opened", "2026-03-14T12:00:00Z", "T", "gc", 4, ""],
+        ["chips_bought", "2026-03-14T12:00:00Z", "T", "", "", "0,0050 GC"],
+    ]
+    text = "".join(";".join(map(str, row)) + "\n" for row in rows)
+    (_, opening), (_, buy_in) = read({"S": rows} if as_workbook else text)
+    assert (opening["currency"], opening["decimals"], buy_in["amount"]) == ("GC", 4, "0.0050")

@@ -53,6 +53,76 @@ def amounts(*cells):
     return "table;round;amount\n" + "".join(f"T;{n};{cell}\n" for n, cell in enumerate(cells))
 
 
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["25.000000", "25,0000", "0.100"], [2500, 2500, 10]),
+        (["1.000", "12.50"], [100, 1250]),
+        (["1.000", "25.000000"], [100, 2500]),
+        (["1.000", "12,50"], [100_000, 1250]),
+        (["1.000", "1.000.000"], [100_000, 100_000_000]),
+    ],
+)
+def test_trailing_zeros_are_spelling(read, cells, expected):
+    assert [row.amount for row in read(amounts(*cells))] == expected
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        amounts("1.000", "500"),
+        amounts("1.000", "12.50", "12,50"),
+        json.dumps([{"table": "T", "round": 1, "amount": text} for text in ("1.000", "12,50")]),
+    ],
+)
+def test_three_zeros_that_may_be_thousands_are_never_guessed(read, content):
+    with pytest.raises(FileError, match=r'"1\.000" could be 1 or 1000'):
+        read(content)
+
+
+def read_in_scales(path):
+    currencies = {"E": "EUR", "E4": "EUR", "G": "GC", "H": "HUF", "U": "USDC"}
+    scope = Scope(None, currencies, decimals={"E4": 4, "G": 1, "H": 0})
+    rows = read_statement(path, ReadOptions(), scope, Reading())
+    return [f"{row.unit.write(row.amount)} {row.currency}" for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("row", "expected"),
+    [
+        ("E4,1,0.005,", "0.0050 EUR"),
+        ("H,1,5000.00,", "5000 HUF"),
+        ("G,1,2.5 GC,", "2.5 GC"),
+        ("G,1,2.50,gc", "2.5 GC"),
+        ("U,1,999999999999.99999999,USDC", "999999999999.99999999 USDC"),
+        ("lost,1,5,EUR", "5.00 EUR"),
+        ("lost,1,0.005,EUR", "0.0050 EUR"),
+        ("E,1,5,HUF", "5 HUF"),
+        ("E,1,5.50,HUF", "5.50 HUF"),
+    ],
+)
+def test_a_row_is_read_at_the_scale_of_its_table(saved, row, expected):
+    assert read_in_scales(saved(f"table,round,amount,currency\n{row}\n")) == [expected]
+
+
+@pytest.mark.parametrize("row", ["E,1,0.005,", "H,1,0.50,", "lost,1,0.00001,EUR", "G,1,1,SC"])
+def test_a_row_that_its_table_could_not_have_paid_is_refused(saved, row):
+    with pytest.raises(FileError, match=r"more decimals than|is no currency"):
+        read_in_scales(saved(f"table,round,amount,currency\n{row}\n"))
+
+
+def test_a_workbook_gives_eight_decimals_unless_it_has_rounded_them(saved):
+    header = ["table", "round", "amount"]
+    small = saved({"S": [header, ["U", 1, 1e-08], ["U", 2, 1234567.12345678], ["U", 3, 2.5e7]]})
+    assert read_in_scales(small) == [
+        "0.00000001 USDC",
+        "1234567.12345678 USDC",
+        "25000000.00000000 USDC",
+    ]
+    with pytest.raises(FileError, match="rounded by a spreadsheet"):
+        read_in_scales(saved({"S": [header, ["U", 1, 12345678.12345678]]}))
+
+
 SAVINGS = {
     "plain": PLAIN,
     "bom": PLAIN.encode("utf-8-sig"),

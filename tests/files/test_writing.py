@@ -71,3 +71,8 @@ def test_rows_beyond_a_sheet_go_on_in_the_next(monkeypatch):
 
 def test_the_same_table_gives_the_same_workbook():
     assert as_xlsx([("a", 1, None)]).getvalue() == as_xlsx([("a", 1, None)]).getvalue()
+
+
+def test_trailing_zeros_do_not_turn_an_amount_into_text():
+    sheet = openpyxl.load_workbook(as_xlsx([("a", "12345678.50000000", None)])).active
+    assert (sheet["B2"].value, sheet["B2"].number_format) == (12345678.5, "#,##0.00000000")

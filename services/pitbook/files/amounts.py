@@ -1,17 +1,17 @@
 """Amounts as people write them: `1 234,50 €`, `$1,234.50`, `(12.50)`, `12.50-`."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from decimal import Decimal
-from functools import cache
+from functools import cached_property
 
-from babel.numbers import list_currencies
-
-from pitbook.files.cells import SPACES, Cell
+from pitbook.files.cells import SPACES, SPREADSHEET_DIGITS, Cell, rounded_by_a_spreadsheet
 from pitbook.files.errors import FileError
 from pitbook.files.options import DECIMALS
 from pitbook.files.reading import Reading
-from pitbook_domain.errors import quoted
+from pitbook_domain.currencies import DECIMALS as KNOWN_CODES
+from pitbook_domain.errors import Message, quoted, term
+from pitbook_domain.money import MAX_DECIMALS
 
 # The currencies that each sign may stand for, the usual one first.
 SIGNS = {
@@ -43,7 +43,9 @@ SIGNS = {
 }
 
 _LONGEST = 64
-_PLAIN = re.compile(r"-?[0-9]{1,40}(?:([.,])[0-9]{1,2})?")
+# Three decimals are left out: they may be thousands.
+_PLAIN = re.compile(r"-?[0-9]{1,40}(?:([.,])(?:[0-9]{1,2}|[0-9]{4,20}))?")
+_MOST_ISO_DECIMALS = 4
 _SCIENTIFIC = re.compile(r"-?[0-9]([.,][0-9]+)?[Ee][+-]?[0-9]+")
 _PARTS = re.compile(r"([^0-9]*?)([.,]?[0-9](?:[0-9.,' ]*[0-9])?)([^0-9]*)")
 _GROUPED = r"[1-9][0-9]{0,2}(?P<gap>[%s' ])(?:[0-9]{3}(?P=gap))*[0-9]{3}"
@@ -58,21 +60,18 @@ _SIMPLER = str.maketrans(dict.fromkeys(SPACES, " ") | {"’": "'", "−": "-", "
 Currencies = tuple[str, ...]
 
 
-@cache
-def _codes() -> frozenset[str]:
-    return frozenset(list_currencies())
-
-
-def currencies_meant(sign: str) -> Currencies:
+def currencies_meant(sign: str, own_codes: Container[str] = ()) -> Currencies:
     """The currencies that a sign or a code may stand for: none, if it is neither."""
     sign = sign.upper().replace(" ", "")
-    return SIGNS.get(sign) or ((sign,) if sign in _codes() else ())
+    if sign in KNOWN_CODES or sign in own_codes:
+        return (sign,)
+    return SIGNS.get(sign, ())
 
 
-def is_amount(cell: Cell) -> bool:
+def is_amount(cell: Cell, own_codes: Container[str] = ()) -> bool:
     if not isinstance(cell, str):
         return type(cell) in (int, Decimal)
-    return bool(_readings(cell)[0])
+    return bool(_readings(cell, own_codes)[0])
 
 
 class AmountReader:
@@ -85,7 +84,9 @@ class AmountReader:
         every_amount: Callable[[], Iterable[Cell]],
         *,
         point_is_decimal: bool = False,
+        own_codes: Container[str] = (),
     ) -> None:
+        self._own_codes = own_codes
         self._point_is_decimal = point_is_decimal
         self._given = self._settled = reading.decimal = decimal
         self._reading = reading
@@ -94,24 +95,35 @@ class AmountReader:
     def read(self, cell: Cell) -> tuple[str, Currencies]:
         """Plain decimal text, and the currencies that its sign allows, if it has one."""
         if not isinstance(cell, str):
-            return _of_number(cell), ()
+            return self._of_number(cell), ()
         if self._given is None and (plain := _PLAIN.fullmatch(cell)):
             if plain[1] and self._reading.decimal is None:
                 self._reading.decimal = _MARKS[plain[1]]
             return cell.replace(",", "."), ()
-        readings, currencies = _readings(cell)
+        readings, currencies = _readings(cell, self._own_codes)
         if _SCIENTIFIC.fullmatch(cell):
             raise FileError(
-                f"{quoted(cell)} is in scientific notation, which drops cents. "
-                "Format the column as a number and export it again."
+                Message(
+                    "{cell} is in scientific notation, which drops cents. Format the column "
+                    "as a number and export it again.",
+                    cell=quoted(cell),
+                )
             )
         if not readings:
-            raise FileError(f'{quoted(cell)} is no amount. Write it as in "12.50".')
+            raise FileError(
+                Message('{text} is no amount. Write it as in "12.50".', text=quoted(cell))
+            )
         return readings[self._mark_of(cell, readings)], currencies
 
     def _mark_of(self, cell: str, readings: dict[str, str]) -> str:
         if self._given is not None and self._given not in readings:
-            raise FileError(f"{quoted(cell)} is not written with a decimal {self._given}.")
+            raise FileError(
+                Message(
+                    "{cell} is not written with a decimal {mark}.",
+                    cell=quoted(cell),
+                    mark=term(self._given),
+                )
+            )
         if len(readings) == 1:
             (mark,) = readings
             self._reading.decimal = self._reading.decimal or mark
@@ -119,33 +131,53 @@ class AmountReader:
         if readings["point"] == readings["comma"]:
             return "point"
         if self._point_is_decimal and self._given is None and "." in readings["point"]:
+            # Beside a "12,50", the "1.000" of a JSON file may well be a thousand.
+            if "comma" in self._marks_of_the_file:
+                raise _ambiguous(cell, readings)
             return "point"
         if self._settled is None:
-            self._settled = self._reading.decimal = self._mark_of_the_file(cell, readings)
+            if len(self._marks_of_the_file) != 1:
+                raise _ambiguous(cell, readings)
+            (self._settled,) = self._marks_of_the_file
+            self._reading.decimal = self._settled
         return self._settled
 
-    def _mark_of_the_file(self, cell: str, readings: dict[str, str]) -> str:
+    @cached_property
+    def _marks_of_the_file(self) -> set[str]:
+        """The decimal marks of those amounts that can be read in only one way."""
         marks: set[str] = set()
-        for other in self._every_amount():
-            if isinstance(other, str) and len(ways := _readings(other)[0]) == 1:
+        for cell in self._every_amount():
+            if isinstance(cell, str) and len(ways := _readings(cell, self._own_codes)[0]) == 1:
                 marks.update(ways)
-        if len(marks) == 1:
-            return marks.pop()
-        small, large = sorted((Decimal(way).normalize() for way in readings.values()), key=abs)
-        raise FileError(
-            f"{quoted(cell)} could be {small:f} or {large:f}.", option="decimal", choices=DECIMALS
-        )
+        return marks
+
+    def _of_number(self, cell: Cell) -> str:
+        if isinstance(cell, bool) or not isinstance(cell, int | Decimal):
+            raise FileError(
+                Message('{text} is no amount. Write it as in "12.50".', text=quoted(cell))
+            )
+        number = Decimal(cell)
+        if abs(number.adjusted()) > _LONGEST:
+            raise FileError(Message("{cell} is out of range.", cell=quoted(number)))
+        text = f"{number:f}"
+        # A workbook holds too few digits for tens of millions with eight decimals.
+        is_long = number.adjusted() + MAX_DECIMALS >= SPREADSHEET_DIGITS
+        is_fine = len(text.partition(".")[2]) > _MOST_ISO_DECIMALS
+        if is_long and is_fine and self._reading.format == "xlsx":
+            raise rounded_by_a_spreadsheet(cell)
+        return text
 
 
-def _of_number(cell: Cell) -> str:
-    if isinstance(cell, bool) or not isinstance(cell, int | Decimal):
-        raise FileError(f'{quoted(cell)} is no amount. Write it as in "12.50".')
-    if abs(Decimal(cell).adjusted()) > _LONGEST:
-        raise FileError(f"{quoted(Decimal(cell))} is out of range.")
-    return f"{Decimal(cell):f}"
+def _ambiguous(cell: str, readings: dict[str, str]) -> FileError:
+    small, large = sorted((Decimal(way).normalize() for way in readings.values()), key=abs)
+    return FileError(
+        Message("{cell} could be {small} or {large}.", cell=quoted(cell), small=small, large=large),
+        option="decimal",
+        choices=DECIMALS,
+    )
 
 
-def _readings(text: str) -> tuple[dict[str, str], Currencies]:
+def _readings(text: str, own_codes: Container[str]) -> tuple[dict[str, str], Currencies]:
     """The plain amount under each decimal mark that fits the text."""
     parts = _PARTS.fullmatch(text.translate(_SIMPLER)) if len(text) <= _LONGEST else None
     if parts is None:
@@ -157,7 +189,7 @@ def _readings(text: str) -> tuple[dict[str, str], Currencies]:
     around = f"{before}#{after}"
     minus = re.sub(r"[^-+()#]", "", around)
     sign = re.sub(r"[-+()]", "", before + after).strip()
-    currencies = currencies_meant(sign)
+    currencies = currencies_meant(sign, own_codes)
     if minus not in ("#", "+#", "-#", "#-", "(#)") or (sign and not currencies):
         return {}, ()
     prefix = "" if minus in ("#", "+#") else "-"

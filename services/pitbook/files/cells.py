@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
 from pitbook.files.errors import FileError
-from pitbook_domain.errors import quoted
+from pitbook_domain.errors import Message, quoted
 
 Cell = str | int | Decimal | bool | date | datetime | time | timedelta
 Record = dict[str, Cell]
@@ -40,45 +40,51 @@ def read_text(cell: Cell) -> str:
         if whole := _WITH_DECIMALS.fullmatch(cell):
             return whole[1]
         if _ROUNDED.fullmatch(cell):
-            raise _rounded(cell)
+            raise rounded_by_a_spreadsheet(cell)
     elif cell[0] == "=" and (kept := _KEPT_AS_TEXT.fullmatch(cell)):
         return kept[1]
     elif cell[0] == "#" and _FORMULA_ERROR.fullmatch(cell):
-        raise FileError(f"{quoted(cell)} is a spreadsheet's error, not a value.")
+        raise FileError(Message("{cell} is a spreadsheet's error, not a value.", cell=quoted(cell)))
     return cell
 
 
 def read_whole_number(cell: Cell) -> int:
     text = read_text(cell)
     if not (text.isascii() and text.isdigit() and len(text) <= SPREADSHEET_DIGITS):
-        raise FileError(f"{quoted(cell)} is not a whole number.")
+        raise FileError(Message("{cell} is not a whole number.", cell=quoted(cell)))
     return int(text)
 
 
 def read_yes_or_no(cell: Cell) -> bool:
     word = str(cell).lower() if isinstance(cell, bool) else read_text(cell).lower()
     if word not in _YES + _NO:
-        raise FileError(f"{quoted(cell)} is neither true nor false.")
+        raise FileError(Message("{cell} is neither true nor false.", cell=quoted(cell)))
     return word in _YES
 
 
 def _text_of(cell: Cell) -> str:
     if isinstance(cell, date | time | timedelta):
         raise FileError(
-            f"The spreadsheet turned it into a date or a time, {cell}. "
-            "Format the column as text and enter it again."
+            Message(
+                "The spreadsheet turned it into a date or a time, {cell}. Format the "
+                "column as text and enter it again.",
+                cell=cell,
+            )
         )
     if isinstance(cell, bool) or not isinstance(cell, int | Decimal):
-        raise FileError(f"{quoted(cell)} is neither text nor a number.")
+        raise FileError(Message("{cell} is neither text nor a number.", cell=quoted(cell)))
     if isinstance(cell, int):
         return str(cell)
     if abs(cell.adjusted()) >= SPREADSHEET_DIGITS:
-        raise _rounded(cell)
+        raise rounded_by_a_spreadsheet(cell)
     return str(int(cell)) if cell == int(cell) else f"{cell:f}"
 
 
-def _rounded(cell: Cell) -> FileError:
+def rounded_by_a_spreadsheet(cell: Cell) -> FileError:
     return FileError(
-        f"{quoted(cell)} was rounded by a spreadsheet, and its last digits are lost. "
-        "Format the column as text and export it again."
+        Message(
+            "{cell} was rounded by a spreadsheet, and its last digits are lost. "
+            "Format the column as text and export it again.",
+            cell=quoted(cell),
+        )
     )

@@ -8,7 +8,7 @@ from pitbook.files.amounts import Currencies, currencies_meant
 from pitbook.files.cells import SPACES, Cell, Record, folded
 from pitbook.files.errors import FileError
 from pitbook.files.options import ReadOptions
-from pitbook_domain.errors import quoted
+from pitbook_domain.errors import Message, any_of, quoted
 
 USUAL_NAMES = {
     "table": "table, table name, table de jeu",
@@ -42,6 +42,8 @@ class Layout:
     # A column such as "meta.camera" gives one key of these fields.
     nested: tuple[str, ...] = ()
     refuses_other_columns: bool = False
+    # Codes that tables play in, such as GC, besides the currencies.
+    own_codes: frozenset[str] = frozenset()
 
 
 @dataclass
@@ -94,7 +96,7 @@ class ColumnNames:
         name = self.missing(header)[0]
         titles = ", ".join([quoted(title) for title in header.titles if title][:20])
         return FileError(
-            f"No column is named for it: the row has {titles}.",
+            Message("No column is named for it: the row has {titles}.", titles=titles),
             row=header.row,
             field=name,
             option="column",
@@ -114,7 +116,7 @@ class ColumnNames:
         if (found := _UNIT.fullmatch(title)) is None:
             return None
         name = self._field_of(found[1])
-        currencies = currencies_meant(found[2] or found[3] or found[4])
+        currencies = currencies_meant(found[2] or found[3] or found[4], self.layout.own_codes)
         if name not in self.layout.amounts or not currencies:
             return None
         header.currencies = currencies
@@ -125,7 +127,11 @@ class ColumnNames:
         for name, title in ((left, right), (right, left)):
             if name.lower() in self.layout.names:
                 return folded(title) or title, name.lower()
-        cause = f"{quoted(left)} is no field. The fields are {', '.join(self.layout.names)}."
+        cause = Message(
+            "{name} is no field. The fields are {fields}.",
+            name=quoted(left),
+            fields=", ".join(self.layout.names),
+        )
         raise FileError(cause, field="column")
 
 
@@ -135,9 +141,11 @@ def _squeezed(name: str) -> str:
 
 def _clash(name: str, row: int, titles: list[str]) -> FileError:
     if len({folded(title) for title in titles}) < len(titles):
-        return FileError(f"Two columns are named {quoted(titles[0])}.", row=row, field=name)
+        return FileError(
+            Message("Two columns are named {title}.", title=quoted(titles[0])), row=row, field=name
+        )
     return FileError(
-        f"It could be column {' or '.join(map(quoted, titles))}.",
+        Message("It could be column {titles}.", titles=any_of(map(quoted, titles))),
         row=row,
         field=name,
         option="column",

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from pitbook_domain.errors import Message, any_of
+
 
 class FileError(Exception):
     def __init__(
@@ -45,7 +47,9 @@ class FileError(Exception):
         return f"{self.place}: {self.message}" if self.place else self.message
 
     def _advising(self, ways: list[str]) -> str:
-        return f"{self.cause} Give {' or '.join(ways)}." if ways else self.cause
+        if not ways:
+            return self.cause
+        return Message("{cause} Give {options}.", cause=self.cause, options=any_of(ways))
 
 
 class FileTooLargeError(FileError):

@@ -20,7 +20,9 @@ from pitbook.files.source import Source, opened
 from pitbook.files.table import Table
 from pitbook_domain.errors import quoted
 from pitbook_domain.events import SENT_TYPES
+from pitbook_domain.money import is_code
 from pitbook_domain.rules import Preset
+from pitbook_domain.side_bets import SIDE_BETS
 
 _FRENCH_WORDS = {
     "joueur": "player",
@@ -55,6 +57,7 @@ EVENTS = Layout(
         "slip": "bon, bordereau",
         "day": "gaming day, jour, journee",
         "reason": "motif, raison",
+        "decimals": "decimales",
         "cage": "caisse",
         "after": "apres",
         "meta": "",
@@ -86,18 +89,23 @@ class _EventTable:
     def __init__(self, source: Source) -> None:
         self._table = table = Table(source, EVENTS)
         options, reading = source.options, source.reading
+        # The codes that tables further up have opened in with `decimals`.
+        self._own_codes: set[str] = set()
         self._amounts = AmountReader(
-            options.decimal, reading, lambda: table.cells_of(EVENTS.amounts)
+            options.decimal,
+            reading,
+            lambda: table.cells_of(EVENTS.amounts),
+            own_codes=self._own_codes,
         )
         dates = DateReader(options.dates, reading, lambda: table.cells_of(("at", "day")))
         self._currency_of: dict[str, str] = {}
         self._readers: dict[str, Callable[[Cell], Any]] = {
             **dict.fromkeys(("type", "to", "tender", "payouts"), _word),
-            **dict.fromkeys(("box", "hand"), read_whole_number),
+            **dict.fromkeys(("box", "hand", "decimals"), read_whole_number),
             **dict.fromkeys(("face_down", "tracked"), read_yes_or_no),
             "at": dates.moment,
             "day": dates.day,
-            "currency": _currency,
+            "currency": self._code,
             "kind": _kind,
             "rules": _rules,
             "meta": _json,
@@ -113,6 +121,8 @@ class _EventTable:
         event: dict[str, Any] = {}
         signs: dict[str, Currencies] = {}
         name = ""
+        if "decimals" in record and is_code(code := str(record.get("currency", "")).upper()):
+            self._own_codes.add(code)
         try:
             for name, cell in record.items():
                 if name in EVENTS.amounts:
@@ -129,6 +139,10 @@ class _EventTable:
                 error.row, error.field = row, name
             raise
         return event
+
+    def _code(self, cell: Cell) -> str:
+        meant = currencies_meant(str(cell)) or currencies_meant(str(cell), self._own_codes)
+        return meant[0] if len(meant) == 1 else str(cell)
 
     def _currency(self, event: dict[str, Any]) -> str | None:
         """The currency that the row gives, or that its table was opened in further up."""
@@ -168,15 +182,10 @@ def _word(cell: Cell) -> str:
     return _FRENCH_WORDS.get(word, word)
 
 
-def _currency(cell: Cell) -> str:
-    meant = currencies_meant(str(cell))
-    return meant[0] if len(meant) == 1 else str(cell)
-
-
 def _kind(cell: Cell) -> str:
     """Pitbook's own kinds in any letter case. A house's side bet keeps its name."""
     word = _word(cell)
-    return word if word in ("main", "insurance", "perfect_pairs") else read_text(cell)
+    return word if word in ("main", "insurance", *SIDE_BETS) else read_text(cell)
 
 
 def _rules(cell: Cell) -> Any:

@@ -10,6 +10,7 @@ from pitbook.files.errors import FileError
 from pitbook.files.options import DELIMITERS
 from pitbook.files.source import Source, lines_of
 from pitbook.files.workbooks import Rows, sheets_of
+from pitbook_domain.errors import Message
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ def _delimited_rows(source: Source, delimiter: str) -> Rows:
             for row, cells in enumerate(reader, 1):
                 yield row, [cell.strip(SPACES) for cell in cells]
         except csv.Error as error:
-            cause = "A quotation mark is left open, or text follows a closing one."
+            cause = Message("A quotation mark is left open, or text follows a closing one.")
             if "field limit" in str(error):
-                cause = "A cell is too long, or a quotation mark is left open."
+                cause = Message("A cell is too long, or a quotation mark is left open.")
             raise FileError(cause, row=row + 1) from None

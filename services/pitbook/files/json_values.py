@@ -12,7 +12,7 @@ import msgspec
 from pitbook.files import limits
 from pitbook.files.errors import FileError
 from pitbook.files.source import Source, lines_of, row_too_long
-from pitbook_domain.errors import quoted
+from pitbook_domain.errors import Message, quoted
 
 Objects = Iterator[tuple[int, dict[str, Any]]]
 
@@ -67,18 +67,22 @@ def _read(text: str, row: int) -> Any:
 
 def _object(value: object, row: int) -> dict[str, Any]:
     if not isinstance(value, dict):
-        raise FileError('It is not a JSON object, such as {"table": "BJ-1", …}.', row=row)
+        raise FileError(
+            Message('It is not a JSON object, such as {{"table": "BJ-1", …}}.'), row=row
+        )
     return value
 
 
 def _not_json(error: Exception, row: int) -> FileError:
     if isinstance(error, RecursionError):
-        return FileError("The JSON is nested too deeply.", row=row)
+        return FileError(Message("The JSON is nested too deeply."), row=row)
     if isinstance(error, ArithmeticError):
-        return FileError("A number is out of range.", row=row)
+        return FileError(Message("A number is out of range."), row=row)
     cause = error.msg if isinstance(error, json.JSONDecodeError) else str(error)
     cause = cause.removeprefix("JSON is malformed: ").removesuffix(" starting at")
-    return FileError(f"It is not valid JSON: {cause[:1].lower()}{cause[1:]}.", row=row)
+    return FileError(
+        Message("It is not valid JSON: {why}.", why=cause[:1].lower() + cause[1:]), row=row
+    )
 
 
 class _Scanner:
@@ -97,7 +101,10 @@ class _Scanner:
             elif next_character == "{":
                 yield from self._outer_object()
             else:
-                cause = f"It is not valid JSON: {quoted(self._held[self._at :])} is no object."
+                cause = Message(
+                    "It is not valid JSON: {text} is no object.",
+                    text=quoted(self._held[self._at :]),
+                )
                 raise FileError(cause, row=self._row)
 
     def _array(self) -> Objects:
@@ -134,8 +141,10 @@ class _Scanner:
 
     def _take(self, wanted: str) -> None:
         if (found := self._peek()) != wanted:
-            cause = f'"{wanted}" is missing' if found else "the file ends too soon"
-            raise FileError(f"It is not valid JSON: {cause}.", row=self._row)
+            cause = Message("It is not valid JSON: the file ends too soon.")
+            if found:
+                cause = Message('It is not valid JSON: "{sign}" is missing.', sign=wanted)
+            raise FileError(cause, row=self._row)
         self._at += 1
 
     def _peek(self) -> str:

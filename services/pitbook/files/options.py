@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import click
 
 from pitbook.files.errors import FileError
-from pitbook_domain.errors import quoted
+from pitbook_domain.errors import Message, quoted
 
 DECIMALS = ("comma", "point")
 DATE_ORDERS = ("day-first", "month-first")
@@ -45,16 +45,18 @@ class ReadOptions:
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
             if (value := getattr(self, name)) not in (None, *choices):
-                cause = f"{quoted(value)} is not known."
+                cause = Message("{text} is not known.", text=quoted(value))
                 raise FileError(cause, field=name, option=name, choices=choices)
         for pair in self.column:
             if "=" not in pair:
-                raise FileError(f"{quoted(pair)} is not FIELD=HEADER.", field="column")
+                raise FileError(
+                    Message("{text} is not FIELD=HEADER.", text=quoted(pair)), field="column"
+                )
         if self.encoding is not None:
             try:
                 io.TextIOWrapper(io.BytesIO(), self.encoding).read()
             except (LookupError, ValueError):
-                cause = f"{quoted(self.encoding)} is no encoding of text."
+                cause = Message("{text} is no encoding of text.", text=quoted(self.encoding))
                 raise FileError(cause, field="encoding") from None
 
 

@@ -15,6 +15,7 @@ from pitbook.files import limits
 from pitbook.files.errors import FileError, FileTooLargeError
 from pitbook.files.options import ReadOptions
 from pitbook.files.reading import Reading
+from pitbook_domain.errors import Message
 
 _CHUNK_BYTES = 1 << 20
 # UTF-32 first: its little-endian mark starts with UTF-16's.
@@ -26,11 +27,11 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
 }
 _OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one locked with a password",
-    b"%PDF-": "a PDF",
-    b"\x1f\x8b": "compressed with gzip",
-    b"\x89PNG": "a picture",
-    b"\xff\xd8\xff": "a picture",
+    b"\xd0\xcf\x11\xe0": Message("an old .xls workbook, or one locked with a password"),
+    b"%PDF-": Message("a PDF"),
+    b"\x1f\x8b": Message("compressed with gzip"),
+    b"\x89PNG": Message("a picture"),
+    b"\xff\xd8\xff": Message("a picture"),
 }
 _JSON = re.compile(r"[\s\ufeff]*(?:(?://|```).*\s+)?(\{|\[(?!\s*[^\W\d_]))")
 
@@ -46,7 +47,9 @@ class Source:
             start = file.read(4096)
         for mark, what in _OTHER_FORMATS.items():
             if start.startswith(mark):
-                raise FileError(f"The file is {what}. Save it as CSV, XLSX or JSON.")
+                raise FileError(
+                    Message("The file is {what}. Save it as CSV, XLSX or JSON.", what=what)
+                )
         if start.startswith(b"PK\x03\x04"):
             reading.format = "xlsx"
             return
@@ -79,7 +82,9 @@ def lines_of(text: TextIO) -> Iterator[str]:
 
 
 def row_too_long(row: int) -> FileError:
-    cause = f"The row is over the limit of {limits.ROW_CHARACTERS:,} characters."
+    cause = Message(
+        "The row is over the limit of {limit:,} characters.", limit=limits.ROW_CHARACTERS
+    )
     return FileTooLargeError(cause, row=row)
 
 
@@ -103,7 +108,7 @@ def _on_disk(path: Path) -> Iterator[Path]:
     try:
         file = path.open("rb")
     except OSError as error:
-        raise FileError(f"It cannot be opened: {error.strerror}.") from None
+        raise FileError(Message("It cannot be opened: {why}.", why=error.strerror)) from None
     with file:
         yield from [path] if path.is_file() else _copied(file)
 
@@ -141,7 +146,7 @@ def _undecodable(path: Path, encoding: str) -> FileError:
     except UnicodeError:
         row = 1
     return FileError(
-        f"The text is not {encoding.removesuffix('-sig')} throughout.",
+        Message("The text is not {encoding} throughout.", encoding=encoding.removesuffix("-sig")),
         row=row,
         option="encoding",
         choices=["NAME"],

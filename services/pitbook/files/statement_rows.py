@@ -1,10 +1,11 @@
 """Reads a wallet's or a cage's statement. One row that cannot be read stops the whole of it."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
-from decimal import Decimal
-from functools import cache, lru_cache
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import lru_cache
 from pathlib import Path
 from sys import intern
 from typing import Any
@@ -19,10 +20,11 @@ from pitbook.files.options import ReadOptions
 from pitbook.files.reading import Reading
 from pitbook.files.source import Source, opened
 from pitbook.files.table import Records, Table, describe_columns
-from pitbook_domain.errors import FieldError, quoted
+from pitbook_domain.currencies import DECIMALS
+from pitbook_domain.errors import FieldError, Message, quoted
 from pitbook_domain.events import MAX_BOX
-from pitbook_domain.matching import StatementRow
-from pitbook_domain.money import read_amount, write_amount
+from pitbook_domain.matching import StatementRow, unusual_decimals
+from pitbook_domain.money import Money, Unit, sum_by_currency, unit_of
 
 # ISO 4217's code for "no currency".
 NO_CURRENCY = "XXX"
@@ -52,6 +54,12 @@ class Scope:
     table: str | None
     currencies: Mapping[str, str]
     of_the_day: frozenset[str] = frozenset()
+    # By table. One that is left out has its currency's own.
+    decimals: Mapping[str, int] = field(default_factory=dict)
+
+    def unit_at(self, table: str) -> Unit:
+        code = self.currencies[table]
+        return Unit(code, self.decimals[table]) if table in self.decimals else unit_of(code)
 
     @property
     def usual_currency(self) -> str:
@@ -65,6 +73,7 @@ def read_statement(
     path: Path, options: ReadOptions, scope: Scope, reading: Reading
 ) -> Iterator[StatementRow]:
     layout = STATEMENT if scope.table is None else replace(STATEMENT, required=("round", "amount"))
+    layout = replace(layout, own_codes=frozenset(scope.currencies.values()))
     with opened(path, options, reading) as source:
         check_size(source.path.stat().st_size)
         yield from _Statement(source, layout, scope).rows()
@@ -73,7 +82,9 @@ def read_statement(
 def check_size(size_bytes: int) -> None:
     if size_bytes > limits.STATEMENT_BYTES:
         megabytes = limits.STATEMENT_BYTES // limits.MEGABYTE
-        raise FileTooLargeError(f"The statement is over the limit of {megabytes} MB.")
+        raise FileTooLargeError(
+            Message("The statement is over the limit of {limit} MB.", limit=megabytes)
+        )
 
 
 class _JsonTable:
@@ -123,20 +134,27 @@ class _Statement:
             source.reading,
             lambda: self._table.cells_of(layout.amounts),
             point_is_decimal=self._is_json,
+            own_codes=layout.own_codes,
         )
-        self._sums: dict[str, int] = {}
+        self._own_codes = layout.own_codes
+        self._units = {table: scope.unit_at(table) for table in scope.currencies}
+        self._units_in_use = sorted(set(self._units.values()))
+        self._sums: Counter[Unit] = Counter()
         self._last_row = 0
 
     def rows(self) -> Iterator[StatementRow]:
         for count, (row, record) in enumerate(self._table.records(), 1):
             if count > limits.STATEMENT_ROWS:
-                cause = f"The statement is over the limit of {limits.STATEMENT_ROWS:,} rows."
+                cause = Message(
+                    "The statement is over the limit of {limit:,} rows.",
+                    limit=limits.STATEMENT_ROWS,
+                )
                 raise FileTooLargeError(cause, row=row)
             if "round" not in record and self._is_bare_total(record):
                 self._reading.pass_over(row, "total", str(record["amount"]))
                 continue
             read = self._row(row, record)
-            self._sums[read.currency] = self._sums.get(read.currency, 0) + read.amount
+            self._sums[read.unit] += read.amount
             self._last_row = row
             yield read
         self._check_total()
@@ -148,14 +166,16 @@ class _Statement:
             for name, reader in _READERS.items():
                 if name in record:
                     read[name] = reader(record[name], self._is_json)
+            name = "currency"
+            named = _currencies_named(str(record[name]), self._own_codes) if name in record else ()
             name = "table"
             table = intern(read.get(name) or self._scope.table or _missing())
             name = "round"
             round_id = read.get(name) or _missing()
             name = "amount"
             text, signs = self._amounts.read(record[name] if name in record else _missing())
-            currency = self._currency(table, read.get("currency", ()), signs)
-            amount = read_amount(text, currency, signed=True)
+            unit = self._unit(table, self._currency(table, named, signs), text)
+            amount = unit.read(text, signed=True)
         except FieldError as error:
             raise FileError(error.message, row=row, field=name) from None
         except FileError as error:
@@ -163,7 +183,19 @@ class _Statement:
                 error.row, error.field = row, name
             raise
         box, player, reference = read.get("box"), read.get("player"), read.get("reference")
-        return StatementRow(row, table, round_id, amount, currency, box, player, reference)
+        return StatementRow(
+            row, table, round_id, amount, unit.code, box, player, reference, unusual_decimals(unit)
+        )
+
+    def _unit(self, table: str, code: str, amount: str) -> Unit:
+        """The table's. For a row that fits no table, the narrowest in use that holds the amount."""
+        if (unit := self._units.get(table)) is not None and unit.code == code:
+            return unit
+        units = [unit for unit in self._units_in_use if unit.code == code]
+        if code in DECIMALS and (not units or units[-1].decimals < DECIMALS[code]):
+            units.append(unit_of(code))
+        needed = len(amount.partition(".")[2].rstrip("0"))
+        return next((unit for unit in units if unit.decimals >= needed), units[-1])
 
     def _currency(self, table: str, named: Currencies, signs: Currencies) -> str:
         """A sign such as $ stands for the table's own currency where it can."""
@@ -172,7 +204,13 @@ class _Statement:
         if named and signs:
             allowed = tuple(currency for currency in named if currency in signs)
             if not allowed:
-                raise FileError(f"The amount is in {signs[0]}, and the row says {named[0]}.")
+                raise FileError(
+                    Message(
+                        "The amount is in {sign}, and the row says {currency}.",
+                        sign=signs[0],
+                        currency=named[0],
+                    )
+                )
         return usual if usual in allowed else allowed[0]
 
     def _is_bare_total(self, record: Record) -> bool:
@@ -184,10 +222,13 @@ class _Statement:
             and self._adds_up(record["amount"])
         )
 
+    def _sums_so_far(self) -> list[Money]:
+        return list(sum_by_currency(Money(n, unit) for unit, n in self._sums.items()).values())
+
     def _adds_up(self, total: Cell) -> bool:
-        sums = [Decimal(write_amount(amount, currency)) for currency, amount in self._sums.items()]
+        sums = [Fraction(str(money)) for money in self._sums_so_far()]
         try:
-            return bool(sums) and Decimal(self._amounts.read(total)[0]) in (*sums, sum(sums))
+            return bool(sums) and Fraction(self._amounts.read(total)[0]) in (*sums, sum(sums))
         except FileError:
             return False
 
@@ -197,40 +238,57 @@ class _Statement:
             return
         ((row, record),) = self._table.totals
         total = record.get("amount", "")
-        if row > self._last_row > 0 and is_amount(total) and not self._adds_up(total):
-            sums = ", ".join(f"{write_amount(n, name)} {name}" for name, n in self._sums.items())
+        if (
+            row > self._last_row > 0
+            and is_amount(total, self._own_codes)
+            and not self._adds_up(total)
+        ):
+            sums = ", ".join(f"{money} {money.unit.code}" for money in self._sums_so_far())
             warning = f"Row {row} gives a total of {quoted(total)}. The rows add up to {sums}."
             self._reading.warnings.append(warning)
 
 
 def _missing() -> Any:
-    raise FileError("It is missing.")
+    raise FileError(Message("It is missing."))
 
 
 def _name(cell: Cell, as_written: bool) -> str:
     text = cell if as_written and isinstance(cell, str) else read_text(cell)
     if len(text) > _LONGEST_NAME:
-        raise FileError(f"{quoted(text)} is over the limit of {_LONGEST_NAME} characters.")
+        raise FileError(
+            Message(
+                "{cell} is over the limit of {limit} characters.",
+                cell=quoted(text),
+                limit=_LONGEST_NAME,
+            )
+        )
     if not text.isprintable() and _CONTROL.search(text):
-        raise FileError(f"{quoted(text)} holds a line break, a NUL or another control character.")
+        raise FileError(
+            Message(
+                "{cell} holds a line break, a NUL or another control character.", cell=quoted(text)
+            )
+        )
     return text
 
 
 def _box(cell: Cell, _: bool) -> int:
     if not 1 <= (box := read_whole_number(cell)) <= MAX_BOX:
-        raise FileError(f"{box} is no box. Boxes run from 1 to {MAX_BOX}.")
+        raise FileError(
+            Message("{box} is no box. Boxes run from 1 to {limit}.", box=box, limit=MAX_BOX)
+        )
     return box
 
 
-@cache
-def _currencies_named(text: str) -> Currencies:
-    if not (currencies := currencies_meant(text)):
-        raise FileError(f"{quoted(text)} is no currency. Give an ISO 4217 code, such as EUR.")
+@lru_cache(maxsize=256)
+def _currencies_named(text: str, own_codes: frozenset[str]) -> Currencies:
+    if not (currencies := currencies_meant(text, own_codes)):
+        raise FileError(
+            Message("{text} is no currency. Give an ISO 4217 code, such as EUR.", text=quoted(text))
+        )
     return currencies
 
 
 _READERS: dict[str, Callable[[Cell, bool], Any]] = {
     **dict.fromkeys(("table", "round", "player", "reference"), _name),
     "box": _box,
-    "currency": lambda cell, _: _currencies_named(str(cell)),
 }

@@ -12,7 +12,7 @@ from pitbook.files.errors import FileError
 from pitbook.files.grids import Grid, grids_of
 from pitbook.files.reading import Reading
 from pitbook.files.source import Source
-from pitbook_domain.errors import quoted
+from pitbook_domain.errors import Message, quoted, term
 
 Records = Iterator[tuple[int, Record]]
 
@@ -65,7 +65,9 @@ class Table:
                 yield row, record
         # A download that broke off in "1250.00" would otherwise pay 12.
         if short_rows == [row] and row > self.header.row + 1 and self._source.ends_in_mid_line():
-            raise FileError("The file seems cut short: it ends in the middle of this row.", row=row)
+            raise FileError(
+                Message("The file seems cut short: it ends in the middle of this row."), row=row
+            )
 
     def cells_of(self, names: Sequence[str]) -> Iterator[Cell]:
         """Every filled cell of some fields, read afresh."""
@@ -91,7 +93,8 @@ class Table:
         filled = [str(cell) for cell in cells if cell != ""]
         if not filled:
             return "empty"
-        if _is_total([str(record[name]) for name in self._identifying] if complete else filled):
+        texts = [str(record[name]) for name in self._identifying] if complete else filled
+        if _is_total(texts, self._layout):
             return "total"
         if not complete and len(filled) == 1 and _is_note(filled[0], set_apart):
             return "note"
@@ -99,7 +102,9 @@ class Table:
 
     def _above_header(self, row: int, cells: Sequence[Cell], record: Record) -> str:
         if self._layout.is_entry(record):
-            cause = f"It stands above the header, in row {self.header.row}. Move the header up."
+            cause = Message(
+                "It stands above the header, in row {row}. Move the header up.", row=self.header.row
+            )
             raise FileError(cause, row=row)
         return "title" if any(cell != "" for cell in cells) else "empty"
 
@@ -108,7 +113,7 @@ class Table:
         for name in self._identifying:
             if type(label := record[name]) is str and _PLAIN_TOTAL.fullmatch(label):
                 others = (cell for cell in record.values() if cell != label)
-                return all(is_amount(cell) or currencies_meant(str(cell)) for cell in others)
+                return all(_is_money(cell, self._layout) for cell in others)
         return False
 
     def _repeats_header(self, record: Record) -> bool:
@@ -126,8 +131,13 @@ class Table:
         titles = self.header.titles
         if len(cells) > len(titles) and (any(cells[len(titles) :]) or self._splits_amount(cells)):
             raise FileError(
-                f"It has {len(cells)} cells, and the header {len(titles)}. "
-                f"Put quotation marks around any value that holds a {self._grid.delimiter}.",
+                Message(
+                    "It has {cells} cells, and the header {titles}. Put quotation marks "
+                    "around any value that holds a {delimiter}.",
+                    cells=len(cells),
+                    titles=len(titles),
+                    delimiter=term(self._grid.delimiter or ""),
+                ),
                 row=row,
             )
         if not self._layout.refuses_other_columns:
@@ -135,7 +145,10 @@ class Table:
         for place in self.header.unknown:
             if place < len(cells) and cells[place] != "":
                 raise FileError(
-                    f"Column {quoted(titles[place])} is no field. Name its field, or leave it out.",
+                    Message(
+                        "Column {title} is no field. Name its field, or leave it out.",
+                        title=quoted(titles[place]),
+                    ),
                     row=row,
                     field=printable(titles[place]),
                     option="ignore-column",
@@ -162,12 +175,16 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else " " for c in text[:120])
 
 
-def _is_total(texts: list[str]) -> bool:
+def _is_total(texts: list[str], layout: Layout) -> bool:
     """A label such as "Total" among figures, with at most the name of what was added up."""
     others = [text for text in texts if not _TOTAL.fullmatch(text[:200])]
     if len(others) == len(texts):
         return False
-    return sum(not is_amount(text) and not currencies_meant(text) for text in others) <= 1
+    return sum(not _is_money(text, layout) for text in others) <= 1
+
+
+def _is_money(cell: Cell, layout: Layout) -> bool:
+    return is_amount(cell, layout.own_codes) or bool(currencies_meant(str(cell), layout.own_codes))
 
 
 def _is_note(text: str, set_apart: bool) -> bool:
@@ -196,7 +213,7 @@ def _find_header(source: Source, names: ColumnNames) -> tuple[Grid, Header]:
     nearest = max(near_misses, key=_likelihood, default=None)
     if refusals and not (nearest and nearest.places):
         raise refusals[0]
-    raise names.no_such_column(nearest) if nearest else FileError("The file is empty.")
+    raise names.no_such_column(nearest) if nearest else FileError(Message("The file is empty."))
 
 
 def _likeliest_header(grid: Grid, names: ColumnNames) -> Header | None:
@@ -218,7 +235,9 @@ def _likelihood(header: Header) -> tuple[int, int]:
 def _the_one(found: list[tuple[Grid, Header]]) -> tuple[Grid, Header]:
     sheets = [grid.sheet for grid, _ in found if grid.sheet is not None]
     if len(sheets) > 1:
-        raise FileError("Several sheets hold such a table.", option="sheet", choices=sheets)
+        raise FileError(
+            Message("Several sheets hold such a table."), option="sheet", choices=sheets
+        )
     grid, header = max(found, key=lambda pair: _likelihood(pair[1]))
     if header.clash:
         raise header.clash

@@ -17,7 +17,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 from pitbook.files import limits
 from pitbook.files.cells import SPACES, SPREADSHEET_DIGITS, Cell
 from pitbook.files.errors import FileError, FileTooLargeError
-from pitbook_domain.errors import quoted
+from pitbook_domain.errors import Message, quoted
 
 Rows = Iterator[tuple[int, Sequence[Cell]]]
 # The columns, in each row, where a formula failed.
@@ -47,7 +47,9 @@ def _as_workbook() -> Iterator[None]:
     try:
         yield
     except (*_DAMAGE, EOFError, KeyError, OSError, RuntimeError, ValueError):
-        raise FileError("The workbook is damaged or cut short. Save it again as XLSX.") from None
+        raise FileError(
+            Message("The workbook is damaged or cut short. Save it again as XLSX.")
+        ) from None
 
 
 def _rows(sheet: CalamineSheet, failures: Failures) -> Rows:
@@ -66,7 +68,9 @@ def _values(sheet: CalamineSheet) -> Iterator[list[Any]]:
     try:
         yield from sheet.iter_rows()
     except OverflowError:
-        raise FileError("A cell formatted as a time holds a number far too large.") from None
+        raise FileError(
+            Message("A cell formatted as a time holds a number far too large.")
+        ) from None
 
 
 def _exact(cell: Any) -> Any:
@@ -78,10 +82,12 @@ def _exact(cell: Any) -> Any:
 
 def _parts(archive: zipfile.ZipFile, wanted: str | None) -> dict[str, str]:
     if "xl/workbook.xml" not in archive.namelist():
-        raise FileError("The file is not an XLSX workbook. Save it as CSV, XLSX or JSON.")
+        raise FileError(Message("The file is not an XLSX workbook. Save it as CSV, XLSX or JSON."))
     if sum(part.file_size for part in archive.infolist()) > limits.WORKBOOK_UNPACKED_BYTES:
         megabytes = limits.WORKBOOK_UNPACKED_BYTES // limits.MEGABYTE
-        raise FileTooLargeError(f"Unpacked, the workbook is over the limit of {megabytes} MB.")
+        raise FileTooLargeError(
+            Message("Unpacked, the workbook is over the limit of {limit} MB.", limit=megabytes)
+        )
     links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     targets = {link.attrib["Id"]: link.attrib["Target"] for link in links}
     listed = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind("*/{*}sheet")
@@ -92,7 +98,7 @@ def _parts(archive: zipfile.ZipFile, wanted: str | None) -> dict[str, str]:
         if (sheet["name"] == wanted if wanted else sheet.get("state", "visible") == "visible")
     }
     if not parts:
-        cause = f"The workbook has no sheet {quoted(wanted or '')}."
+        cause = Message("The workbook has no sheet {sheet}.", sheet=quoted(wanted or ""))
         raise FileError(cause, option="sheet", choices=[sheet["name"] for sheet in sheets[:10]])
     return parts
 
@@ -110,8 +116,11 @@ def _survey(archive: zipfile.ZipFile, part: str) -> Failures:
                 failures.setdefault(int(row), []).append(_column_number(letters))
             if last_row * max(map(_column_number, columns)) > limits.WORKBOOK_CELLS:
                 raise FileTooLargeError(
-                    f"A sheet spans more than the limit of {limits.WORKBOOK_CELLS:,} cells. "
-                    "Clear any stray cell far from the table, or save it as CSV."
+                    Message(
+                        "A sheet spans more than the limit of {limit:,} cells. Clear any stray "
+                        "cell far from the table, or save it as CSV.",
+                        limit=limits.WORKBOOK_CELLS,
+                    )
                 )
     return failures
 

@@ -177,7 +177,7 @@ class _SheetWriter:
 
     def _write_number(self, page: Any, row: int, column: int, number: Decimal) -> None:
         text = f"{number:f}"
-        if len(number.as_tuple().digits) > _EXACT_DIGITS:
+        if len(_significant(text)) > _EXACT_DIGITS:
             # A spreadsheet would round it.
             _write_text(page, row, column, text)
             return
@@ -199,7 +199,14 @@ def _write_text(page: Any, row: int, column: int, text: str, style: Any = None) 
     page.write_string(row, column, text, style)
 
 
+def _significant(text: str) -> str:
+    whole, _, fraction = text.partition(".")
+    return (whole + fraction.rstrip("0")).lstrip("-0")
+
+
 def _width(value: Value) -> int:
     if isinstance(value, datetime):
         return len("2026-03-14 20:00:00")
+    if isinstance(value, Decimal):
+        return len(f"{value:,f}")
     return 0 if value is None else len(str(value))
