@@ -13,13 +13,14 @@ from pitbook.terminal import progress
 from pitbook_domain.admission.shape import shape_event
 from pitbook_domain.admission.values import EARLIEST
 from pitbook_domain.events import Payouts
+from pitbook_domain.money import MAX_DECIMALS
 from pitbook_domain.simulation import USUAL_ERRORS, Faults, TablePlan, simulate
 from pitbook_domain.simulation.floor import sittings
 from pitbook_domain.simulation.patrons import lowest_stake
 from pitbook_domain.simulation.table import rules_of
 
 _EVENTS_A_WRITE = 2000
-# In minor units. Above it, a table's chips would pass the largest amount that the book takes.
+# In major units. Above it, a table's chips would pass the largest amount that the book takes.
 _HIGHEST_MINIMUM = 10**7
 _ENDS = ("round_ended", "round_voided")
 FAULTS: dict[str, dict[str, Any]] = {
@@ -49,6 +50,7 @@ _USUAL_RATE = sum(USUAL_ERRORS.by_kind().values())
 @click.option("--rules", default="classic", show_default=True, help="A preset or a JSON object.")
 @click.option("--boxes", type=click.IntRange(1, 7), default=3, show_default=True)
 @click.option("--currency", default="EUR", show_default=True)
+@click.option("--decimals", type=click.IntRange(0, MAX_DECIMALS), help="As in table_opened.")
 @click.option("--payouts", type=click.Choice(get_args(Payouts)), default="reported")
 @click.option(
     "--error-rate",
@@ -110,7 +112,11 @@ def _read_rules(text: str, table: str) -> Any:
 
 
 def _check_stakes(plan: TablePlan) -> None:
-    if not 0 < lowest_stake(rules_of(plan), plan.currency) <= _HIGHEST_MINIMUM:
+    if (
+        not 0
+        < lowest_stake(rules_of(plan), plan.currency)
+        <= _HIGHEST_MINIMUM * 10**plan.unit.decimals
+    ):
         raise InvalidError("--rules: nobody could play within these limits and chips.")
 
 
