@@ -1,17 +1,13 @@
-"""The routes and commands that others are written against.
+"""The routes and commands that others are written against."""
 
-`python -m tests.ops.interface` takes a new snapshot of them.
-"""
-
-import json
 import tempfile
 from contextlib import closing
+from functools import cache
 from pathlib import Path
 
 import click
 
 from pitbook import cli, wiring
-from pitbook.app import make_app
 from pitbook.log.book import Book
 from pitbook.settings import Settings
 
@@ -19,22 +15,44 @@ SNAPSHOT = Path(__file__).with_suffix(".json")
 
 
 def current_interface():
+    return {"openapi": current_document(), "commands": dict(commands_of(cli.main))}
+
+
+@cache
+def current_document():
+    from pitbook.app import make_app
+
     with tempfile.TemporaryDirectory() as data:
         nowhere = Settings(Path(data), {"database_url": f"host={data}"})
         with closing(Book(nowhere, wiring.projectors)) as book:
             app = make_app(book)
             app.secret_key = "unused"  # Or the app would ask Postgres for one.
-            document = app.test_client().get("/openapi.json").json
-    return {"openapi": document, "commands": dict(commands_of(cli.main))}
+            return app.test_client().get("/openapi.json").json
 
 
-def commands_of(group, path=()):
+def commands_of(group):
+    return ((name, dict(_parameters(command))) for name, command in _walk(group))
+
+
+def option_values(group=cli.main):
+    """What each option is when it is left out, and the range of those that are numbers."""
+    found = {"default of option": {}, "least of option": {}, "most of option": {}}
+    for name, command in _walk(group):
+        for each in command.params:
+            values = each.default, getattr(each.type, "min", None), getattr(each.type, "max", None)
+            for kind, value in zip(found, values, strict=True):
+                if isinstance(each, click.Option) and type(value) in (str, int, float):
+                    found[kind][f"pitbook {name} {each.opts[0]}"] = value
+    return found
+
+
+def _walk(group, path=()):
     context = click.Context(group)
     for name in group.list_commands(context):
         command = group.get_command(context, name)
-        yield " ".join((*path, name)), dict(_parameters(command))
+        yield " ".join((*path, name)), command
         if isinstance(command, click.Group):
-            yield from commands_of(command, (*path, name))
+            yield from _walk(command, (*path, name))
 
 
 def _parameters(command):
@@ -47,7 +65,3 @@ def _parameters(command):
         words += ["alone" if getattr(each, "is_flag", False) else "with a value"]
         words += ["several"] * (each.multiple or each.nargs == -1)
         yield name, {"required": each.required, "words": words}
-
-
-if __name__ == "__main__":
-    SNAPSHOT.write_text(json.dumps(current_interface(), indent=1, sort_keys=True) + "\n")

@@ -2,8 +2,6 @@
 
 Griffe lists what the release's modules define. Both sides are then described by real import, so a
 name that was moved through `pitbook_domain.moved` counts as there.
-
-With a release installed, `python -m tests.ops.offered FILE` takes its snapshot.
 """
 
 import dataclasses
@@ -16,7 +14,6 @@ import sys
 import typing
 from importlib import import_module
 from inspect import Parameter
-from pathlib import Path
 
 OFFERED = re.compile(
     r"pitbook_domain(\..+)?"
@@ -196,9 +193,3 @@ def _changed_parameters(before, after):
         elif default not in (REQUIRED, SOME_DEFAULT, now[2]):
             yield f" defaults {name} to {now[2]}, not {default}"
     yield from (f" now requires {e[0]}" for e in after if e[2] == REQUIRED and e not in given)
-
-
-if __name__ == "__main__":
-    rows = [f"{json.dumps(path)}: {json.dumps(each)}" for path, each in sorted(snapshot().items())]
-    with Path(sys.argv[1]).open("x") as file:
-        file.write("{\n" + ",\n".join(rows) + "\n}\n")

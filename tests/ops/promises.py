@@ -61,6 +61,9 @@ def read_command(found, place, command):
 
 def read_operation(found, document, place, item, operation):
     found.offers.add(place)
+    found.offers |= {(*place, f"for the role {role}") for role in operation.get("x-roles", ())}
+    if "operationId" in operation:  # A generated client's function is named by it.
+        found.offers.add((*place, f"called {operation['operationId']}"))
     for each in item.get("parameters", []) + operation.get("parameters", []):
         parameter = resolved(document, each)
         name = f"{parameter['in']}:{parameter['name']}"

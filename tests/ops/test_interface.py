@@ -1,12 +1,14 @@
 """No release may break a table's feed or a cashier's script. Additions pass."""
 
-import json
+import re
+from pathlib import Path
 
 import click
 import pytest
 
-from tests.ops.interface import SNAPSHOT, commands_of, current_interface
+from tests.ops.interface import commands_of, current_interface, option_values
 from tests.ops.promises import broken
+from tests.ops.release import changed, current_behaviour, interfaces, snapshots
 
 TEXT = {"type": "string"}
 PAYOUT = {
@@ -16,15 +18,62 @@ PAYOUT = {
 
 
 def test_what_worked_with_the_snapshot_still_works():
-    assert broken(json.loads(SNAPSHOT.read_text()), current_interface()) == []
+    assert [line for old in interfaces() for line in broken(old, current_interface())] == []
 
 
-def interface(path="/payouts", query=(), sent=PAYOUT, answered=PAYOUT, options=()):
+@pytest.fixture(scope="module")
+def behaviour():
+    return current_behaviour()
+
+
+@pytest.mark.slow
+def test_exit_statuses_settings_and_defaults_are_as_released(behaviour):
+    assert snapshots("behaviour")
+    assert [line for old in snapshots("behaviour") for line in changed(old, behaviour)] == []
+
+
+@pytest.mark.slow
+def test_the_docs_name_every_setting_that_is_read(behaviour):
+    docs = "".join(page.read_text() for page in Path(__file__).parents[2].glob("docs/*.md"))
+    named = {name.lower() for name in re.findall("`(?:PITBOOK_)?([A-Z_]+)", docs)}
+    read = {fact.split()[-1] for fact in behaviour if fact.startswith("default of setting")}
+    assert read - named == set()
+
+
+def test_a_changed_status_or_default_and_a_lost_setting_are_named():
+    before = {
+        "exit status: verify": 1,
+        "default of setting: port": "80",
+        "default of setting: a": "",
+    }
+    assert changed(before, before | {"default of setting: new": "1"}) == []
+    assert changed(before, {"exit status: verify": 2, "default of setting: port": "81"}) == [
+        "exit status: verify was 1 and is 2",
+        "default of setting: port was '80' and is '81'",
+        "default of setting: a was '' and is gone",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "default", "breaks"),
+    [(0, None, 3, 0), (2, 7, 3, 1), (1, 6, 3, 1), (1, 7, 4, 1)],
+)
+def test_an_options_range_may_only_widen_and_its_default_stays(low, high, default, breaks):
+    def facts(low, high, default):
+        boxes = click.Option(["--boxes"], type=click.IntRange(low, high), default=default)
+        found = option_values(click.Group(commands=[click.Command("deal", params=[boxes])]))
+        return {kind: value for kind in found for value in found[kind].values()}
+
+    assert len(changed(facts(1, 7, 3), facts(low, high, default))) == breaks
+
+
+def interface(path="/payouts", query=(), sent=PAYOUT, answered=PAYOUT, options=(), **more):
     def body(name):
         return {"content": {"json": {"schema": {"$ref": f"#/schemas/{name}"}}}}
 
     operation = {"parameters": [{"in": "query", **each} for each in query]}
     operation |= {"requestBody": body("Sent"), "responses": {"201": body("Answered")}}
+    operation |= {"operationId": "pay", "x-roles": ["cashier"], **more}
     schemas = {"Sent": sent, "Answered": answered}
     return {
         "openapi": {"paths": {path: {"post": operation}}, "schemas": schemas},
@@ -55,6 +104,8 @@ def test_an_addition_breaks_nothing(change):
     ("change", "told"),
     [
         ({"path": "/payments"}, "gone: POST /payouts"),
+        ({"operationId": "make_payout"}, "called pay"),
+        ({"x-roles": ["operator"]}, "for the role cashier"),
         ({"query": [{"name": "day", "required": True}]}, "requires query:day"),
         ({"sent": payout_with(required=["amount", "note"])}, "requires note"),
         ({"sent": payout_with(note={"maxLength": 8})}, ".note maxLength 8"),

@@ -1,9 +1,7 @@
 """No release may break a program that was written against an earlier one's Python."""
 
-import json
 import sys
 from importlib import import_module, invalidate_caches
-from pathlib import Path
 from shutil import rmtree
 
 import pytest
@@ -11,13 +9,12 @@ import pytest
 from pitbook_domain.forwarding import Forwarder
 from pitbook_domain.moved import MOVED
 from tests.ops.offered import broken, find, snapshot
-
-RELEASES = sorted(Path(__file__).with_name("released").glob("*/python.json"))
+from tests.ops.release import snapshots
 
 
 def test_every_released_name_still_takes_the_same_calls():
-    assert RELEASES
-    lines = [line for release in RELEASES for line in broken(json.loads(release.read_text()))]
+    assert snapshots("python")
+    lines = [line for released in snapshots("python") for line in broken(released)]
     assert not lines, "\n".join(lines)
 
 

@@ -30,6 +30,6 @@ routes.blueprint.after_app_request(_count)
         }
     }
 )
-def metrics() -> Response:
+def get_metrics() -> Response:
     """Get rates, the backlog and the age of the last seal"""
     return Response(generate_latest(Figures(current_book(), _answers)), content_type=TEXT_FORMAT)
