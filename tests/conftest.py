@@ -1,6 +1,8 @@
 """Real servers for the tests, started by the code that `pitbook up` uses."""
 
+import gc
 import os
+import sys
 import tempfile
 from functools import cache, partial
 from pathlib import Path
@@ -9,14 +11,17 @@ import pytest
 from argon2 import PasswordHasher
 from argon2.profiles import CHEAPEST
 from hypothesis import HealthCheck, settings
+from redis import Redis
 
 from pitbook.access import credentials
 from pitbook.access.service import add_user
 from pitbook.log.database import connect
 from pitbook_ops import servers
-from tests.support.books import Shelf
+from tests.support import conformance
+from tests.support.books import Shelf, ThrowawayPostgres
 from tests.support.clients import AppCaller
 from tests.support.service import Service, run_command
+from tests.support.templates import COMPILED_TEMPLATES
 
 settings.register_profile(
     "seeded",
@@ -32,6 +37,21 @@ for name in [name for name in os.environ if name.startswith("PITBOOK_")]:
     if name not in ("PITBOOK_SCREENSHOTS", "PITBOOK_CHROMIUM", "PITBOOK_SERVER_PATH"):
         del os.environ[name]
 
+# Many images forbid caching bytecode. Each process that a test starts would then compile it all.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+
+pytest_plugins = ["tests.support.scheduling"]
+
+
+def pytest_configure(config):
+    config.pluginmanager.register(conformance)
+
+
+def pytest_collection_finish():
+    """What is imported by now lasts, so no later collection need look through it."""
+    gc.freeze()
+
 
 @pytest.fixture(scope="session")
 def server_folder():
@@ -41,7 +61,7 @@ def server_folder():
 
 @pytest.fixture(scope="session")
 def shelf(server_folder):
-    with servers.postgres(server_folder) as postgres:
+    with ThrowawayPostgres(server_folder).leased() as postgres:
         yield Shelf(postgres.url)
 
 
@@ -85,7 +105,9 @@ def owner(book):
 def app(book):
     from pitbook.app import make_app
 
-    return make_app(book)
+    app = make_app(book)
+    app.jinja_env.bytecode_cache = COMPILED_TEMPLATES
+    return app
 
 
 @pytest.fixture
@@ -114,6 +136,8 @@ def play(caller):
 @pytest.fixture
 def service(book):
     """`service.start()` runs the real processes on this test's book."""
+    with Redis.from_url(book.settings.redis_url) as client:
+        client.flushall()  # A job that an earlier test left waiting would not be sent again.
     service = Service(book)
     yield service
     service.kill()
@@ -121,5 +145,5 @@ def service(book):
 
 @pytest.fixture
 def pitbook(book):
-    """`pitbook("verify")` runs a command on this test's book."""
+    """`pitbook("verify")` runs a command on this test's book, in this process."""
     return partial(run_command, book.settings)

@@ -34,8 +34,6 @@ log_checkpoints = off
 log_error_verbosity = terse
 log_min_error_statement = panic
 """
-# Given at every start, so that no tuning can undo them.
-FIXED = ("listen_addresses=", f"port={PORT}", "fsync=on", "synchronous_commit=on")
 
 
 def postgres(data: Path) -> AbstractContextManager["Postgres"]:
@@ -51,6 +49,13 @@ def redis(data: Path) -> AbstractContextManager["Redis"]:
 class Postgres(EmbeddedServer):
     name = "postgres"
     stop_signal = signal.SIGINT  # "Fast" shutdown; SIGTERM would wait for every client.
+    # Given at every start, so that no tuning can undo them.
+    fixed: tuple[str, ...] = (
+        "listen_addresses=",
+        f"port={PORT}",
+        "fsync=on",
+        "synchronous_commit=on",
+    )
 
     @property
     def url(self) -> str:
@@ -67,7 +72,7 @@ class Postgres(EmbeddedServer):
         programs = binaries.postgres_folder(self.account, self._major_version())
         self.account.take(self.cluster)
         self._forget_last_start()
-        options = (*FIXED, f"unix_socket_directories={self.sockets}")
+        options = (*self.fixed, f"unix_socket_directories={self.sockets}")
         with self.account.way_into(self.cluster) as (path, descriptors):
             argv = [str(programs / "postgres"), "-D", path, *(f"--{each}" for each in options)]
             self._launch(argv, descriptors)

@@ -10,6 +10,13 @@ from pitbook.log.book import Book
 from pitbook.log.database import connect
 from pitbook.log.migrating import migrate
 from pitbook.settings import Settings
+from pitbook_ops.servers import Postgres
+
+
+class ThrowawayPostgres(Postgres):
+    """For tests that never crash the server, so that it need not wait for the disk."""
+
+    fixed = (*Postgres.fixed, "fsync=off", "full_page_writes=off", "shared_buffers=32MB")
 
 
 class Shelf:

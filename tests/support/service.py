@@ -1,16 +1,25 @@
 """The service as real processes: gunicorn, Celery workers and the scheduler."""
 
+import io
 import os
 import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import suppress
+from pathlib import Path
 
+from click.testing import CliRunner
+
+from pitbook import cli
 from pitbook.access.service import add_user
 from pitbook.log.checkpoints import backlog
+from tests.support import conformance, listening
 from tests.support.clients import HttpCaller
+
+ROOT = Path(__file__).parents[2]
 
 
 def until(condition, seconds=120):
@@ -22,18 +31,31 @@ def until(condition, seconds=120):
     return result
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
-
-
 def environment(settings):
     kept = {name: value for name, value in os.environ.items() if not name.startswith("PITBOOK_")}
     return kept | settings.environment()
 
 
-def run_command(settings, *arguments, **options):
-    """`pitbook ARGUMENTS`, finished, with its output as text."""
+class _Stdin(io.BytesIO):
+    name = "<stdin>"
+
+
+def run_command(settings, *arguments, input=""):
+    """`pitbook ARGUMENTS`, run in this process. It gives what `run_process` would."""
+    words = [str(word) for word in arguments]
+    variables = {name: None for name in os.environ if name.startswith("PITBOOK_")}
+    on_sigterm = signal.getsignal(signal.SIGTERM)
+    try:
+        result = CliRunner(env=variables | settings.environment()).invoke(
+            cli.main, words, _Stdin(input.encode()), catch_exceptions=False, prog_name="pitbook"
+        )
+    finally:
+        signal.signal(signal.SIGTERM, on_sigterm)
+    return subprocess.CompletedProcess(words, result.exit_code, result.stdout, result.stderr)
+
+
+def run_process(settings, *arguments, **options):
+    """`pitbook ARGUMENTS` as a process, for a test of its signals, pipes or imports."""
     command = [sys.executable, "-m", "pitbook", *map(str, arguments)]
     options = {"capture_output": True, "text": True, "timeout": 300, **options}
     return subprocess.run(command, env=environment(settings), check=False, **options)
@@ -44,9 +66,14 @@ class Service:
 
     def __init__(self, book):
         self.book = book
-        self.port = free_port()
+        # Bound but not listening: the API can take the port, and no other test is given it.
+        self._reservation = socket.socket()
+        self._reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        self._reservation.bind(("127.0.0.1", 0))
+        self.port = self._reservation.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
         self._parts = {}
+        self._answers = Path(tempfile.gettempdir(), f"pitbook-answers-{os.getpid()}-{self.port}")
 
     def start(self, *parts):
         arguments = {
@@ -56,8 +83,10 @@ class Service:
             "scheduler": ["scheduler"],
         }
         for part in parts or arguments:
+            program = [listening.__name__, self._answers] if part == "api" else ["pitbook"]
             self._parts[part] = subprocess.Popen(
-                [sys.executable, "-m", "pitbook", *arguments[part]],
+                [sys.executable, "-m", *program, *arguments[part]],
+                cwd=ROOT,
                 env=environment(self.book.settings),
                 start_new_session=True,
             )
@@ -72,6 +101,12 @@ class Service:
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
             process.wait()
+        if "api" not in self._parts and self._answers.exists():
+            for answer in listening.read_answers(self._answers):
+                conformance.hear(answer)
+            self._answers.unlink()
+        if not parts:
+            self._reservation.close()
 
     def pid(self, part):
         return self._parts[part].pid
