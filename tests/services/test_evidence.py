@@ -3,6 +3,7 @@ import json
 import re
 
 import pytest
+from msgspec.structs import replace
 from pypdf import PdfReader
 
 from pitbook.integrity.file_check import check_file
@@ -10,7 +11,9 @@ from pitbook.integrity.keyring import Keyring, public_pem
 from pitbook.integrity.pack import PACK
 from pitbook.integrity.sealing import rotate_key, seal
 from pitbook.integrity.signing import ProofError, canonical, sign
+from pitbook.rounds import settlements
 from pitbook.settings import Settings
+from pitbook_domain.round.judge import judge
 from tests.support.feed import Feed
 from tests.support.reference import reference_lines
 from tests.support.service import run_command
@@ -110,6 +113,7 @@ def test_one_changed_byte_fails(ann, check, format):
         ('"owed":"25.00"', '"owed":"20.00"', "comes out otherwise when judged again"),
         ('"card":"KD"', '"card":"9D"', 'event 13 .id "e-13". has a wrong hash'),
         ('"payouts":"reported","rules"', '"payouts":"assumed","rules"', "its rules are not those"),
+        ('"decimals":2', '"decimals":0', "its decimals are not those"),
     ],
 )
 def test_a_signature_does_not_cover_for_a_false_pack(book, ann, check, honest, forged, said):
@@ -171,6 +175,37 @@ def test_the_pdf_tells_who_changed_what_and_keeps_markup_as_text(ann, dispute, c
         assert said in words
     assert list(PdfReader(io.BytesIO(pdf.data)).attachments) == ["pack.json"]
     check(pdf.data)
+
+
+def test_a_pack_shows_the_stored_verdicts_when_the_judge_has_changed(
+    caller, play, amend, feed, check, monkeypatch
+):
+    def even_money(dossier):
+        verdict = judge(dossier)
+        verdict.bets[0].lines = [replace(line, owed=2000) for line in verdict.bets[0].lines]
+        return verdict
+
+    ann = caller("operator", name="ann")
+    with monkeypatch.context() as patch:
+        patch.setattr(settlements, "judge", even_money)
+        play(feed.round("old", paid="20.00"))
+        amend({"op": "adjust", "box": 1, "amount": "1.00"}, round="old")
+        ann.settle()
+    path = "/tables/BJ-1/rounds/old/evidence"
+    assert ann.get(path).json["rounds"][0]["result"]["bets"][0]["owed"] == "21.00"
+    assert "owed 20.00, and then 21.00" in words_in(ann.get(path, format="pdf").data)
+    with pytest.raises(ProofError, match="comes out otherwise when judged again"):
+        check(ann.get(path).data)
+
+
+def test_a_packs_amounts_carry_their_scale(caller, play, check):
+    feed, ann = Feed("COIN"), caller("operator")
+    play(feed.open("USDC") + feed.round("1", bet="0.00000002", paid="0.00000004"))
+    pack = ann.get("/tables/COIN/rounds/1/evidence")
+    assert pack.json["rounds"][0]["decimals"] == 8
+    assert "was paid 0.00000004 and is owed 0.00000005" in check(pack.data)[1]
+    pdf = ann.get("/tables/COIN/rounds/1/evidence", format="pdf", lang="fr").data
+    assert "Total 0,00000002 0,00000005 0,00000004 0,00000001" in words_in(pdf)
 
 
 def test_the_pdf_speaks_french(ann, dispute):

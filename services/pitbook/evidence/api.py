@@ -6,20 +6,13 @@ from marshmallow.validate import OneOf
 
 from pitbook.access.guard import allow, current_user
 from pitbook.evidence import service
+from pitbook.evidence.answers import SignedPack
 from pitbook.web.fields import Language
 from pitbook.web.routes import Routes, current_book
 
 routes = Routes("Evidence", "Signed packs, for `pitbook verify FILE --key PEM` or any checker.")
 
-_PACK = {
-    "200": {
-        "description": "The pack. The PDF is signed too, and has the JSON attached.",
-        "content": {
-            "application/json": {"schema": {"type": "object"}},
-            "application/pdf": {"schema": {"type": "string", "format": "binary"}},
-        },
-    }
-}
+_PACK = "The pack. The PDF is signed too, and has the JSON attached."
 
 
 class EvidenceQuery(Schema):
@@ -36,8 +29,8 @@ def as_response(download: service.Download) -> Response:
 @routes.get("/tables/<table>/rounds/<round>/evidence")
 @allow("operator", "compliance")
 @routes.query(EvidenceQuery)
-@routes.doc(responses=_PACK)
-def round_evidence(table: str, round: str, format: str, lang: str) -> Response:
+@routes.answers(SignedPack, files=["application/pdf"], about=_PACK)
+def get_round_evidence(table: str, round: str, format: str, lang: str) -> Response:
     """Get a round's evidence pack
 
     409 while the round is open, or if its chain is not as sealed.
@@ -49,8 +42,8 @@ def round_evidence(table: str, round: str, format: str, lang: str) -> Response:
 @routes.get("/disputes/<dispute_id>/evidence")
 @allow("operator", "compliance")
 @routes.query(EvidenceQuery)
-@routes.doc(responses=_PACK)
-def dispute_evidence(dispute_id: str, format: str, lang: str) -> Response:
+@routes.answers(SignedPack, files=["application/pdf"], about=_PACK)
+def get_dispute_evidence(dispute_id: str, format: str, lang: str) -> Response:
     """Get a dispute's evidence pack
 
     409 while its round is open, or if its chain is not as sealed.

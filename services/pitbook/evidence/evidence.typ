@@ -1,6 +1,6 @@
 #import "look.typ": *
 
-#let label(key) = data.words.at("label." + key)
+#let label(key) = data.labels.at(key)
 
 #show: sheet.with(
   title: data.title,
@@ -72,7 +72,7 @@
     numeric: (3, 4, 5, 6),
     widths: (auto, 1fr, 2fr, auto, auto, auto, auto),
     total: (none, none, label("all"), ..round.totals),
-    empty: data.words.nothing,
+    empty: label("nothing"),
   )
   block(above: 6pt, note(label("money_note")))
   more(round.money)
@@ -100,7 +100,7 @@
   block(breakable: false, grid(columns: (1fr, 1fr), column-gutter: 12pt, list(..left), list(..right)))
 }
 
-#if data.rounds.len() == 0 { lead(data.words.no_round, warn: true) }
+#if data.rounds.len() == 0 { lead(label("no_round"), warn: true) }
 #for round in data.rounds.slice(0, calc.min(data.rounds.len(), 1)) {
   lead(round.summary, warn: round.is_faulty)
 }

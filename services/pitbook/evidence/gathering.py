@@ -2,31 +2,41 @@
 
 from collections.abc import Iterable, Sequence
 
+import msgspec
+
 from pitbook.errors import ConflictError
-from pitbook.integrity.chain import Chain, stored_head
+from pitbook.integrity.chain import Chain, stored_end
 from pitbook.integrity.pack import Link, PackedRound, Text, is_setup_of
-from pitbook.integrity.seal import Head
+from pitbook.integrity.seal import ChainEnd
 from pitbook.integrity.signing import ProofError
 from pitbook.log.blobs import read_texts
 from pitbook.log.database import Connection
-from pitbook.log.publishing import fields_of
 from pitbook.log.reading import read_last_of_types, read_topics, read_types
 from pitbook.log.records import Record
 from pitbook.rounds.dossiers import events_of, require_dossier
-from pitbook_domain.errors import quoted
+from pitbook_domain.book_events import TableAmended
+from pitbook_domain.catalogue import type_of
+from pitbook_domain.errors import Message, quoted
+from pitbook_domain.events import RulesChanged, TableClosed, TableOpened
 from pitbook_domain.round.dossier import Dossier
 from pitbook_domain.round.judge import judge
 from pitbook_domain.round.view import describe_reckoning
 from pitbook_domain.station import STATION_TYPES
 from pitbook_domain.streams import settlement_stream, table_stream
 
+# What a corrected table's rules follow from. Shuffles and dealers are many, and bear on no money.
+HISTORY_TYPES = tuple(map(type_of, (TableOpened, RulesChanged, TableAmended)))
 _TEXT_FIELDS = ("claim", "note", "reason")
 
 
 def finished_dossier(connection: Connection, table: str, round: str) -> Dossier:
     dossier = require_dossier(connection, table, round)
     if judge(dossier).hides_cards:
-        raise ConflictError(f"Round {quoted(round)} is still being played. Ask once it has ended.")
+        raise ConflictError(
+            Message(
+                "Round {round} is still being played. Ask once it has ended.", round=quoted(round)
+            )
+        )
     return dossier
 
 
@@ -43,6 +53,7 @@ def packed_round(connection: Connection, table: str, round: str) -> PackedRound:
         abandoned=dossier.abandoned,
         impossible=dossier.impossible,
         settlements=links_of(connection, settlements),
+        decimals=dossier.setup.unit.decimals,
     )
     packed.result = describe_reckoning(packed.as_settled())
     return packed
@@ -55,11 +66,13 @@ def links_of(connection: Connection, records: Sequence[Record]) -> list[Link]:
     for record in records:
         stream, seq = record.stream, record.seq
         known = hashes.get((stream, seq - 1))
-        before = Head(seq - 1, known) if known else stored_head(connection, stream, seq - 1)
+        before = ChainEnd(seq - 1, known) if known else stored_end(connection, stream, seq - 1)
         if before is None:
             raise ProofError(f"{stream}: event {seq - 1} is missing.")
         Chain(stream, before).take([record])
-        links.append(Link(*record[:7], fields_of(record), before.hash, record.hash.hex()))
+        # As stored, in whatever format: that is what was hashed.
+        body = msgspec.json.decode(record.body)
+        links.append(Link(*record[:7], body, before.hash, record.hash.hex()))
     return links
 
 
@@ -72,9 +85,9 @@ def texts_named(connection: Connection, links: Iterable[Link]) -> dict[str, Text
 
 
 def _table_events(connection: Connection, dossier: Dossier) -> list[Record]:
-    """The last of each kind before the round or, if they were corrected, their whole history."""
+    """The last of each kind before the round and, if they were corrected, the rules' history."""
     stream, first = table_stream(dossier.table), dossier.events[0].seq
     last = read_last_of_types(connection, stream, STATION_TYPES, first)
     if is_setup_of(dossier.setup, events_of(last)):
-        return [record for record in last if record.type != "table_closed"]
-    return read_types(connection, stream, (*STATION_TYPES, "table_amended"), through=first)
+        return [record for record in last if record.type != type_of(TableClosed)]
+    return sorted({*last, *read_types(connection, stream, HISTORY_TYPES, through=first)})

@@ -6,29 +6,40 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 import msgspec
+from msgspec import UNSET
 
-from pitbook.access import trail
 from pitbook.amendments import queries as amendments
 from pitbook.amendments.record import AMENDMENTS
 from pitbook.disputes.projection import DISPUTES
 from pitbook.disputes.queries import no_such_dispute
 from pitbook.errors import ConflictError, InvalidError, UnavailableError
-from pitbook.evidence.gathering import finished_dossier, links_of, packed_round, texts_named
+from pitbook.evidence.events import EvidenceExported
+from pitbook.evidence.gathering import (
+    HISTORY_TYPES,
+    finished_dossier,
+    links_of,
+    packed_round,
+    texts_named,
+)
 from pitbook.evidence.printing import print_pack
-from pitbook.integrity.chain import START, Chain, span_of, stored_head
+from pitbook.integrity.chain import START
 from pitbook.integrity.keyring import Keyring
 from pitbook.integrity.pack import PACK, Link, Pack, PackedRound, SealCited, check_texts
 from pitbook.integrity.seal import Sealed
 from pitbook.integrity.sealing import seal
 from pitbook.integrity.signed_pdf import sign_pdf
 from pitbook.integrity.signing import ProofError, canonical, sign
+from pitbook.integrity.topic_index import check_as_sealed, keep_indexes
 from pitbook.log.book import Book
 from pitbook.log.checkpoints import wait_for
 from pitbook.log.database import Connection
-from pitbook.log.publishing import fields_of
+from pitbook.log.paging import MAX_LIMIT
+from pitbook.log.publishing import publish_event
 from pitbook.log.reading import heads, read_topics
-from pitbook.web.paging import MAX_LIMIT
-from pitbook_domain.streams import settlement_stream, table_stream
+from pitbook_domain.book_events import TableAmended
+from pitbook_domain.catalogue import type_of
+from pitbook_domain.errors import Message
+from pitbook_domain.streams import TABLE, settlement_stream, table_stream
 
 MEDIA_TYPES = {"json": "application/json", "pdf": "application/pdf"}
 _SETTLING_SECONDS = 10
@@ -60,24 +71,23 @@ def dispute_evidence(
         if not records:
             raise no_such_dispute(dispute_id)
         with _refusing_a_broken_book():
-            links_of(connection, records)
-    opened = fields_of(records[0])
+            opened = links_of(connection, records)[0].body
     return _evidence(book, by, _Subject(opened["table"], opened["round"], dispute_id), format, lang)
 
 
 def _evidence(book: Book, by: str, subject: _Subject, format: str, lang: str) -> Download:
     if format not in MEDIA_TYPES:
-        raise InvalidError("The format is json or pdf.", "format")
+        raise InvalidError(Message("The format is json or pdf."), "format")
     with _refusing_a_broken_book():
-        pack = _checked_pack(book, by, subject)
         keyring = Keyring.open(book.settings.key_file)
+        pack = _checked_pack(book, by, subject, keyring)
     fields = msgspec.to_builtins(pack) | {"rotations": keyring.rotations}
     content = canonical(sign(keyring, PACK, fields))
     if format == "pdf":
         content = sign_pdf(keyring, print_pack(pack, content, keyring.public, lang))
-    about = {name: value for name, value in subject._asdict().items() if value}
-    trail.note(book, by, "evidence_exported", **about, format=format)
-    name = re.sub("[^A-Za-z0-9_-]+", "_", subject.dispute or f"{subject.table}-{subject.round}")
+    table, round, dispute = subject
+    publish_event(book, by, EvidenceExported(table, format, round or UNSET, dispute or UNSET))
+    name = re.sub("[^A-Za-z0-9_-]+", "_", dispute or f"{table}-{round}")
     return Download(f"evidence-{name}.{format}", MEDIA_TYPES[format], content)
 
 
@@ -86,36 +96,37 @@ def _refusing_a_broken_book() -> Iterator[None]:
     try:
         yield
     except ProofError as error:
-        raise ConflictError(f"No evidence is signed: {error} Run: pitbook verify") from error
+        refusal = Message("No evidence is signed: {cause} Run: pitbook verify", cause=str(error))
+        raise ConflictError(refusal) from error
 
 
-def _checked_pack(book: Book, by: str, subject: _Subject) -> Pack:
+def _checked_pack(book: Book, by: str, subject: _Subject, keyring: Keyring) -> Pack:
     stream = table_stream(subject.table)
     streams = [stream, settlement_stream(subject.table), AMENDMENTS, DISPUTES]
     with book.snapshot() as connection:
         if subject.round is not None:
-            _vouch_for_round(connection, subject.table, subject.round)
+            _refuse_early(connection, subject.table, subject.round)
         head = heads(connection, [stream]).get(stream, 0)
     # A stream that is stuck has no settlement to show, and is judged from its events all the same.
     with suppress(UnavailableError):
         wait_for(book, {stream: head}, _SETTLING_SECONDS)
+    # Before the seal, since an index counts only where it is behind one.
+    keep_indexes(book, only=streams)
     sealed = seal(book, only=streams).sealed
     with book.snapshot() as connection:
-        pack = _gathered(book, connection, by, subject, sealed, streams)
+        pack = _gather(book, connection, by, subject, sealed, streams)
         check_texts(pack)
-        ends = heads(connection, streams)
-        for name in streams:
-            _check_chain(connection, name, _first_needed(pack, name), ends.get(name, 0), sealed)
+        _check_links(connection, keyring, pack)
     return pack
 
 
-def _vouch_for_round(connection: Connection, table: str, round: str) -> None:
-    """Refuse early, and before a tampered body is parsed."""
+def _refuse_early(connection: Connection, table: str, round: str) -> None:
+    """Before anything is sealed, and before a tampered body is parsed."""
     links_of(connection, read_topics(connection, table_stream(table), [round]))
     finished_dossier(connection, table, round)
 
 
-def _gathered(
+def _gather(
     book: Book,
     connection: Connection,
     by: str,
@@ -157,17 +168,21 @@ def _amendments_of(book: Book, packed: PackedRound) -> set[str]:
     return applied | {each["id"] for each in found["items"]}
 
 
-def _first_needed(pack: Pack, stream: str) -> int:
-    """Where the check starts. It runs to the head, so that a later event cannot be hidden."""
-    if stream in (AMENDMENTS, DISPUTES):
-        return 1
-    return min((link.seq for link in pack.links() if link.stream == stream), default=1)
-
-
-def _check_chain(connection: Connection, stream: str, first: int, end: int, sealed: Sealed) -> None:
-    head = sealed.heads.get(stream, START)
-    start = stored_head(connection, stream, min(first - 1, head.seq))
-    chain = Chain(stream, start or START)
-    if chain.advance(connection, head.seq) != head:
-        raise ProofError(f"{stream}: among {span_of(1, head.seq)}, some are not as sealed.")
-    chain.advance(connection, end)
+def _check_links(connection: Connection, keyring: Keyring, pack: Pack) -> None:
+    """Each event of the pack is in a sealed chain, and no event that belongs in it is hidden."""
+    rounds = [packed.round for packed in pack.rounds]
+    applied = {link.body["amendment"] for link in pack.links() if "amendment" in link.body}
+    topics = {
+        table_stream(pack.table): rounds,
+        settlement_stream(pack.table): rounds,
+        AMENDMENTS: sorted(applied | {str(link.topic) for link in pack.amendment_events}),
+        DISPUTES: [pack.dispute] if pack.dispute else [],
+    }
+    is_corrected = any(link.type == type_of(TableAmended) for link in pack.links())
+    for stream, wanted in topics.items():
+        types = HISTORY_TYPES if is_corrected and stream.startswith(TABLE) else ()
+        end = pack.seal.heads.get(stream, START)
+        sealed = check_as_sealed(connection, keyring, stream, end, wanted, types) if wanted else ()
+        for link in pack.links():
+            if link.stream == stream and link.hash not in sealed:
+                raise ProofError(f"{stream}: event {link.seq} is not as sealed.")

@@ -6,15 +6,18 @@ from pathlib import Path
 from psycopg import sql
 
 from pitbook.integrity.bundle import BundleWriter
-from pitbook.integrity.durable import replacing
+from pitbook.integrity.durable_files import replacing
 from pitbook.integrity.keyring import Keyring
 from pitbook.integrity.signing import Document
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
 
 BACKUP = "backup"
-# Nobody stays signed in across a restore.
-_LEFT_OUT = ("alembic_version", "cookie_secret", "sign_ins", "sign_in_attempts")
+# Nobody stays signed in across a restore, and a job indexes the topics again.
+_LEFT_OUT = (
+    *("alembic_version", "cookie_secret", "sign_ins", "sign_in_attempts"),
+    *("topic_indexes", "topic_nodes"),
+)
 # So that a backup can be checked as it is read.
 _ORDER = {"events": ("stream", "seq"), "seals": ("number",), "blob_parts": ("digest", "part")}
 _CHUNK_BYTES = 1 << 20

@@ -12,7 +12,7 @@ from typing import IO, Any, NamedTuple
 from pitbook.integrity.backup import BACKUP, member_of
 from pitbook.integrity.bundle import check_zip, chunks_of
 from pitbook.integrity.chain import START, Chain, span_of
-from pitbook.integrity.seal import Head, Sealed
+from pitbook.integrity.seal import ChainEnd, Sealed
 from pitbook.integrity.signing import Document, ProofError, PublicKey
 from pitbook.log.records import Record
 
@@ -23,10 +23,10 @@ _length_at = Struct("!i").unpack_from
 
 class CheckedBackup(NamedTuple):
     manifest: Document
-    heads: dict[str, Head]
+    heads: dict[str, ChainEnd]
     seals: int
     # Of the heads that it was asked about, those that its chains do not pass through.
-    lacking: dict[str, Head]
+    lacking: dict[str, ChainEnd]
 
     @property
     def events(self) -> int:
@@ -34,7 +34,7 @@ class CheckedBackup(NamedTuple):
 
 
 def check_backup(
-    file: IO[bytes], trusted: Iterable[PublicKey], wanted: Mapping[str, Head] | None = None
+    file: IO[bytes], trusted: Iterable[PublicKey], wanted: Mapping[str, ChainEnd] | None = None
 ) -> CheckedBackup:
     manifest = check_zip(file, trusted)
     if manifest["kind"] != BACKUP:
@@ -46,7 +46,7 @@ def check_backup(
             sealed.follow(body, manifest["about"]["keys"])
         heads, passed = _check_chains(tables, [sealed.heads, wanted or {}])
         claimed = {
-            stream.decode(): Head(_integer(seq), last.hex())
+            stream.decode(): ChainEnd(_integer(seq), last.hex())
             for stream, seq, last in tables.rows("streams", "stream", "seq", "hash")
         }
         _check_blobs(tables)
@@ -118,17 +118,17 @@ def _records(tables: _Tables) -> Iterator[Record]:
 
 
 def _check_chains(
-    tables: _Tables, landmarks: Sequence[Mapping[str, Head]]
-) -> tuple[dict[str, Head], set[tuple[str, Head]]]:
+    tables: _Tables, landmarks: Sequence[Mapping[str, ChainEnd]]
+) -> tuple[dict[str, ChainEnd], set[tuple[str, ChainEnd]]]:
     """Each stream's last head, and its heads at the landmarks' positions."""
     heads, passed = {}, set()
     for stream, records in groupby(_records(tables), key=attrgetter("stream")):
         chain = Chain(stream)
         for seq in sorted({some[stream].seq for some in landmarks if stream in some}):
             chain.take(islice(records, seq - chain.seq))  # noqa: B031
-            passed.add((stream, chain.head))
+            passed.add((stream, chain.end))
         chain.take(records)  # noqa: B031  (it goes on where the landmarks left off)
-        heads[stream] = chain.head
+        heads[stream] = chain.end
     return heads, passed
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from pitbook.integrity.seal import Head
+from pitbook.integrity.seal import ChainEnd
 from pitbook.integrity.signing import ProofError
 from pitbook.log.checkpoints import BATCH_EVENTS
 from pitbook.log.database import Connection
@@ -10,18 +10,18 @@ from pitbook.log.reading import read_page
 from pitbook.log.records import FIRST_HASH, Record, chain_hash, microseconds
 from pitbook_domain.errors import quoted
 
-START = Head(0, FIRST_HASH.hex())
+START = ChainEnd(0, FIRST_HASH.hex())
 
 
 class Chain:
-    def __init__(self, stream: str, start: Head = START) -> None:
+    def __init__(self, stream: str, start: ChainEnd = START) -> None:
         self.stream = stream
         self.seq = start.seq
         self._hash = bytes.fromhex(start.hash)
 
     @property
-    def head(self) -> Head:
-        return Head(self.seq, self._hash.hex())
+    def end(self) -> ChainEnd:
+        return ChainEnd(self.seq, self._hash.hex())
 
     def take(self, records: Iterable[Record]) -> None:
         """Raises at the first record that is not the next link."""
@@ -51,23 +51,23 @@ class Chain:
             self.take(records)
             yield records
 
-    def advance(self, connection: Connection, through: int) -> Head:
+    def advance(self, connection: Connection, through: int) -> ChainEnd:
         for _ in self.read(connection, through):
             pass
-        return self.head
+        return self.end
 
     def missing(self, last: int) -> ProofError:
         verb = "is" if last == self.seq + 1 else "are"
         return ProofError(f"{self.stream}: {span_of(self.seq + 1, last)} {verb} missing.")
 
 
-def stored_head(connection: Connection, stream: str, seq: int) -> Head | None:
+def stored_end(connection: Connection, stream: str, seq: int) -> ChainEnd | None:
     """The hash that the database claims for a position."""
     if seq == 0:
         return START
     query = "SELECT hash FROM events WHERE stream = %s AND seq = %s"
     found = connection.execute(query, (stream, seq)).fetchone()
-    return Head(seq, found[0].hex()) if found else None
+    return ChainEnd(seq, found[0].hex()) if found else None
 
 
 def place_of(record: Record) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct, field
 
-from pitbook.integrity.durable import locked, replacing
+from pitbook.integrity.durable_files import locked, replacing
 from pitbook.integrity.seal import Sealed
 from pitbook.integrity.signing import ProofError, PublicKey
 

@@ -13,7 +13,7 @@ from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
-from pitbook.integrity.durable import locked, replacing
+from pitbook.integrity.durable_files import locked, replacing
 from pitbook.integrity.signing import Document, ProofError, PublicKey, canonical, rotation
 
 _ROTATION_LABEL = "PITBOOK KEY ROTATION"

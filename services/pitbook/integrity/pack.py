@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from pitbook.integrity.seal import Head
+from pitbook.integrity.seal import ChainEnd
 from pitbook.integrity.signing import Document, ProofError, PublicKey, canonical, check
 from pitbook.log.records import chain_hash, microseconds
 from pitbook.rounds.settlements import read_settlement
@@ -57,17 +57,19 @@ class PackedRound(Struct):
     abandoned: Mark | None
     impossible: tuple[Mark, ...]
     settlements: list[Link]
+    # Of the settlements' whole numbers. An early pack has it only as that of `setup.rules.chip`.
+    decimals: int | None = None
 
     @property
     def dossier(self) -> Dossier:
         events = [e for link in self.events if isinstance(e := link.event, RoundEvent)]
         return Dossier(self.table, self.round, self.setup, events, self.abandoned, self.impossible)
 
-    def as_settled(self) -> Reckoning:
+    def as_settled(self, then: Dossier | None = None) -> Reckoning:
         """By the book's own verdicts. Where events were settled again, the later one stands."""
         settlements = (read_settlement(canonical(link.body)) for link in self.settlements)
         stored = {settled.through: settled.verdict for settled in settlements}
-        return reckon(self.dossier, lambda each: stored.get(judged_through(each)) or judge(each))
+        return reckon(then or self.dossier, lambda at: stored.get(judged_through(at)) or judge(at))
 
 
 class Text(Struct):
@@ -79,7 +81,7 @@ class SealCited(Struct):
     number: int
     digest: str
     # For each stream of the pack, the last position sealed and its hash.
-    heads: dict[str, Head]
+    heads: dict[str, ChainEnd]
 
 
 class Pack(Struct):
@@ -151,6 +153,8 @@ def _judged_again(packed: PackedRound, judge_version: int) -> Reckoning:
     name = f"Round {quoted(packed.round)} at {quoted(packed.table)}"
     if not is_setup_of(packed.setup, (link.event for link in packed.table_events)):
         raise ProofError(f"{name}: its rules are not those that the table's events give.")
+    if packed.decimals not in (None, packed.setup.unit.decimals):
+        raise ProofError(f"{name}: its decimals are not those that the table's events give.")
     dossier = packed.dossier
     if not dossier.events:
         raise ProofError(f"{name} has no events.")

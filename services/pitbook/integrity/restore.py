@@ -8,21 +8,23 @@ from typing import IO, NamedTuple
 
 from psycopg import sql
 
-from pitbook.access import trail
 from pitbook.errors import ConflictError, InvalidError
 from pitbook.integrity.backup import identifiers, kept_tables, member_of
 from pitbook.integrity.backup_check import CheckedBackup, check_backup
 from pitbook.integrity.bundle import chunks_of, read_manifest
 from pitbook.integrity.chain import START, span_of
-from pitbook.integrity.durable import locked
+from pitbook.integrity.durable_files import locked
+from pitbook.integrity.events import Loss, LossAccepted
 from pitbook.integrity.journal import Journal
 from pitbook.integrity.keyring import Keyring
 from pitbook.integrity.seal import Sealed
-from pitbook.integrity.sealing import SEAL_LOCK, seal
+from pitbook.integrity.sealing import SEALING, seal
 from pitbook.integrity.signing import Document, PublicKey
 from pitbook.log.book import Book
 from pitbook.log.database import Connection, connect
+from pitbook.log.exclusive import exclusive
 from pitbook.log.projector import deferred_prefixes
+from pitbook.log.publishing import publish_event
 from pitbook.log.reading import heads
 from pitbook.log.rebuilding import replay
 from pitbook.settings import Settings
@@ -39,13 +41,13 @@ class Plan(NamedTuple):
     is_key_unknown: bool
 
     @property
-    def losses(self) -> list[Document]:
+    def losses(self) -> list[Loss]:
         """The sealed events that the backup lacks. If it has others there, all may be lost."""
         losses = []
         for stream, head in sorted(self.backup.lacking.items()):
             kept = self.backup.heads.get(stream, START).seq
             first = kept + 1 if kept < head.seq else 1
-            losses.append({"stream": stream, "from": first, "to": head.seq, "hash": head.hash})
+            losses.append(Loss(stream, first, head.seq, head.hash))
         return losses
 
 
@@ -72,10 +74,14 @@ def restore(
 ) -> None:
     journal = Journal(book.settings.seals_folder)
     manifest = plan.backup.manifest
-    with journal.locked(), connect(book.settings.database_url) as owner, owner.transaction():
+    with (
+        journal.locked(),
+        exclusive(book, SEALING),
+        connect(book.settings.database_url) as owner,
+        owner.transaction(),
+    ):
         # Also before the lock, which on a live book would hold up recording.
         _refuse_unless_fit(owner, plan, accept_loss)
-        owner.execute("SELECT pg_advisory_xact_lock(%s)", (SEAL_LOCK,))
         owner.execute("LOCK TABLE streams, events IN EXCLUSIVE MODE")
         _refuse_unless_fit(owner, plan, accept_loss)
         _load(book, owner, file, manifest)
@@ -84,8 +90,10 @@ def restore(
         if journal.size():
             journal.set_aside(datetime.now(UTC))
     if plan.losses:
-        last = {"seal": plan.outside.number, "seal_digest": plan.outside.digest}
-        trail.note(book, by, "loss_accepted", backup=manifest["made_at"], lost=plan.losses, **last)
+        last = plan.outside
+        publish_event(
+            book, by, LossAccepted(manifest["made_at"], plan.losses, last.number, last.digest)
+        )
     seal(book)
 
 
@@ -103,7 +111,7 @@ def _refuse_unless_fit(owner: Connection, plan: Plan, accept_loss: bool) -> None
     if plan.backup.manifest["about"]["schema"] > schema:
         raise InvalidError("The backup is of a later release. Upgrade Pitbook first.")
     if plan.losses and not accept_loss:
-        lines = [f"  {x['stream']}: {span_of(x['from'], x['to'])}" for x in plan.losses]
+        lines = [f"  {loss.stream}: {span_of(loss.first, loss.last)}" for loss in plan.losses]
         if len(lines) > _SHOWN_LOSSES:
             lines[_SHOWN_LOSSES:] = [f"  and {len(lines) - _SHOWN_LOSSES:,} more streams"]
         head = "The outside seals hold events that this backup lacks:"

@@ -23,7 +23,7 @@ SEAL = "pitbook-seal/1"
 NO_SEAL = "0" * 64
 
 
-class Head(NamedTuple):
+class ChainEnd(NamedTuple):
     seq: int
     hash: str
 
@@ -32,7 +32,7 @@ class Seal(Struct):
     number: int
     at: datetime
     previous: str
-    heads: dict[str, Head]
+    heads: dict[str, ChainEnd]
     # Streams that no longer extend what was sealed, and so stay sealed where they were.
     refused: list[str]
     key: PublicKey
@@ -44,11 +44,11 @@ class Sealed(Struct):
     number: int = 0
     digest: str = NO_SEAL
     key: PublicKey | None = None
-    heads: dict[str, Head] = field(default_factory=dict)
+    heads: dict[str, ChainEnd] = field(default_factory=dict)
     refused: list[str] = field(default_factory=list)
 
     def next_seal(
-        self, keyring: Keyring, at: datetime, heads: Mapping[str, Head], refused: Sequence[str]
+        self, keyring: Keyring, at: datetime, heads: Mapping[str, ChainEnd], refused: Sequence[str]
     ) -> bytes:
         content = {
             "number": self.number + 1,

@@ -5,19 +5,21 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import NamedTuple
 
-from pitbook.access import trail
 from pitbook.integrity.chain import START, Chain, span_of
-from pitbook.integrity.durable import locked
+from pitbook.integrity.durable_files import locked
+from pitbook.integrity.events import KeyRotated
 from pitbook.integrity.journal import Journal
 from pitbook.integrity.keyring import Keyring
 from pitbook.integrity.queries import seal_bodies, seal_body
-from pitbook.integrity.seal import Head, Sealed
+from pitbook.integrity.seal import ChainEnd, Sealed
 from pitbook.integrity.signing import ProofError, digest
 from pitbook.log.book import Book
 from pitbook.log.database import Connection, columns_of
+from pitbook.log.exclusive import exclusive
+from pitbook.log.publishing import publish_event
 from pitbook.log.reading import heads
 
-SEAL_LOCK = 0x7365_616C
+SEALING = "seal"
 
 _NOT_AS_SEALED = """
     SELECT stream FROM unnest(%s::text[], %s::bigint[], %s::text[]) AS sealed (stream, seq, hash)
@@ -29,7 +31,7 @@ _NOT_AS_SEALED = """
 
 class Sealing(NamedTuple):
     sealed: Sealed
-    moved: dict[str, Head]
+    moved: dict[str, ChainEnd]
     # Why each broken stream was left out. One such stream stops no other.
     refused: dict[str, str]
 
@@ -38,7 +40,7 @@ def seal(book: Book, only: Collection[str] | None = None) -> Sealing:
     """Seal every stream, even if none moved; or `only` some, if they did. Commits by itself."""
     journal = Journal(book.settings.seals_folder)
     with journal.locked():
-        with _alone(book) as (connection, now):
+        with _as_only_sealer(book) as (connection, now):
             keyring = Keyring.open(book.settings.key_file)
             sealed = _copied_outside(connection, journal, keyring)
             moved, refused = _extensions(connection, sealed, only)
@@ -60,18 +62,17 @@ def seal(book: Book, only: Collection[str] | None = None) -> Sealing:
 def rotate_key(book: Book, by: str) -> Keyring:
     path = book.settings.key_file
     Keyring.open(path)
-    with _alone(book) as (_, now), locked(path):
+    with _as_only_sealer(book) as (_, now), locked(path):
         keyring = Keyring.open(path).rotated(now)
-        trail.note(book, by, "key_rotated", **keyring.rotations[-1])
+        publish_event(book, by, KeyRotated(**keyring.rotations[-1]))
         keyring.save(path)
     return keyring
 
 
 @contextmanager
-def _alone(book: Book) -> Iterator[tuple[Connection, datetime]]:
+def _as_only_sealer(book: Book) -> Iterator[tuple[Connection, datetime]]:
     """Seals form one chain and name one key, whichever machine makes them."""
-    with book.transaction() as connection:
-        connection.execute("SELECT pg_advisory_xact_lock(%s)", (SEAL_LOCK,))
+    with book.transaction() as connection, exclusive(book, SEALING):
         yield connection, connection.execute("SELECT clock_timestamp()").fetchall()[0][0]
 
 
@@ -89,7 +90,7 @@ def _copied_outside(connection: Connection, journal: Journal, keyring: Keyring) 
 
 def _extensions(
     connection: Connection, sealed: Sealed, only: Collection[str] | None
-) -> tuple[dict[str, Head], dict[str, str]]:
+) -> tuple[dict[str, ChainEnd], dict[str, str]]:
     before = [(s, *head) for s, head in sealed.heads.items() if only is None or s in only]
     broken = connection.execute(_NOT_AS_SEALED, columns_of(before)) if before else ()
     refused = {

@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 import msgspec
 import psycopg
+from pitbook_domain.round.wording import Wording
 
-from pitbook.integrity.chain import START, Chain, place_of, span_of, stored_head
+from pitbook.integrity.chain import START, Chain, place_of, span_of, stored_end
 from pitbook.integrity.queries import seal_bodies
-from pitbook.integrity.seal import Head, Seal
+from pitbook.integrity.seal import ChainEnd, Seal
 from pitbook.integrity.shadow import Shadows
 from pitbook.integrity.signing import ProofError
 from pitbook.log.book import Book
@@ -26,7 +27,6 @@ from pitbook.settings import Settings
 from pitbook_domain.round.judge import judge
 from pitbook_domain.round.reckoning import Reckoning, reckon
 from pitbook_domain.round.view import sheet_of
-from pitbook_domain.round.wording import Wording
 
 _ENDS = """
     SELECT min(seq), max(seq), (SELECT seq FROM checkpoints WHERE stream = %(stream)s)
@@ -60,7 +60,7 @@ class Outcome:
 
 
 def check_streams(
-    settings: Settings, wire: Callable[[], Sequence[Projector]], sealed: Mapping[str, Head]
+    settings: Settings, wire: Callable[[], Sequence[Projector]], sealed: Mapping[str, ChainEnd]
 ) -> Outcome:
     """`sealed` names the streams, each with its last sealed head."""
     with closing(Book(settings, wire)) as book, book.snapshot() as connection:
@@ -69,7 +69,10 @@ def check_streams(
 
 class _Pass:
     def __init__(
-        self, connection: Connection, projectors: Sequence[Projector], sealed: Mapping[str, Head]
+        self,
+        connection: Connection,
+        projectors: Sequence[Projector],
+        sealed: Mapping[str, ChainEnd],
     ) -> None:
         self._connection = connection
         self._sealed = sealed
@@ -102,7 +105,7 @@ class _Pass:
         connection, sealed = self._connection, self._sealed[stream]
         ((first, last, checkpoint),) = connection.execute(_ENDS, {"stream": stream}).fetchall()
         found = connection.execute("SELECT seq, hash FROM streams WHERE stream = %s", (stream,))
-        claimed = next((Head(seq, stored.hex()) for seq, stored in found), START)
+        claimed = next((ChainEnd(seq, stored.hex()) for seq, stored in found), START)
         end = max(last or 0, claimed.seq, sealed.seq, checkpoint or 0)
         is_deferred = stream.startswith(deferred_prefixes(self._projectors))
         projected = (checkpoint or 0) if is_deferred else end
@@ -113,9 +116,9 @@ class _Pass:
         for records in chain.read(connection, projected):
             self._replay(stream, records)
         chain.advance(connection, end)
-        if stored_head(connection, stream, sealed.seq) != sealed:
+        if stored_end(connection, stream, sealed.seq) != sealed:
             raise ProofError(_rewritten(connection, stream))
-        if chain.head != claimed:
+        if chain.end != claimed:
             raise ProofError(f"{stream}: its head in `streams` is not its last event, {end}.")
         self._outcome.events += end
         self._outcome.unsealed += end - sealed.seq
@@ -139,12 +142,14 @@ class _Pass:
                 dossier = stored.dossier
                 key = (dossier.table, dossier.round)
                 if judge(dossier) != stored.verdict:
-                    self._divergent[key] = Divergence(*key, _told(stored), _told(reckon(dossier)))
+                    self._divergent[key] = Divergence(
+                        *key, _summary(stored), _summary(reckon(dossier))
+                    )
                 elif self._divergent:
                     self._divergent.pop(key, None)
 
 
-def _told(reckoning: Reckoning) -> str:
+def _summary(reckoning: Reckoning) -> str:
     sheet = sheet_of(reckoning)
     return Wording("en", reckoning.setup.currency).summary(sheet.status, sheet.bets, sheet.findings)
 
@@ -158,7 +163,7 @@ def _rewritten(connection: Connection, stream: str) -> str:
         except ValueError:
             break
         if head := seal.heads.get(stream):
-            if stored_head(connection, stream, head.seq) != head:
+            if stored_end(connection, stream, head.seq) != head:
                 where = span_of(sound + 1, head.seq)
                 return f"{stream}: the chain was rewritten at {where}, against seal {seal.number}."
             sound = head.seq

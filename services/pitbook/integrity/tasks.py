@@ -1,9 +1,10 @@
-"""The job that seals the log each minute."""
+"""The jobs that seal the log and index its topics, each minute."""
 
 import structlog
 
 from pitbook.integrity.sealing import seal
 from pitbook.integrity.signing import ProofError
+from pitbook.integrity.topic_index import keep_indexes
 from pitbook.log.book import Book, Job
 
 
@@ -16,4 +17,4 @@ def _seal(book: Book) -> None:
         structlog.get_logger().error("seal_refused", cause=cause)
 
 
-JOBS = [Job("seal", _seal, every_seconds=60)]
+JOBS = [Job("seal", _seal, every_seconds=60), Job("index_topics", keep_indexes, every_seconds=60)]

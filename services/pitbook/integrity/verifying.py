@@ -15,7 +15,7 @@ from pitbook.integrity.chain import START
 from pitbook.integrity.journal import Journal
 from pitbook.integrity.keyring import Keyring
 from pitbook.integrity.queries import seal_bodies
-from pitbook.integrity.seal import Head, Sealed
+from pitbook.integrity.seal import ChainEnd, Sealed
 from pitbook.integrity.signing import ProofError
 from pitbook.integrity.stream_check import Outcome, check_streams
 from pitbook.log.book import Book
@@ -76,7 +76,7 @@ def verify(book: Book, on_progress: Callable[[int], None] = lambda events: None)
 
 def _check_seals(
     book: Book, connection: Connection, journal: Journal, outside_bytes: int, found: Verification
-) -> dict[str, Head]:
+) -> dict[str, ChainEnd]:
     """The last sealed head of each stream. Where the two copies differ, the outside one counts."""
     trusted = Keyring.open(book.settings.key_file).trusted
     sealed = Sealed()
@@ -109,7 +109,7 @@ def _rows_of_no_stream(
 
 
 def _check_in_passes(
-    book: Book, sizes: Mapping[str, int], sealed: Mapping[str, Head]
+    book: Book, sizes: Mapping[str, int], sealed: Mapping[str, ChainEnd]
 ) -> Iterator[Outcome]:
     total = sum(sizes.values())
     processes = 1 if total < _PARALLEL_FROM_EVENTS else min(cpu_count() or 1, _MAX_PROCESSES)

@@ -3,7 +3,7 @@
 from pitbook.integrity.commands.backups import backup, restore_backup
 from pitbook.integrity.commands.checks import resettle, verify
 from pitbook.integrity.commands.keys import inherit, key, rotate, seal
-from pitbook.integrity.commands.telling import FAILED_CHECK
+from pitbook.integrity.commands.output import FAILED_CHECK
 
 COMMANDS = [verify, resettle, seal, key, backup, restore_backup]
 

@@ -8,7 +8,7 @@ from pitbook.errors import InvalidError
 from pitbook.integrity.backup import back_up
 from pitbook.integrity.backup_check import check_backup
 from pitbook.integrity.commands.options import EXISTING_FILE, keys_option
-from pitbook.integrity.commands.telling import checking, events_in, fail
+from pitbook.integrity.commands.output import checking, events_in, fail
 from pitbook.integrity.restore import plan_restore, restore
 from pitbook.integrity.signing import ProofError, PublicKey, fingerprint
 from pitbook.log.book import Book

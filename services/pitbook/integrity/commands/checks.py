@@ -7,7 +7,7 @@ import click
 from pitbook.errors import InvalidError
 from pitbook.integrity import resettling, verifying
 from pitbook.integrity.commands.options import EXISTING_FILE, keys_option, read_keys
-from pitbook.integrity.commands.telling import FAILED_CHECK, checking, events_in, fail, say
+from pitbook.integrity.commands.output import FAILED_CHECK, checking, events_in, fail, say
 from pitbook.integrity.file_check import check_file
 from pitbook.integrity.signing import PublicKey
 from pitbook.integrity.stream_check import Divergence
@@ -31,7 +31,7 @@ def verify(
         if keys:
             raise click.UsageError("--key goes with a FILE.")
         with opened_book() as book:
-            _tell(_verified(book), as_json)
+            _print_result(_verified(book), as_json)
     elif not keys or as_json:
         raise click.UsageError("A FILE takes --key PEM, as `pitbook key` prints it, and no --json.")
     else:
@@ -44,16 +44,16 @@ def _verified(book: Book) -> verifying.Verification:
         return verifying.verify(book, step)
 
 
-def _tell(found: verifying.Verification, as_json: bool) -> None:
+def _print_result(found: verifying.Verification, as_json: bool) -> None:
     if as_json:
         divergences = [each._asdict() for each in found.divergences]
         print_json({"ok": found.is_sound, **vars(found), "divergences": divergences})
         raise click.exceptions.Exit(0 if found.is_sound else FAILED_CHECK)
     if found.problems:
-        fail([*found.problems, *map(_would_differ, found.divergences)])
+        fail([*found.problems, *map(_divergence_line, found.divergences)])
     if found.divergences:
         say(["The log is whole. To settle these rounds again: pitbook resettle --reason TEXT"])
-        fail(list(map(_would_differ, found.divergences)))
+        fail(list(map(_divergence_line, found.divergences)))
     click.echo(
         f"The book is whole. Events: {found.events:,}. Streams: {found.streams:,}. "
         f"Seals: {found.seals:,}. Blobs: {found.blobs:,}."
@@ -66,7 +66,7 @@ def _tell(found: verifying.Verification, as_json: bool) -> None:
     say(f"{note}: {number:,}." for note, number in notes.items() if number)
 
 
-def _would_differ(each: Divergence) -> str:
+def _divergence_line(each: Divergence) -> str:
     return (
         f"table:{each.table}: round {each.round} would now come out otherwise. "
         f"As settled: {each.stored} Now: {each.now}"

@@ -4,7 +4,7 @@ import click
 
 from pitbook.integrity import sealing
 from pitbook.integrity.commands.options import read_keys
-from pitbook.integrity.commands.telling import checking, fail
+from pitbook.integrity.commands.output import checking, fail
 from pitbook.integrity.keyring import Keyring, public_pem
 from pitbook.integrity.restore import inherit_keys
 from pitbook.integrity.signing import PublicKey, fingerprint

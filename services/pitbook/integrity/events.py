@@ -1,0 +1,39 @@
+"""What the trail records of keys, restores and rounds that were settled again."""
+
+from msgspec import Struct, field
+
+from pitbook.access.trail import TrailEvent
+from pitbook.integrity.signing import PublicKey
+
+
+class KeyRotated(TrailEvent, tag="key_rotated"):
+    """The handover, just as both keys signed it."""
+
+    format: str
+    at: str
+    old: PublicKey
+    new: PublicKey
+    signatures: list[str]
+
+
+class Loss(Struct):
+    """Sealed events that a backup lacks, and the hash of the last of them."""
+
+    stream: str
+    first: int = field(name="from")
+    last: int = field(name="to")
+    hash: str
+
+
+class LossAccepted(TrailEvent, tag="loss_accepted"):
+    # When the backup was made.
+    backup: str
+    lost: list[Loss]
+    seal: int
+    seal_digest: str
+
+
+class RoundsResettled(TrailEvent, tag="rounds_resettled"):
+    table: str
+    rounds: int
+    reason: str
