@@ -1,8 +1,11 @@
 """`ops/run bench [NAME]`. With no name it measures throughput."""
 
+import sys
+
 import click
 
 from bench.alerts import study
+from bench.history import history
 from bench.latency import latency
 from bench.report import report
 from bench.scale import scale
@@ -10,15 +13,13 @@ from bench.statement import statement
 from bench.throughput import throughput
 
 
-@click.group(
-    invoke_without_command=True, commands=[throughput, latency, scale, statement, report, study]
-)
-@click.pass_context
-def main(ctx: click.Context) -> None:
-    """Measure Pitbook on throwaway servers. With no command: throughput."""
-    if ctx.invoked_subcommand is None:
-        ctx.invoke(throughput)
+@click.group(commands=[throughput, latency, history, scale, statement, report, study])
+def main() -> None:
+    """Measure Pitbook on throwaway servers. With no command: throughput, with its options."""
 
 
 if __name__ == "__main__":
-    main(prog_name="ops/run bench")
+    arguments = sys.argv[1:]
+    if not arguments or (arguments[0].startswith("-") and arguments[0] != "--help"):
+        arguments.insert(0, "throughput")
+    main(arguments, prog_name="ops/run bench")

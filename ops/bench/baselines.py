@@ -12,10 +12,10 @@ from eventsourcing.domain import Aggregate, event
 from psycopg.conninfo import conninfo_to_dict
 
 from bench.client import Wire, send
+from bench.paths import BATCH
 from bench.rig import Rig, free_port, running, wait_for_port
 from pitbook.log.database import connect
 
-BATCH = 500
 _EVENT_BYTES = 209
 
 

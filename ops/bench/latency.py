@@ -75,7 +75,9 @@ def latency(tables: int, round_seconds: int, seconds: int) -> None:
     request = _show("the round_ended request", times.request)
     settling = _show("then, until settled", times.settling)
     click.echo(f"ratio of the p99s: {settling / request:.1f}")
-    click.echo("cores used: " + ", ".join(f"{part} {s / took:.2f}" for part, s in used.items()))
+    click.echo(
+        "cores used: " + ", ".join(f"{part} {s / took:.2f}" for part, s in used.items() if s)
+    )
 
 
 def _show(name: str, seconds: Sequence[float]) -> float:

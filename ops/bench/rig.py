@@ -1,5 +1,6 @@
 """Throwaway servers and books to measure, with the service's parts as real processes."""
 
+import json
 import os
 import signal
 import socket
@@ -14,13 +15,12 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
+from bench.checkouts import Checkout
+from bench.client import Client
 from pitbook import wiring
-from pitbook.access.service import add_user
 from pitbook.log.book import Book
 from pitbook.log.checkpoints import backlog
 from pitbook.log.database import connect
-from pitbook.log.migrating import migrate
-from pitbook.log.publishing import SHELL
 from pitbook.settings import Settings
 from pitbook_ops.servers import postgres, redis
 
@@ -56,7 +56,7 @@ class Rig:
     def cpu_seconds(self) -> dict[str, float]:
         """What each part has used so far. The senders are this process."""
         own = psutil.Process()
-        used = {"senders": sum(own.cpu_times()[:2])}
+        used = {"senders": sum(own.cpu_times()[:2]), "commands": sum(own.cpu_times()[2:4])}
         for child in own.children():
             words = " ".join(child.cmdline())
             name = next((name for name, word in _PARTS.items() if word in words), "other")
@@ -66,22 +66,29 @@ class Rig:
         return used
 
     @contextmanager
-    def book(self) -> Iterator["Subject"]:
+    def book(self, checkout: Checkout | None = None) -> Iterator["Subject"]:
         with self.database() as url, TemporaryDirectory(dir=self.folder) as data:
-            migrate(url)
             values = {"timezone": "UTC", "database_url": url, "redis_url": self._redis_url}
             with closing(Book(Settings(Path(data), values), wiring.projectors)) as book:
-                yield Subject(book)
+                yield Subject(book, checkout)
 
 
 class Subject:
-    """A book, and a user who may do all that is measured."""
+    """A book, and a user who may do all that is measured.
 
-    def __init__(self, book: Book) -> None:
+    A checkout's book may have another schema, so only its commands and its API touch it.
+    """
+
+    def __init__(self, book: Book, checkout: Checkout | None = None) -> None:
         self.book = book
         self.port = free_port()
-        self.token = add_user(book, SHELL, "bench", ["feed", "operator", "compliance"]).token
+        self._checkout = checkout
         self.environment = {**os.environ, **book.settings.environment()}
+        self.environment |= checkout.environment if checkout else {}
+        self._output_of("migrate")
+        roles = [f"--role={role}" for role in ("feed", "operator", "cashier", "compliance")]
+        added = self._output_of("user", "add", "bench", *roles, "--json")
+        self.token: str = json.loads(added)["token"]
 
     @contextmanager
     def api(self) -> Iterator[None]:
@@ -97,10 +104,19 @@ class Subject:
             yield
 
     def drained(self) -> None:
-        while (behind := backlog(self.book)).events:
-            if behind.failing:
-                raise RuntimeError(f"Settlement fails: {behind.failing}")
-            time.sleep(0.03)
+        with closing(Client(self.port, self.token)) as client:
+            while True:
+                if self._checkout:
+                    status = json.loads(client.call("/api/v1/status"))
+                    events, failing = status["backlog"], status["failing"]
+                else:
+                    behind = backlog(self.book)
+                    events, failing = behind.events, behind.failing
+                if failing:
+                    raise RuntimeError(f"Settlement fails: {failing}")
+                if not events:
+                    return
+                time.sleep(0.03)
 
     def warmed(self) -> None:
         """Wait for the odds too. They take a worker seconds, once for each set of rules."""
@@ -115,6 +131,9 @@ class Subject:
         launch = [sys.executable, str(Path(__file__).with_name("peak.py")), *PITBOOK, *arguments]
         peak = subprocess.check_output(launch, env=self.environment)
         return time.perf_counter() - started, int(peak)
+
+    def _output_of(self, *arguments: str) -> bytes:
+        return subprocess.check_output([*PITBOOK, *arguments], env=self.environment)
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """Events a second through each path, each against its baseline from the same pass."""
 
-import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from statistics import median
@@ -9,18 +8,19 @@ from typing import NamedTuple
 import click
 
 from bench import baselines
-from bench.client import EVENTS_A_ROUND, Wire, requests_of, send
-from bench.rig import Rig, Subject, open_rig
+from bench.against import compare
+from bench.client import EVENTS_A_ROUND, Wire
+from bench.paths import Cost, commands_cost, lone_events, recording_cost, settling_cost, whole
+from bench.rig import Rig, open_rig
 from pitbook_domain.simulation import simulate
 
 TABLES = 24
-_SINGLE_EVENTS = 6000
 _LIBRARY_EVENTS = 50_000
 
 
 class Figure(NamedTuple):
     path: str
-    rate: float
+    cost: Cost
     baseline: str
     baseline_rate: float
 
@@ -28,17 +28,24 @@ class Figure(NamedTuple):
 @click.command()
 @click.option("--events", "size", default=400_000, show_default=True, help="About this many.")
 @click.option("--passes", default=5, show_default=True)
-def throughput(size: int, passes: int) -> None:
+@click.option("--against", metavar="COMMIT", help="Beside that commit, or a checkout's folder.")
+def throughput(size: int, passes: int, against: str | None) -> None:
     """Recording, settling, rebuilding and verifying, against their baselines."""
     events = list(simulate(TABLES, max(size // TABLES // EVENTS_A_ROUND, 1), seed=1))
+    if against:
+        compare(events, passes, against)
+        return
     with open_rig() as rig:
         results = [list(_one_pass(rig, events)) for _ in range(passes)]
     click.echo(f"{len(events):,} events at {TABLES} tables; the median of {passes} passes.")
-    click.echo(f"{'':36}{'events/s':>9}  {'baseline':14}{'events/s':>9}  ratio (range)")
+    click.echo(
+        f"{'':36}{'events/s':>9}  {'CPU, µs'}  {'baseline':14}{'events/s':>9}  ratio (range)"
+    )
     for figures in zip(*results, strict=True):
-        ratios = [figure.rate / figure.baseline_rate for figure in figures]
+        ratios = [figure.cost.rate / figure.baseline_rate for figure in figures]
         click.echo(
-            f"{figures[0].path:36}{median(f.rate for f in figures):9,.0f}  "
+            f"{figures[0].path:36}{median(f.cost.rate for f in figures):9,.0f}  "
+            f"{median(f.cost.cpu_us for f in figures):7,.1f}  "
             f"{figures[0].baseline:14}{median(f.baseline_rate for f in figures):9,.0f}  "
             f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
         )
@@ -58,44 +65,18 @@ class _Baseline:
 
 
 def _one_pass(rig: Rig, events: Sequence[Wire]) -> Iterator[Figure]:
-    requests, size = requests_of(events, baselines.BATCH), len(events)
+    load, lone = whole(events), lone_events(events)
     copy = _Baseline("COPY", partial(baselines.copy_rate, rig, events))
-    yield Figure("recorded", size / _seconds_to_record(rig, requests), *copy.around())
+    yield Figure("recorded", recording_cost(rig, load), *copy.around())
     saved = events[:_LIBRARY_EVENTS]
     library = _Baseline("eventsourcing", partial(baselines.library_rate, rig, saved))
     with rig.book() as subject:
-        settled = size / _seconds_to_settle(subject, requests)
+        settled = settling_cost(rig, subject, load)
         against_library = Figure("the same", settled, *library.around())
         yield Figure("recorded, settled and in the ledger", settled, *copy.around())
         yield against_library
-        subject.command("seal")
-        rates = {command: size / subject.command(command)[0] for command in ("verify", "rebuild")}
+        costs = commands_cost(rig, subject, len(events))
     beside_commands = copy.around()
-    yield from (Figure(command, rate, *beside_commands) for command, rate in rates.items())
-    singles = requests_of(events[:_SINGLE_EVENTS], 1)
-    bare = _Baseline("bare route", partial(baselines.bare_route_rate, rig, singles))
-    rate = sum(map(len, singles)) / _seconds_to_record(rig, singles)
-    yield Figure("one event a request", rate, *bare.around())
-
-
-def _seconds_to_record(rig: Rig, requests: Sequence[Sequence[bytes]]) -> float:
-    with rig.book() as subject, subject.api():
-        _warm_up(subject)
-        return send(subject.port, subject.token, requests)
-
-
-def _seconds_to_settle(subject: Subject, requests: Sequence[Sequence[bytes]]) -> float:
-    with subject.api(), subject.workers():
-        # Long enough for the jobs that run at every start.
-        _warm_up(subject, seconds=6)
-        subject.warmed()
-        started = time.perf_counter()
-        send(subject.port, subject.token, requests)
-        subject.drained()
-        return time.perf_counter() - started
-
-
-def _warm_up(subject: Subject, seconds: float = 1) -> None:
-    """Connections are opened and Celery is imported before the clock starts."""
-    send(subject.port, subject.token, requests_of(simulate(8, 4, seed=2, prefix="warm-"), 5))
-    time.sleep(seconds)
+    yield from (Figure(command, cost, *beside_commands) for command, cost in costs.items())
+    bare = _Baseline("bare route", partial(baselines.bare_route_rate, rig, lone.requests))
+    yield Figure("one event a request", recording_cost(rig, lone), *bare.around())
