@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pitbook_domain.amending.stations import Stations
 from pitbook_domain.book_events import RoundAmended
-from pitbook_domain.cards import Card
+from pitbook_domain.cards import SUITS, Card
 from pitbook_domain.corrections import positioned
 from pitbook_domain.events import Event, RoundEvent
 from pitbook_domain.round.dossier import Dossier, Mark
@@ -18,6 +18,11 @@ class Recount(NamedTuple):
     impossible: dict[str, tuple[Mark, ...]]
     # Out of the last shoe, by card. One read without its suit is under its rank.
     dealt: Counter[Card]
+
+    def has_none_left(self, card: Card, decks: int) -> bool:
+        """Whether every further copy of the card, and of its rank, is impossible."""
+        of_rank = sum(copies for out, copies in self.dealt.items() if out[0] == card[0])
+        return of_rank >= decks * len(SUITS) and (len(card) == 1 or self.dealt[card] >= decks)
 
 
 def recount(

@@ -8,10 +8,17 @@ from flask.typing import ResponseReturnValue
 
 from pitbook.access.guard import STAFF, allow, current_user
 from pitbook.amendments import history, queries, schemas, service
+from pitbook.amendments.answers import (
+    AffectedPlayer,
+    AmendmentAnswer,
+    AmendmentPreview,
+    PreviewedAmendment,
+    ReplayAnswer,
+)
 from pitbook.amendments.export import export_players
 from pitbook.amendments.request import Request
-from pitbook.amendments.shown import Json
-from pitbook.web.paging import Page, page_schema
+from pitbook.files.writing import CSV_TYPE, XLSX_TYPE
+from pitbook.log.paging import Page
 from pitbook.web.routes import Routes, current_book
 
 routes = Routes("Amendments", "Corrections that one person proposes and another approves.")
@@ -21,9 +28,9 @@ routes = Routes("Amendments", "Corrections that one person proposes and another 
 @allow("operator", "cashier")
 @routes.query(schemas.ProposalQuery)
 @routes.body(schemas.AmendmentRequestSchema)
-@routes.answers(schemas.AmendmentPreviewSchema)
-@routes.answers(schemas.PreviewedAmendmentSchema, 201)
-def propose(dry_run: bool, lang: str, **asked: Any) -> ResponseReturnValue:
+@routes.answers(AmendmentPreview, about="A dry run.")
+@routes.answers(PreviewedAmendment, 201, about="It is proposed.")
+def propose_amendment(dry_run: bool, lang: str, **asked: Any) -> ResponseReturnValue:
     """Propose an amendment, or with `dry_run` only preview it"""
     if dry_run:
         return service.preview(current_book(), Request(**asked), lang), 200
@@ -32,8 +39,8 @@ def propose(dry_run: bool, lang: str, **asked: Any) -> ResponseReturnValue:
 
 @routes.post("/amendments/<amendment_id>/approval")
 @allow("operator")
-@routes.answers(schemas.AmendmentSchema)
-def approve(amendment_id: str) -> Json:
+@routes.answers(AmendmentAnswer)
+def approve_amendment(amendment_id: str) -> AmendmentAnswer:
     """Approve another person's amendment"""
     return service.approve(current_book(), current_user().name, amendment_id)
 
@@ -41,8 +48,8 @@ def approve(amendment_id: str) -> Json:
 @routes.post("/amendments/<amendment_id>/rejection")
 @allow("operator")
 @routes.body(schemas.RejectionSchema)
-@routes.answers(schemas.AmendmentSchema)
-def reject(amendment_id: str, reason: str | None = None) -> Json:
+@routes.answers(AmendmentAnswer)
+def reject_amendment(amendment_id: str, reason: str | None = None) -> AmendmentAnswer:
     """Reject another person's amendment"""
     return service.reject(current_book(), current_user().name, amendment_id, reason)
 
@@ -50,8 +57,8 @@ def reject(amendment_id: str, reason: str | None = None) -> Json:
 @routes.get("/amendments")
 @allow(*STAFF)
 @routes.query(schemas.AmendmentsQuery)
-@routes.answers(page_schema(schemas.AmendmentSchema))
-def search(**wanted: Any) -> Page:
+@routes.answers(Page[AmendmentAnswer])
+def find_amendments(**wanted: Any) -> Page[AmendmentAnswer]:
     """List amendments, oldest first"""
     return queries.search(current_book(), **wanted)
 
@@ -59,8 +66,8 @@ def search(**wanted: Any) -> Page:
 @routes.get("/amendments/<amendment_id>")
 @allow(*STAFF)
 @routes.query(schemas.AmendmentLanguageQuery)
-@routes.answers(schemas.PreviewedAmendmentSchema)
-def show(amendment_id: str, lang: str) -> Json:
+@routes.answers(PreviewedAmendment)
+def get_amendment(amendment_id: str, lang: str) -> PreviewedAmendment:
     """Get an amendment, with its preview"""
     return queries.show(current_book(), amendment_id, lang)
 
@@ -68,8 +75,8 @@ def show(amendment_id: str, lang: str) -> Json:
 @routes.get("/amendments/<amendment_id>/players")
 @allow(*STAFF)
 @routes.query(schemas.AffectedPlayersQuery)
-@routes.answers(page_schema(schemas.AffectedPlayerSchema))
-def players(amendment_id: str, format: str) -> ResponseReturnValue:
+@routes.answers(Page[AffectedPlayer], files=[CSV_TYPE, XLSX_TYPE])
+def list_affected_players(amendment_id: str, format: str) -> ResponseReturnValue:
     """Export what an amendment owes each player"""
     if format == "json":
         return {"items": queries.players_of(current_book(), amendment_id), "next": None}
@@ -80,7 +87,7 @@ def players(amendment_id: str, format: str) -> ResponseReturnValue:
 @routes.get("/tables/<table>/rounds/<round>/replay")
 @allow(*STAFF)
 @routes.query(schemas.ReplayQuery)
-@routes.answers(schemas.ReplaySchema)
-def replay(table: str, round: str, **window: Any) -> Json:
+@routes.answers(ReplayAnswer)
+def get_replay(table: str, round: str, **window: Any) -> ReplayAnswer:
     """Replay a round, event by event"""
     return history.replay_round(current_book(), table, round, **window)

@@ -8,14 +8,14 @@ from collections.abc import Sequence
 import structlog
 from msgspec import structs
 
-from pitbook.amendments import record
 from pitbook.amendments.effects import Effects, dated
-from pitbook.amendments.papers import file_paper, read_paper
+from pitbook.amendments.events import AmendmentApplied, AmendmentListed
 from pitbook.amendments.plans import Plan
-from pitbook.amendments.record import AMENDMENTS, Amendment, hold_amendment, read_amendment
+from pitbook.amendments.state import Amendment, hold_amendment, read_amendment
+from pitbook.amendments.storing import load, store
 from pitbook.log.appending import lock
 from pitbook.log.book import Book
-from pitbook.log.publishing import SYSTEM, publish
+from pitbook.log.publishing import SYSTEM, publish_event
 from pitbook.recording.service import append_events
 from pitbook_domain.book_events import RoundAmended
 
@@ -53,32 +53,34 @@ def apply_all(book: Book, amendment_id: str) -> None:
 def apply_next(
     book: Book, amendment: Amendment, events: Sequence[RoundAmended], limit: int
 ) -> None:
-    """The caller holds the amendment."""
-    stream, start = amendment.facts[record.PROPOSED]["target"], amendment.applied
+    """The caller holds the amendment, which is approved."""
+    if amendment.decision is None or amendment.decision.status != "approved":
+        raise ValueError(f"Amendment {amendment.id} is not approved.")
+    stream, start = amendment.proposal.target, amendment.applied
     with book.transaction() as connection:
         heads = lock(connection, [stream])
         when = dated(heads[stream].now, book.calendar)
         batch = [structs.replace(event, **when) for event in events[start : start + limit]]
-        append_events(book, amendment.senders[record.APPROVED], batch, heads)
+        append_events(book, amendment.decision.by, batch, heads)
         applied = start + len(batch)
-        progress = {"applied": applied, "rounds": len(events), "done": applied == len(events)}
-        publish(book, AMENDMENTS, SYSTEM, record.APPLIED, progress, amendment.id)
+        progress = AmendmentApplied(applied, rounds=len(events), done=applied == len(events))
+        publish_event(book, SYSTEM, progress, amendment.id)
 
 
 def _listed(book: Book, amendment_id: str) -> list[RoundAmended]:
     """Its events, fixed once. A correction of rules also reaches rounds dealt since its preview."""
     with book.connection() as connection:
         amendment = read_amendment(connection, amendment_id)
-    if record.LISTED not in amendment.facts:
+    digest = amendment.listed
+    if digest is None:
         with book.snapshot() as connection:
-            plan = read_paper(connection, amendment.facts[record.PROPOSED]["plan"], Plan)
-            seq = amendment.facts[record.APPROVED]["seq"]
+            plan = load(connection, amendment.proposal.plan, Plan)
             ((now,),) = connection.execute("SELECT now()").fetchall()
-            events = Effects(connection, plan, seq, now, book.calendar).on_rounds()
+            events = Effects(connection, plan, amendment.seq, now, book.calendar).on_rounds()
         with book.transaction() as connection:
-            if record.LISTED not in hold_amendment(connection, amendment_id).facts:
-                listing = {"events": file_paper(connection, events), "rounds": len(events)}
-                publish(book, AMENDMENTS, SYSTEM, record.LISTED, listing, amendment_id)
+            digest = hold_amendment(connection, amendment_id).listed
+            if digest is None:
+                digest = store(connection, events)
+                publish_event(book, SYSTEM, AmendmentListed(digest, len(events)), amendment_id)
     with book.connection() as connection:
-        digest = read_amendment(connection, amendment_id).facts[record.LISTED]["events"]
-        return read_paper(connection, digest, list[RoundAmended])
+        return load(connection, digest, list[RoundAmended])

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from datetime import timedelta
 from functools import cache
 
+from pitbook.amendments.outside import AMENDED
 from pitbook.ledger.play import play_at
 from pitbook.log.database import Connection
 from pitbook.rounds.dossiers import read_outside_events
 from pitbook_domain.book_events import TableAmended
 from pitbook_domain.corrections import corrected
 from pitbook_domain.counts.sheet import Count
-from pitbook_domain.counts.tally import count_table
+from pitbook_domain.counts.tally import COUNTED_TYPES, count_table
 from pitbook_domain.counts.timeline import Play, Point
 from pitbook_domain.gaming_day import Calendar
 from pitbook_domain.streams import table_stream
@@ -28,7 +29,7 @@ def changed_counts(
 ) -> tuple[list[Count], list[Count]]:
     """`chips_moved` is what the amendment adds to each round's stakes less table payouts."""
     stream = table_stream(table)
-    events = read_outside_events(connection, stream)
+    events = read_outside_events(connection, stream, (*COUNTED_TYPES, AMENDED))
     was, will_be = corrected(events), corrected([*events, outside] if outside else events)
 
     def changed(play: Play) -> tuple[list[Count], list[Count]]:

@@ -5,12 +5,13 @@ from typing import Any, cast
 
 from msgspec import structs
 
-from pitbook.amendments.outside import station_events
+from pitbook.amendments.outside import AMENDED, station_events
 from pitbook.amendments.plans import Plan
 from pitbook.amendments.selection import each_dossier, shortlist
 from pitbook.amendments.shoes import Recounted, recount_shoes
 from pitbook.log.database import Connection
 from pitbook.log.reading import END, read_ids, read_topics
+from pitbook.rounds.dossiers import read_outside_events
 from pitbook_domain.amending.stations import Reach, Stations
 from pitbook_domain.book_events import (
     Correction,
@@ -20,12 +21,15 @@ from pitbook_domain.book_events import (
     Strike,
     TableAmended,
 )
-from pitbook_domain.events import FORMAT_VERSION
+from pitbook_domain.catalogue import Affects, types_of
+from pitbook_domain.corrections import corrected
+from pitbook_domain.events import FORMAT_VERSION, Event
 from pitbook_domain.gaming_day import Calendar
 from pitbook_domain.round.dossier import Setup
+from pitbook_domain.station import STATION_TYPES
 from pitbook_domain.streams import name_of
 
-_SHOE_TYPES = ("card_burned", "shoe_shuffled")
+_SHOE_TYPES = types_of(Event, Affects.SHOE)
 _REACHED = """
     (last_seq > %(after_seq)s AND seq <= %(through_seq)s)
     OR (at >= %(since)s AND at <= coalesce(%(until)s::timestamptz, 'infinity'))
@@ -42,6 +46,7 @@ class Effects:
         self._table = name_of(plan.stream)
         self._common: dict[str, Any] = {"amendment": plan.amendment, **dated(now, calendar)}
         self._recounted = Recounted()
+        self._reach: Reach | None = None
         self.outside: TableAmended | None = None
         if plan.rounds:
             self._recount_round()
@@ -51,7 +56,7 @@ class Effects:
     def on_rounds(self) -> list[RoundAmended]:
         """One event for each round that changes, the plan's own first."""
         plan, recounted = self._plan, self._recounted
-        setups = self._setups() if self.outside and plan.table else {}
+        setups = self._setups()
         own = set(plan.rounds)
         rounds = dict.fromkeys([*plan.rounds, *setups, *recounted.impossible])
         return [
@@ -86,7 +91,7 @@ class Effects:
             cage=None if plan.table else self._table,
             **self._common,
         )
-        if plan.table is None:
+        if plan.table is None or not self._types_changed() & {*STATION_TYPES, *_SHOE_TYPES}:
             return
         amendment = structs.replace(self.outside, seq=self._seq)
         events = station_events(self._connection, self._table, self._seq - 1)
@@ -96,6 +101,18 @@ class Effects:
             first, last = min(touched), max(touched)
             self._recounted = recount_shoes(self._connection, self._table, amendment, first, last)
             self.outside.dealt = self._recounted.dealt
+
+    def _types_changed(self) -> set[str]:
+        """The types of the events that the plan changes. One that it strikes may be an insert."""
+        plan = self._plan
+        types = {c.inserted.type for c in plan.changes if isinstance(c, Insert)}
+        named = {c.event for c in plan.changes if isinstance(c, Replace | Strike)}
+        records = read_ids(self._connection, plan.stream, named)
+        types.update(record.type for record in records)
+        if len(records) < len(named):
+            earlier = read_outside_events(self._connection, plan.stream, [AMENDED])
+            types.update(event.type for event in corrected(earlier) if event.id in named)
+        return types
 
     def _shoe_positions(self) -> list[int]:
         """Where the plan changes a burned card, a shuffle or the number of decks."""
@@ -113,7 +130,7 @@ class Effects:
 
     def _setups(self) -> dict[str, Setup]:
         """The corrected setup of each earlier round that was played under another."""
-        reach: Reach | None = self._reach
+        reach = self._reach
         if reach is None:
             return {}
         values = reach._asdict() | {"through_seq": reach.through_seq or END}

@@ -2,18 +2,19 @@
 
 from datetime import datetime
 from io import BytesIO
+from operator import itemgetter
 from typing import NamedTuple
 
 from pitbook.amendments import queries
-from pitbook.amendments.shown import AMOUNTS
 from pitbook.files.writing import CSV_TYPE, XLSX_TYPE, Column, Sheet, write_csv, write_xlsx
 from pitbook.log.book import Book
 
 FORMATS = ("csv", "xlsx")
+_AMOUNTS = ("staked", "owed_before", "owed_after", "difference", "paid", "due")
 _COLUMNS = [
     Column("player"),
     Column("currency"),
-    *(Column(name, "number") for name in ("rounds", *AMOUNTS)),
+    *(Column(name, "number") for name in ("rounds", *_AMOUNTS)),
 ]
 
 
@@ -26,7 +27,7 @@ class Export(NamedTuple):
 def export_players(book: Book, amendment_id: str, format: str) -> Export:
     amendment = queries.get(book, amendment_id)
     players = queries.players_of(book, amendment_id)
-    rows = ([player[column.title] for column in _COLUMNS] for player in players)
+    rows = map(itemgetter(*(column.title for column in _COLUMNS)), players)
     out = BytesIO()
     if format == "csv":
         write_csv(out, _COLUMNS, rows)

@@ -2,10 +2,12 @@
 
 from datetime import datetime
 
-from pitbook.amendments.shown import Json
+from pitbook.amendments.answers import ReplayAnswer, StepAnswer
 from pitbook.log.book import Book
 from pitbook.log.reading import read_topics
+from pitbook.log.records import Record
 from pitbook.rounds.dossiers import require_dossier
+from pitbook.views.answers import ReplayStep
 from pitbook.views.replay import replay
 from pitbook_domain.round.reckoning import Reckoning, reckon
 from pitbook_domain.round.view import write_time
@@ -27,16 +29,17 @@ def replay_round(
     start: int = 0,
     limit: int = MAX_STEPS,
     as_of: datetime | None = None,
-) -> Json:
+) -> ReplayAnswer:
     with book.snapshot() as connection:
         reckoning = round_as_of(book, table, round, as_of)
         records = {r.seq: r for r in read_topics(connection, table_stream(table), [round])}
     steps, total = replay(reckoning, lang, start, limit)
-    for step in steps:
-        record = records[step["seq"]]
-        step |= {"sender": record.sender, "recorded_at": write_time(record.recorded_at)}
     return {
-        "steps": steps,
+        "steps": [_with_sender(step, records[step["seq"]]) for step in steps],
         "total": total,
         "next": start + limit if start + limit < total else None,
     }
+
+
+def _with_sender(step: ReplayStep, record: Record) -> StepAnswer:
+    return {**step, "sender": record.sender, "recorded_at": write_time(record.recorded_at)}

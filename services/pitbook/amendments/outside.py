@@ -1,28 +1,38 @@
-"""A table's or a cage's events outside rounds, as amendments have corrected them."""
-
-from collections.abc import Sequence
+"""Reading the events outside rounds that say how a table stood."""
 
 from pitbook.log.database import Connection
-from pitbook.log.reading import END
-from pitbook.rounds.dossiers import read_outside_events
-from pitbook_domain.corrections import corrected
+from pitbook.log.reading import END, read_last_of_types
+from pitbook.rounds.dossiers import events_of, read_outside_events
+from pitbook_domain.book_events import RoundAmended, TableAmended
+from pitbook_domain.catalogue import type_of
+from pitbook_domain.corrections import named_by
 from pitbook_domain.events import Event
 from pitbook_domain.station import STATION_TYPES
 from pitbook_domain.streams import table_stream
 
-AMENDED = "table_amended"
-
-
-def outside_events(
-    connection: Connection, stream: str, types: Sequence[str] | None = None
-) -> list[Event]:
-    if types is None:
-        return corrected(read_outside_events(connection, stream))
-    events = corrected(read_outside_events(connection, stream, (*types, AMENDED)))
-    return [event for event in events if event.type in types]
+AMENDED = type_of(TableAmended)
 
 
 def station_events(connection: Connection, table: str, through: int = END) -> list[Event]:
     """What `Stations` is made from: not yet corrected, and with the amendments among them."""
     types = (*STATION_TYPES, AMENDED)
     return read_outside_events(connection, table_stream(table), types, through=through)
+
+
+def station_events_since(
+    connection: Connection, table: str, since: int, planned: RoundAmended | TableAmended
+) -> list[Event]:
+    """Only those that bear on the table from a position on, with or without a planned amendment."""
+    stream, through = table_stream(table), planned.seq - 1
+    events = read_outside_events(connection, stream, [AMENDED], through=through)
+    amendments = [event for event in (*events, planned) if isinstance(event, TableAmended)]
+    named = named_by(change for amendment in amendments for change in amendment.changes)
+    events += read_outside_events(connection, stream, STATION_TYPES, since - 1, through)
+    earlier = events_of(read_last_of_types(connection, stream, STATION_TYPES, since))
+    while earlier:
+        event = earlier.pop()
+        events.append(event)
+        # It may be struck, and then the one before it stands.
+        if event.id in named:
+            earlier += events_of(read_last_of_types(connection, stream, [event.type], event.seq))
+    return sorted(events, key=lambda event: event.seq)

@@ -22,7 +22,7 @@ from pitbook_domain.amending.drafting import Draft
 from pitbook_domain.amending.stations import Stations
 from pitbook_domain.book_events import Enter, Refund, RoundAmended, RoundChange, Void
 from pitbook_domain.corrections import positioned
-from pitbook_domain.errors import Fault, quoted
+from pitbook_domain.errors import Fault, Message, joined, quoted, term
 from pitbook_domain.events import Event, RoundEvent
 from pitbook_domain.round.amended import as_amended, first_event
 from pitbook_domain.round.dossier import Setup
@@ -56,8 +56,10 @@ def plan_of(book: Book, connection: Connection, request: Request) -> Plan:
     stream = request.stream
     head = connection.execute("SELECT seq FROM streams WHERE stream = %s", (stream,)).fetchone()
     if not head or not head[0]:
-        kind = "table" if request.table else "cage"
-        raise NotFoundError(f"The book has no {kind} {quoted(name_of(stream))}.", kind)
+        name = quoted(name_of(stream))
+        if request.table:
+            raise NotFoundError(Message("The book has no table {table}.", table=name), "table")
+        raise NotFoundError(Message("The book has no cage {cage}.", cage=name), "cage")
     unit = read_unit(connection, stream) if request.table else None
     currency = unit.code if unit else None
     plan = Plan(f"A-{secrets.token_hex(5)}", stream, currency, head[0], [], [])
@@ -86,12 +88,15 @@ def _plan_round(
         raise no_such_round(table, round)
     if dossier is not None:
         if enters:
-            raise ConflictError(f"The book already has round {quoted(round)}.", "round")
+            cause = Message("The book already has round {round}.", round=quoted(round))
+            raise ConflictError(cause, "round")
         record = as_amended(dossier)
         if is_open(record) and not all(isinstance(c, asked.AskedVoid) for c in changes):
-            raise ConflictError(
-                f"Round {quoted(round)} is still being played, so it can only be voided.", "round"
+            cause = Message(
+                "Round {round} is still being played, so it can only be voided.",
+                round=quoted(round),
             )
+            raise ConflictError(cause, "round")
         draft.events = list(record.events)
         draft.taken = {event.id for event in story_of(dossier.events)[0]}
         named = events_of(read_ids(connection, plan.stream, _ids_named(changes) - draft.taken))
@@ -104,7 +109,8 @@ def _plan_round(
 
 def _plan_span(connection: Connection, plan: Plan, request: Request, changes: list[Asked]) -> None:
     if len(changes) > 1 or not isinstance(changes[0], asked.AskedVoid | asked.AskedRefund):
-        raise ChangeError(len(changes), "A span of rounds takes one void, or one refund.", "op")
+        cause = Message("A span of rounds takes one void, or one refund.")
+        raise ChangeError(len(changes), cause, "op")
     voids = isinstance(changes[0], asked.AskedVoid)
     plan.changes = [Void() if voids else Refund()]
     table, start, end, shoe = name_of(plan.stream), request.start, request.end, request.shoe
@@ -118,8 +124,8 @@ def _plan_span(connection: Connection, plan: Plan, request: Request, changes: li
         else:
             plan.left_open += 1
     if not plan.rounds:
-        field = "shoe" if shoe else "from"
-        raise InvalidError(f"Table {quoted(table)} has no finished round in this span.", field)
+        cause = Message("Table {table} has no finished round in this span.", table=quoted(table))
+        raise InvalidError(cause, "shoe" if shoe else "from")
 
 
 def _plan_outside_rounds(
@@ -151,6 +157,8 @@ def _ids_named(changes: list[Asked]) -> set[str]:
 
 
 def _refuse(error: ChangeError) -> NoReturn:
-    place = ", ".join(filter(None, (f"Change {error.row}" if error.row else None, error.field)))
-    fault = Fault(error.row, error.field, error.message)
-    raise InvalidError(f"{place}: {error.message}", faults=[fault]) from None
+    place = [Message("Change {number}", number=error.row)] if error.row else []
+    if error.field:
+        place.append(joined(map(term, error.field.split(".")), "."))
+    detail = Message("{place}: {cause}", place=joined(place), cause=error.message)
+    raise InvalidError(detail, faults=[Fault(error.row, error.field, error.message)]) from None

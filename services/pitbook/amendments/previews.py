@@ -18,7 +18,7 @@ from pitbook_domain.amending.impact import Impact
 from pitbook_domain.book_events import Adjust, Insert, Replace, RoundAmended, Strike
 from pitbook_domain.counts.sheet import Count
 from pitbook_domain.counts.timeline import Point, day_of
-from pitbook_domain.errors import Fault, quoted
+from pitbook_domain.errors import Fault, Message, quoted
 from pitbook_domain.round.dossier import Dossier, Setup
 from pitbook_domain.round.reckoning import Reckoning, reckon
 from pitbook_domain.round.view import Sheet, sheet_of
@@ -28,7 +28,7 @@ from pitbook_domain.streams import name_of
 _READ_ONE_BY_ONE = 20
 
 
-class Shown(Struct, array_like=True):
+class PreviewedRound(Struct, array_like=True):
     round: str
     day: str
     at: datetime
@@ -37,7 +37,7 @@ class Shown(Struct, array_like=True):
 
 
 class Side(Struct):
-    rounds: list[Shown] = field(default_factory=list)
+    rounds: list[PreviewedRound] = field(default_factory=list)
     counts: list[Count] = field(default_factory=list)
 
 
@@ -65,8 +65,8 @@ def preview_of(
         preview.impact.add(before, after)
         preview.days.add(date.fromisoformat(after.day))
         if len(preview.after.rounds) < rounds_shown:
-            preview.before.rounds += [_shown(before)] if before else []
-            preview.after.rounds.append(_shown(after))
+            preview.before.rounds += [_previewed(before)] if before else []
+            preview.after.rounds.append(_previewed(after))
         if chips := _play(after) - (_play(before) if before else 0):
             chips_moved.append((Point(after.at, after.dossier.events[0].seq), chips))
     outside = effects.outside and structs.replace(effects.outside, seq=seq)
@@ -103,13 +103,19 @@ def _check_adjustments(plan: Plan, after: Reckoning) -> None:
         if not isinstance(change, Adjust):
             continue
         if not after.verdict.is_decided:
-            cause = "The round is held, so nothing is owed yet. Correct or void it first."
+            cause = Message("The round is held, so nothing is owed yet. Correct or void it first.")
             raise ConflictError(cause, faults=[Fault(row, "op", cause)])
         bet = after.bet(change.box, change.player)
         if bet is None or not (bet.staked or bet.paid):
-            whose = f" of {quoted(change.player)}" if change.player else ""
-            cause = f"Box {change.box} has no bet{whose} in this round."
-            raise InvalidError(cause, faults=[Fault(row, "player" if whose else "box", cause)])
+            name, cause = "box", Message("Box {box} has no bet in this round.", box=change.box)
+            if change.player:
+                name = "player"
+                cause = Message(
+                    "Box {box} has no bet of {player} in this round.",
+                    box=change.box,
+                    player=quoted(change.player),
+                )
+            raise InvalidError(cause, faults=[Fault(row, name, cause)])
 
 
 def _days_named(connection: Connection, plan: Plan) -> set[date]:
@@ -120,9 +126,9 @@ def _days_named(connection: Connection, plan: Plan) -> set[date]:
     return set(map(day_of, events))
 
 
-def _shown(reckoning: Reckoning) -> Shown:
+def _previewed(reckoning: Reckoning) -> PreviewedRound:
     round = reckoning.dossier.round
-    return Shown(round, reckoning.day, reckoning.at, reckoning.setup, sheet_of(reckoning))
+    return PreviewedRound(round, reckoning.day, reckoning.at, reckoning.setup, sheet_of(reckoning))
 
 
 def _play(reckoning: Reckoning) -> int:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from pitbook.amendments import record
+from pitbook.amendments import events
+from pitbook.amendments.events import AMENDMENTS, AmendmentEvent
 from pitbook.log.database import Connection, copy_rows
 from pitbook.log.projector import Batch, Projector
-from pitbook.log.publishing import fields_of
+from pitbook.log.publishing import events_among
 from pitbook.rounds.progress import Follower, Progress
 from pitbook_domain.book_events import RoundAmended
 from pitbook_domain.round.amended import amendments_of, before
@@ -13,20 +14,22 @@ from pitbook_domain.round.judge import judge
 from pitbook_domain.round.reckoning import Reckoning
 
 _DECIDED = "decided_by = %(sender)s, decided_at = %(recorded_at)s WHERE id = %(topic)s"
-_STATEMENTS = {
-    record.PROPOSED: """
+_STATEMENTS: dict[type[AmendmentEvent], str] = {
+    events.AmendmentProposed: """
         INSERT INTO amendments (stream, seq, id, status, target, round, is_span, dispute, days,
                                 proposal, proposed_by, proposed_at, rounds)
         VALUES (%(stream)s, %(seq)s, %(topic)s, 'proposed', %(target)s, %(round)s,
                 coalesce(%(from)s::text, %(shoe)s::text) IS NOT NULL, %(dispute)s, %(days)s::date[],
                 %(body)s, %(sender)s, %(recorded_at)s, %(rounds)s)
     """,
-    record.APPROVED: f"UPDATE amendments SET status = 'approved', is_applying = true, {_DECIDED}",
-    record.REJECTED: f"""
+    events.AmendmentApproved: f"""
+        UPDATE amendments SET status = 'approved', is_applying = true, {_DECIDED}
+    """,
+    events.AmendmentRejected: f"""
         UPDATE amendments SET status = 'rejected', rejection = %(reason)s, {_DECIDED}
     """,
-    record.LISTED: "UPDATE amendments SET rounds = %(rounds)s WHERE id = %(topic)s",
-    record.APPLIED: """
+    events.AmendmentListed: "UPDATE amendments SET rounds = %(rounds)s WHERE id = %(topic)s",
+    events.AmendmentApplied: """
         UPDATE amendments SET rounds = %(rounds)s, applied = %(applied)s, is_applying = NOT %(done)s
         WHERE id = %(topic)s
     """,
@@ -39,8 +42,8 @@ _COLUMNS = (
 
 def _project(connection: Connection, batches: Sequence[Batch]) -> None:
     for batch in batches:
-        for event in batch.records:
-            connection.execute(_STATEMENTS[event.type], fields_of(event) | event._asdict())
+        for record, event in events_among(batch.records, AmendmentEvent):
+            connection.execute(_STATEMENTS[type(event)], event.details | record._asdict())
 
 
 def _pending(connection: Connection) -> int:
@@ -79,5 +82,5 @@ def _before(reckoning: Reckoning, seq: int) -> tuple[str | None, int | None]:
     return verdict.status, owed if verdict.is_decided else None
 
 
-PROJECTORS = [Projector((record.AMENDMENTS,), ("amendments",), _project, pending=_pending)]
+PROJECTORS = [Projector((AMENDMENTS,), ("amendments",), _project, pending=_pending)]
 FOLLOWERS = [Follower(("amended_rounds",), _follow)]

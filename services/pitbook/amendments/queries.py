@@ -2,25 +2,36 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import NamedTuple, get_args
 
-import msgspec
-
-from pitbook.amendments.papers import read_paper
+from pitbook.amendments.answers import (
+    AffectedPlayer,
+    AmendedRound,
+    AmendmentAnswer,
+    AmendmentOfDay,
+    AmendmentStatus,
+    PreviewedAmendment,
+)
+from pitbook.amendments.describing import describe_players, describe_preview
+from pitbook.amendments.events import AmendmentProposed
 from pitbook.amendments.previews import Preview
-from pitbook.amendments.record import no_such_amendment
-from pitbook.amendments.shown import Json, show_players, show_preview
+from pitbook.amendments.state import no_such_amendment
+from pitbook.amendments.storing import load
 from pitbook.log import blobs
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
+from pitbook.log.paging import Page, Pager
+from pitbook.log.rows import columns, read_row, read_rows
 from pitbook.views.counts import show_count
-from pitbook.web.paging import Page, page_of, read_cursor
-from pitbook_domain.money import write_amount
+from pitbook_domain.catalogue import decode
+from pitbook_domain.money import Unit
 from pitbook_domain.round.view import write_time
 from pitbook_domain.streams import CAGE, TABLE, cage_stream, name_of, table_stream
 
-STATUSES = ("proposed", "approved", "rejected")
+STATUSES = get_args(AmendmentStatus)
 
 _CONDITIONS = {
     "status": "status = %(status)s",
@@ -35,18 +46,16 @@ _OF_DAY = """
     OR id = ANY(ARRAY(SELECT DISTINCT amendment FROM amended_rounds WHERE day = %(day)s)))
     ORDER BY decided_at, seq
 """
-_TOUCHED = """
-    SELECT amendment, round, status_before, status_after, owed_before, owed_after
-    FROM amended_rounds WHERE day = %s ORDER BY seq
-"""
-_AS_PROPOSED = ("round", "from", "to", "shoe", "dispute", "changes", "currency", "difference")
+_BY_AGE = Pager({"seq": int})
 
 
-class _Row(NamedTuple):
-    proposal: Json
+@dataclass
+class _Row:
+    # The stored body of its proposal.
+    proposal: bytes
     seq: int
     id: str
-    status: str
+    status: AmendmentStatus
     target: str
     proposed_by: str
     proposed_at: datetime
@@ -57,28 +66,48 @@ class _Row(NamedTuple):
     applied: int
     is_applying: bool
 
+    @cached_property
+    def proposed(self) -> AmendmentProposed:
+        return decode(self.proposal, AmendmentProposed)
 
-def get(book: Book, amendment_id: str) -> Json:
+
+class _RoundRow(NamedTuple):
+    amendment: str
+    round: str
+    status_before: str | None
+    status_after: str
+    owed_before: int | None
+    owed_after: int | None
+
+
+_SELECT = f"SELECT {columns(_Row)} FROM amendments"
+_ROUNDS_OF_DAY = f"SELECT {columns(_RoundRow)} FROM amended_rounds WHERE day = %s ORDER BY seq"
+
+
+def get(book: Book, amendment_id: str) -> AmendmentAnswer:
     with book.connection() as connection:
         return _describe_all(connection, [_require(connection, amendment_id)])[0]
 
 
-def show(book: Book, amendment_id: str, lang: str = "en") -> Json:
+def show(book: Book, amendment_id: str, lang: str = "en") -> PreviewedAmendment:
     """The amendment, with its first rounds and its counts as they were previewed."""
     with book.connection() as connection:
         row = _require(connection, amendment_id)
-        currency, left_open = row.proposal["currency"], row.proposal["left_open"]
-        preview = show_preview(_preview(connection, row), row.target, currency, left_open, lang)
-        return _describe_all(connection, [row])[0] | preview
+        proposed, preview = row.proposed, _preview(connection, row)
+        return {
+            **_describe_all(connection, [row])[0],
+            **describe_preview(preview, row.target, proposed.unit, proposed.left_open, lang),
+        }
 
 
-def players_of(book: Book, amendment_id: str) -> list[Json]:
+def players_of(book: Book, amendment_id: str) -> list[AffectedPlayer]:
     """Every player whom it affects, with their sums as they were previewed."""
     with book.connection() as connection:
         row = _require(connection, amendment_id)
-        currency = row.proposal["currency"]
-        players = show_players(_preview(connection, row).impact, currency)
-    return [player | {"currency": currency} for player in players]
+        if (unit := row.proposed.unit) is None:
+            return []
+        players = describe_players(_preview(connection, row).impact, unit)
+    return [{**player, "currency": unit.code} for player in players]
 
 
 def search(
@@ -93,38 +122,37 @@ def search(
     limit: int = 100,
     cursor: str | None = None,
     newest_first: bool = False,
-) -> Page:
+) -> Page[AmendmentAnswer]:
     """With `table`, `round` also finds the wider amendments that reached that round."""
     target = table_stream(table) if table else cage and cage_stream(cage)
-    values: Json = {"status": status, "target": target, "round": round, "dispute": dispute}
+    values = {"status": status, "target": target, "round": round, "dispute": dispute}
     conditions = [_CONDITIONS[name] for name, value in values.items() if value is not None]
     if spans_only:
         conditions.append("is_span")
-    if cursor is not None:
-        (values["seq"],) = read_cursor(cursor, tuple[int])
-        conditions.append("seq < %(seq)s" if newest_first else "seq > %(seq)s")
-    order = f"ORDER BY seq {'DESC' if newest_first else ''} LIMIT {limit + 1:d}"
+    query = f"{_SELECT} WHERE {' AND '.join(conditions) or 'true'}"
     with book.connection() as connection:
-        rows = _read(connection, f"{' AND '.join(conditions) or 'true'} {order}", values)
-        found = list(zip(rows, _describe_all(connection, rows), strict=True))
-    return page_of(found, limit, key=lambda pair: (pair[0].seq,), show=lambda pair: pair[1])
+        page = _BY_AGE.read(connection, _Row, query, values, limit, cursor, descending=newest_first)
+        return {"items": _describe_all(connection, page["items"]), "next": page["next"]}
 
 
-def approved_for_day(connection: Connection, day: date, *, reason: bool = True) -> list[Json]:
+def approved_for_day(
+    connection: Connection, day: date, *, reason: bool = True
+) -> list[AmendmentOfDay]:
     """The approved amendments that touch a gaming day, each with what it did to that day."""
-    rows = _read(connection, _OF_DAY, {"day": day})
+    rows = read_rows(connection, _Row, f"{_SELECT} WHERE {_OF_DAY}", {"day": day})
     touched = defaultdict(list)
-    for amendment_id, *change in connection.execute(_TOUCHED, (day,)):
-        touched[amendment_id].append(change)
-    amendments = _describe_all(connection, rows, with_texts=reason)
-    for row, amendment in zip(rows, amendments, strict=True):
-        currency, preview = row.proposal["currency"], _preview(connection, row)
-        amendment["touched"] = [_describe_touch(change, currency) for change in touched[row.id]]
-        amendment["counts"] = {
-            name: [show_count(count) for count in side.counts if count.day == day]
-            for name, side in (("before", preview.before), ("after", preview.after))
-        }
-    return amendments
+    for round in read_rows(connection, _RoundRow, _ROUNDS_OF_DAY, (day,)):
+        touched[round.amendment].append(round)
+    found: list[AmendmentOfDay] = []
+    for row, answer in zip(rows, _describe_all(connection, rows, with_texts=reason), strict=True):
+        unit, preview = row.proposed.unit, _preview(connection, row)
+        before, after = (
+            [show_count(count) for count in side.counts if count.day == day]
+            for side in (preview.before, preview.after)
+        )
+        rounds = [_describe_round(round, unit) for round in touched[row.id]] if unit else []
+        found.append({**answer, "touched": rounds, "counts": {"before": before, "after": after}})
+    return found
 
 
 def reason_digests(connection: Connection, amendment_id: str) -> list[str]:
@@ -132,29 +160,23 @@ def reason_digests(connection: Connection, amendment_id: str) -> list[str]:
 
 
 def _require(connection: Connection, amendment_id: str) -> _Row:
-    rows = _read(connection, "id = %(id)s", {"id": amendment_id})
-    if not rows:
+    row = read_row(connection, _Row, f"{_SELECT} WHERE id = %s", (amendment_id,))
+    if row is None:
         raise no_such_amendment(amendment_id)
-    return rows[0]
-
-
-def _read(connection: Connection, where: str, values: Json) -> list[_Row]:
-    query = f"SELECT {', '.join(_Row._fields)} FROM amendments WHERE {where}"
-    found = connection.execute(query, values, prepare=False)
-    return [_Row(msgspec.json.decode(proposal), *rest) for proposal, *rest in found]
+    return row
 
 
 def _preview(connection: Connection, row: _Row) -> Preview:
-    return read_paper(connection, row.proposal["preview"], Preview)
+    return load(connection, row.proposed.preview, Preview)
 
 
 def _digests(rows: Sequence[_Row]) -> list[str]:
-    return [digest for row in rows for digest in (row.proposal["reason"], row.rejection) if digest]
+    return [digest for row in rows for digest in (row.proposed.reason, row.rejection) if digest]
 
 
 def _describe_all(
     connection: Connection, rows: Sequence[_Row], *, with_texts: bool = True
-) -> list[Json]:
+) -> list[AmendmentAnswer]:
     texts = blobs.read_texts(connection, _digests(rows)) if with_texts else {}
     return [
         {
@@ -162,12 +184,19 @@ def _describe_all(
             "status": row.status,
             "table": name_of(row.target) if row.target.startswith(TABLE) else None,
             "cage": name_of(row.target) if row.target.startswith(CAGE) else None,
-            **{name: row.proposal[name] for name in _AS_PROPOSED},
-            "reason": texts.get(row.proposal["reason"]),
+            "round": row.proposed.round,
+            "from": row.proposed.start,
+            "to": row.proposed.end,
+            "shoe": row.proposed.shoe,
+            "dispute": row.proposed.dispute,
+            "changes": row.proposed.changes,
+            "currency": row.proposed.currency,
+            "difference": row.proposed.difference,
+            "reason": texts.get(row.proposed.reason),
             "proposed_by": row.proposed_by,
             "proposed_at": write_time(row.proposed_at),
             "decided_by": row.decided_by,
-            "decided_at": row.decided_at and write_time(row.decided_at),
+            "decided_at": write_time(row.decided_at) if row.decided_at else None,
             "rejection": texts.get(row.rejection or ""),
             "rounds": row.rounds,
             "applied": row.applied,
@@ -177,8 +206,11 @@ def _describe_all(
     ]
 
 
-def _describe_touch(change: list[Any], currency: str) -> Json:
-    round, status_before, status_after, *owed = change
-    before, after = (None if amount is None else write_amount(amount, currency) for amount in owed)
-    statuses = {"status_before": status_before, "status_after": status_after}
-    return {"round": round, **statuses, "owed_before": before, "owed_after": after}
+def _describe_round(row: _RoundRow, unit: Unit) -> AmendedRound:
+    return {
+        "round": row.round,
+        "status_before": row.status_before,
+        "status_after": row.status_after,
+        "owed_before": None if row.owed_before is None else unit.write(row.owed_before),
+        "owed_after": None if row.owed_after is None else unit.write(row.owed_after),
+    }

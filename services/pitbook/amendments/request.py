@@ -6,6 +6,7 @@ from typing import Any
 
 from pitbook.errors import InvalidError
 from pitbook_domain.admission.shape import check_text
+from pitbook_domain.errors import Message
 from pitbook_domain.streams import cage_stream, table_stream
 
 MAX_REASON = 2000
@@ -36,20 +37,23 @@ class Request:
         for name in ("table", "cage", "round", "dispute", "shoe"):
             check_text(getattr(self, name), name)
         if bool(self.table) == bool(self.cage):
-            raise InvalidError("Give either a table or a cage.", "table")
+            raise InvalidError(Message("Give either a table or a cage."), "table")
         if self.cage and (self.round or self.is_span):
-            raise InvalidError("A cage has no rounds.", "cage")
+            raise InvalidError(Message("A cage has no rounds."), "cage")
         if self.round and self.is_span:
-            raise InvalidError("Give either a round, or a span of rounds.", "round")
+            raise InvalidError(Message("Give either a round, or a span of rounds."), "round")
         if not self.shoe and bool(self.start) != bool(self.end):
-            raise InvalidError("A span needs both `from` and `to`.", "to" if self.start else "from")
+            raise InvalidError(
+                Message("A span needs both `from` and `to`."), "to" if self.start else "from"
+            )
         if self.start and self.end and self.start >= self.end:
-            raise InvalidError("It must be later than `from`.", "to")
+            raise InvalidError(Message("It must be later than `from`."), "to")
 
 
 def checked_reason(reason: str | None) -> str:
     reason = (reason or "").strip()
     check_text(reason, "reason")
     if not 1 <= len(reason) <= MAX_REASON:
-        raise InvalidError(f"Say why, in up to {MAX_REASON:,} characters.", "reason")
+        cause = Message("Say why, in up to {limit:,} characters.", limit=MAX_REASON)
+        raise InvalidError(cause, "reason")
     return reason

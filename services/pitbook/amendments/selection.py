@@ -6,6 +6,7 @@ from typing import Any
 from pitbook.errors import InvalidError
 from pitbook.log.database import Connection
 from pitbook.rounds.dossiers import read_dossiers
+from pitbook_domain.errors import Message
 from pitbook_domain.round.dossier import Dossier
 from pitbook_domain.streams import table_stream
 
@@ -30,7 +31,11 @@ def shortlist(connection: Connection, table: str, where: str, values: dict[str, 
     rounds = [round for (round,) in found]
     if len(rounds) > MAX_ROUNDS:
         raise InvalidError(
-            f"One amendment reaches at most {MAX_ROUNDS:,} rounds. Make it in parts.", "changes"
+            Message(
+                "One amendment reaches at most {limit:,} rounds. Make it in parts.",
+                limit=MAX_ROUNDS,
+            ),
+            "changes",
         )
     return rounds
 

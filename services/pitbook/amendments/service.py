@@ -1,30 +1,30 @@
 """Previewing, proposing, approving and rejecting an amendment."""
 
-from typing import Any, cast
+from msgspec import UNSET
 
-from pitbook.access.trail import note
-from pitbook.amendments import applying, queries, record
+from pitbook.amendments import applying, events, queries
+from pitbook.amendments.answers import AmendmentAnswer, AmendmentPreview, PreviewedAmendment
+from pitbook.amendments.describing import describe_preview
 from pitbook.amendments.effects import Effects
 from pitbook.amendments.outside import AMENDED
-from pitbook.amendments.papers import file_paper, read_paper
 from pitbook.amendments.plans import Plan, plan_of
 from pitbook.amendments.previews import preview_of
-from pitbook.amendments.record import AMENDMENTS, Amendment, hold_amendment
 from pitbook.amendments.request import Request, checked_reason
-from pitbook.amendments.shown import Json, show_preview
+from pitbook.amendments.state import Amendment, hold_amendment
+from pitbook.amendments.storing import load, store
 from pitbook.errors import ConflictError, ForbiddenError, InvalidError
 from pitbook.log import blobs
 from pitbook.log.appending import lock
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
-from pitbook.log.publishing import publish
+from pitbook.log.publishing import events_among, publish_event
 from pitbook.log.reading import read_topics, read_types
+from pitbook.recording.histories import read_unit
 from pitbook.recording.service import append_events
-from pitbook.rounds.dossiers import events_of
+from pitbook_domain.amending.approval import AlreadyDecidedError, OwnProposalError, check_may_decide
 from pitbook_domain.book_events import TableAmended
 from pitbook_domain.corrections import named_by
-from pitbook_domain.errors import quoted
-from pitbook_domain.money import write_amount
+from pitbook_domain.errors import Message, quoted
 from pitbook_domain.round.view import write_time
 
 # How many rounds an answer spells out, and how many an amendment keeps for its approver.
@@ -45,112 +45,127 @@ def preview(
     *,
     rounds_shown: int = ROUNDS_ANSWERED,
     with_counts: bool = True,
-) -> Json:
+) -> AmendmentPreview:
     """A dry run. It stores nothing."""
     with book.snapshot() as connection:
         plan = plan_of(book, connection, request)
         seen = preview_of(
             book, connection, plan, rounds_shown=rounds_shown, with_counts=with_counts
         )
-    return show_preview(seen, plan.stream, plan.currency, plan.left_open, lang)
+        unit = read_unit(connection, plan.stream)
+    return describe_preview(seen, plan.stream, unit, plan.left_open, lang)
 
 
 def propose(
     book: Book, by: str, request: Request, lang: str = "en", *, rounds_shown: int = ROUNDS_ANSWERED
-) -> Json:
+) -> PreviewedAmendment:
     reason = checked_reason(request.reason)
     with book.snapshot() as connection:
         plan = plan_of(book, connection, request)
         if request.dispute and not read_topics(connection, _DISPUTES, [request.dispute]):
-            raise InvalidError(f"There is no dispute {quoted(request.dispute)}.", "dispute")
+            cause = Message("There is no dispute {dispute}.", dispute=quoted(request.dispute))
+            raise InvalidError(cause, "dispute")
         seen = preview_of(book, connection, plan, rounds_shown=max(rounds_shown, ROUNDS_KEPT))
-    total = seen.impact.total
+        unit = read_unit(connection, plan.stream)
     with book.transaction() as connection:
-        proposal = {
-            **_as_asked(request),
-            "currency": plan.currency,
-            "rounds": total.rounds,
-            "left_open": plan.left_open,
-            "difference": plan.currency and write_amount(total.difference, plan.currency),
-            "days": sorted(seen.days),
-            "reason": blobs.put_text(connection, "reason", reason),
-            "plan": file_paper(connection, plan),
-            "preview": file_paper(connection, seen.cut_to(ROUNDS_KEPT)),
-        }
-        publish(book, AMENDMENTS, by, record.PROPOSED, proposal, plan.amendment)
-        amendment = queries.get(book, plan.amendment)
-        _note(book, by, record.PROPOSED, amendment)
-    return amendment | show_preview(seen, plan.stream, plan.currency, plan.left_open, lang)
+        proposal = events.AmendmentProposed(
+            target=request.stream,
+            round=request.round,
+            start=write_time(request.start) if request.start else None,
+            end=write_time(request.end) if request.end else None,
+            shoe=request.shoe,
+            dispute=request.dispute,
+            changes=request.changes,
+            currency=plan.currency,
+            difference=unit.write(seen.impact.total.difference) if unit else None,
+            rounds=seen.impact.total.rounds,
+            left_open=plan.left_open,
+            days=sorted(seen.days),
+            reason=blobs.put_text(connection, "reason", reason),
+            plan=store(connection, plan),
+            preview=store(connection, seen.cut_to(ROUNDS_KEPT)),
+        )
+        publish_event(book, by, proposal, plan.amendment)
+        amendment = _note(book, by, events.ProposalNoted, plan.amendment)
+    return {**amendment, **describe_preview(seen, plan.stream, unit, plan.left_open, lang)}
 
 
-def approve(book: Book, by: str, amendment_id: str) -> Json:
+def approve(book: Book, by: str, amendment_id: str) -> AmendmentAnswer:
     with book.transaction() as connection:
         amendment = _hold_undecided(connection, amendment_id, by)
-        proposal = amendment.facts[record.PROPOSED]
-        plan = read_paper(connection, proposal["plan"], Plan)
+        plan = load(connection, amendment.proposal.plan, Plan)
         heads = lock(connection, [plan.stream])
         head = heads[plan.stream]
-        _check_fresh(connection, plan, settles_rounds=proposal["rounds"] > 0)
+        _check_unchanged(connection, plan, settles_rounds=amendment.proposal.rounds > 0)
         effects = Effects(connection, plan, head.seq + 1, head.now, book.calendar)
         if effects.outside:
             append_events(book, by, [effects.outside], heads)
-        publish(book, AMENDMENTS, by, record.APPROVED, {"seq": head.seq + 1}, amendment_id)
-        if proposal["rounds"] <= ROUNDS_AT_APPROVAL:
-            amendment.senders[record.APPROVED] = by
-            events = effects.on_rounds()
-            applying.apply_next(book, amendment, events, len(events))
+        approved = events.AmendmentApproved(head.seq + 1)
+        publish_event(book, by, approved, amendment_id)
+        amendment.follow(approved, by)
+        if amendment.proposal.rounds <= ROUNDS_AT_APPROVAL:
+            on_rounds = effects.on_rounds()
+            applying.apply_next(book, amendment, on_rounds, len(on_rounds))
         else:
             book.nudge(applying.JOB)
-        return _note(book, by, record.APPROVED, queries.get(book, amendment_id))
+        return _note(book, by, events.ApprovalNoted, amendment_id)
 
 
-def reject(book: Book, by: str, amendment_id: str, reason: str | None = None) -> Json:
+def reject(book: Book, by: str, amendment_id: str, reason: str | None = None) -> AmendmentAnswer:
     with book.transaction() as connection:
         _hold_undecided(connection, amendment_id, by)
         digest = blobs.put_text(connection, "reason", checked_reason(reason)) if reason else None
-        publish(book, AMENDMENTS, by, record.REJECTED, {"reason": digest}, amendment_id)
-        return _note(book, by, record.REJECTED, queries.get(book, amendment_id))
-
-
-def _as_asked(request: Request) -> dict[str, Any]:
-    return {
-        "target": request.stream,
-        "round": request.round,
-        "from": request.start and write_time(request.start),
-        "to": request.end and write_time(request.end),
-        "shoe": request.shoe,
-        "dispute": request.dispute,
-        "changes": request.changes,
-    }
+        publish_event(book, by, events.AmendmentRejected(digest), amendment_id)
+        return _note(book, by, events.RejectionNoted, amendment_id)
 
 
 def _hold_undecided(connection: Connection, amendment_id: str, by: str) -> Amendment:
     amendment = hold_amendment(connection, amendment_id)
-    if amendment.senders[record.PROPOSED] == by:
-        raise ForbiddenError("You proposed this amendment, so another operator must decide it.")
-    for kind, done in ((record.APPROVED, "approved"), (record.REJECTED, "rejected")):
-        if kind in amendment.senders:
-            raise ConflictError(f"{amendment.senders[kind]} has already {done} this amendment.")
+    try:
+        check_may_decide(by, amendment.proposed_by, amendment.decision)
+    except OwnProposalError as error:
+        raise ForbiddenError(error.message) from None
+    except AlreadyDecidedError as error:
+        raise ConflictError(error.message) from None
     return amendment
 
 
-def _check_fresh(connection: Connection, plan: Plan, *, settles_rounds: bool) -> None:
+def _check_unchanged(connection: Connection, plan: Plan, *, settles_rounds: bool) -> None:
     """What is approved must be what was previewed."""
-    again = "since this amendment was proposed. Reject it, and propose it again."
     if plan.rounds:
         gained = connection.execute(_GAINED, (plan.stream, plan.basis, plan.rounds), prepare=False)
         if found := gained.fetchone():
-            raise ConflictError(f"Round {quoted(found[0])} has gained an event {again}")
+            raise ConflictError(
+                Message(
+                    "Round {round} has gained an event since this amendment was proposed. "
+                    "Reject it, and propose it again.",
+                    round=quoted(found[0]),
+                )
+            )
         return
-    for since in events_of(read_types(connection, plan.stream, [AMENDED], after=plan.basis)):
-        changes = cast("TableAmended", since).changes
-        if settles_rounds or named_by(changes) & named_by(plan.changes):
-            raise ConflictError(f"Amendment {since.id} has been approved here {again}")
+    records = read_types(connection, plan.stream, [AMENDED], after=plan.basis)
+    for _, since in events_among(records, TableAmended):
+        if settles_rounds or named_by(since.changes) & named_by(plan.changes):
+            raise ConflictError(
+                Message(
+                    "Amendment {other} has been approved here since this amendment was proposed. "
+                    "Reject it, and propose it again.",
+                    other=since.id,
+                )
+            )
     if other := connection.execute(_STILL_APPLYING, (plan.stream,)).fetchone():
-        raise ConflictError(f"Amendment {other[0]} is still being applied here. Try again shortly.")
+        raise ConflictError(
+            Message(
+                "Amendment {other} is still being applied here. Try again shortly.", other=other[0]
+            )
+        )
 
 
-def _note(book: Book, by: str, action: str, amendment: Json) -> Json:
-    where = {name: amendment[name] for name in ("table", "cage", "round") if amendment[name]}
-    note(book, by, action, amendment=amendment["id"], **where)
+def _note(
+    book: Book, by: str, kind: type[events.AmendmentNoted], amendment_id: str
+) -> AmendmentAnswer:
+    """Note it in the staff's trail, and give the amendment as it now stands."""
+    amendment = queries.get(book, amendment_id)
+    table, cage, round = amendment["table"], amendment["cage"], amendment["round"]
+    publish_event(book, by, kind(amendment_id, table or UNSET, cage or UNSET, round or UNSET))
     return amendment

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import chain
-from typing import Any
 
 from rich.text import Text
 
+from pitbook.views.answers import CardsAnswer
 from pitbook.views.rounds import describe_reckoning
 from pitbook_domain.money import Money, Unit, sum_by_currency
 from pitbook_domain.round.reckoning import Reckoning
@@ -68,8 +68,8 @@ def round_lines(reckoning: Reckoning) -> Iterator[Text]:
         yield _cards(name, hand) + f"  {(hand['outcome'] or '').replace('_', ' ')}".rstrip()
     for bet in shown["bets"]:
         whose = f"Box {bet['box']}" + (f", {bet['player']}" if bet["player"] else "")
-        names = ("staked", "owed", "paid", "due")
-        sums = ", ".join(f"{name} {bet[name]}" for name in names if bet[name] is not None)
+        amounts = {name: bet.get(name) for name in ("staked", "owed", "paid", "due")}
+        sums = ", ".join(f"{name} {text}" for name, text in amounts.items() if text is not None)
         yield Text(f"  {whose}: {sums} {shown['currency']}")
     for finding in shown["findings"]:
         message = f" at {finding['event']}: {finding['message']}"
@@ -77,7 +77,7 @@ def round_lines(reckoning: Reckoning) -> Iterator[Text]:
     yield Text()
 
 
-def _cards(name: str, hand: dict[str, Any]) -> Text:
+def _cards(name: str, hand: CardsAnswer) -> Text:
     line = Text(f"  {name:<14}")
     for card in hand["cards"]:
         line.append(card.translate(_SUITS) + " ", "red" if card[-1] in "HD" else "")

@@ -70,8 +70,3 @@ def read_histories(
         if end is not None:
             histories[stream].round_ends[round] = read_event(end, 0).at
     return histories
-
-
-def read_currency(connection: Connection, stream: str) -> str | None:
-    unit = read_unit(connection, stream)
-    return unit.code if unit else None

@@ -6,8 +6,9 @@ import pytest
 
 from pitbook.amendments import queries, service
 from pitbook.amendments.applying import apply_approved
-from pitbook.amendments.outside import outside_events
 from pitbook.log.rebuilding import rebuild
+from pitbook.rounds.dossiers import read_outside_events
+from pitbook_domain.corrections import corrected
 from tests.support.books import projections
 
 SIX_TO_FIVE = {"blackjack_pays": "6:5"}
@@ -48,7 +49,7 @@ def test_a_cages_event_is_corrected(pit, book):
     pit.play([sale | {"at": "2026-03-14T20:00:00Z", "amount": "900"}])
     amendment = pit.amend({"op": "replace", "event": "c-1", "with": {"amount": "90"}}, cage="main")
     with book.connection() as connection:
-        (event,) = outside_events(connection, "cage:main", ["chips_bought"])
+        (event,) = corrected(read_outside_events(connection, "cage:main"))
         (listed,) = queries.approved_for_day(connection, date(2026, 3, 14))
     assert (event.amount, listed["id"], pit.balance("cash")) == ("90.00", amendment["id"], "90.00")
 

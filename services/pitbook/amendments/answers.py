@@ -1,0 +1,105 @@
+"""Amendments, their previews and a round's replay, as they are given out."""
+
+from typing import Annotated, Any, Literal, TypedDict
+
+from pitbook.views.answers import ReplayStep, RoundAnswer, TableCount
+from pitbook_domain.amending.asked import OPS
+from pitbook_domain.answers import AmountText, TimeText, about
+
+AmendmentStatus = Literal["proposed", "approved", "rejected"]
+
+# `from` cannot be written as a field of a class.
+Span = TypedDict("Span", {"from": TimeText | None, "to": TimeText | None})
+
+
+class AmendmentAnswer(Span):
+    id: str
+    status: AmendmentStatus
+    table: str | None
+    cage: str | None
+    round: str | None
+    shoe: str | None
+    dispute: str | None
+    changes: Annotated[list[dict[str, Any]], about(f"Each has an `op`: {', '.join(OPS)}.")]
+    currency: str | None
+    difference: Annotated[AmountText | None, about("The change in what is owed.")]
+    reason: Annotated[str | None, about("Null once redacted.")]
+    proposed_by: str
+    proposed_at: TimeText
+    decided_by: str | None
+    decided_at: TimeText | None
+    rejection: str | None
+    rounds: int
+    applied: Annotated[int, about("The rounds amended so far.")]
+    applying: bool
+
+
+class SumsAnswer(TypedDict):
+    rounds: int
+    staked: AmountText
+    owed_before: AmountText
+    owed_after: AmountText
+    difference: AmountText
+    paid: AmountText
+    due: AmountText
+
+
+class PreviewedPlayer(SumsAnswer):
+    player: str | None
+
+
+class AffectedPlayer(PreviewedPlayer):
+    currency: str
+
+
+class ImpactAnswer(SumsAnswer):
+    currency: str
+    left_open: int
+    player_count: int
+    players: list[PreviewedPlayer]
+
+
+class AmendedSide(TypedDict):
+    rounds: list[RoundAnswer]
+    counts: list[TableCount]
+
+
+class AmendmentPreview(TypedDict):
+    before: AmendedSide
+    after: AmendedSide
+    impact: Annotated[ImpactAnswer | None, about("Null at a cage.")]
+
+
+class PreviewedAmendment(AmendmentAnswer, AmendmentPreview):
+    pass
+
+
+class AmendedRound(TypedDict):
+    round: str
+    status_before: str | None
+    status_after: str
+    owed_before: AmountText | None
+    owed_after: AmountText | None
+
+
+class AmendedCounts(TypedDict):
+    before: list[TableCount]
+    after: list[TableCount]
+
+
+class AmendmentOfDay(AmendmentAnswer):
+    """An approved amendment, with what it did to one gaming day."""
+
+    touched: list[AmendedRound]
+    counts: AmendedCounts
+
+
+class StepAnswer(ReplayStep):
+    sender: str
+    recorded_at: TimeText
+
+
+class ReplayAnswer(TypedDict):
+    steps: list[StepAnswer]
+    total: int
+    next: Annotated[int | None, about("The next page's `start`.")]

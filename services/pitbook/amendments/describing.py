@@ -1,0 +1,65 @@
+"""A preview as routes and pages show it."""
+
+from pitbook.amendments.answers import (
+    AmendedSide,
+    AmendmentPreview,
+    ImpactAnswer,
+    PreviewedPlayer,
+    SumsAnswer,
+)
+from pitbook.amendments.previews import Preview, Side
+from pitbook.views.counts import show_count
+from pitbook.views.rounds import describe
+from pitbook_domain.amending.impact import Impact, Sums
+from pitbook_domain.money import Unit
+from pitbook_domain.streams import name_of
+
+PLAYERS_SHOWN = 1000
+
+
+def describe_preview(
+    preview: Preview, stream: str, unit: Unit | None, left_open: int, lang: str
+) -> AmendmentPreview:
+    """`unit` is None at a cage."""
+    return {
+        "before": _describe_side(preview.before, name_of(stream), lang),
+        "after": _describe_side(preview.after, name_of(stream), lang),
+        "impact": _describe_impact(preview.impact, unit, left_open) if unit else None,
+    }
+
+
+def describe_players(impact: Impact, unit: Unit) -> list[PreviewedPlayer]:
+    """Those most affected first."""
+    players = sorted(impact.players.items(), key=lambda item: (-abs(item[1].difference), item[0]))
+    return [{"player": name or None, **_describe_sums(sums, unit)} for name, sums in players]
+
+
+def _describe_impact(impact: Impact, unit: Unit, left_open: int) -> ImpactAnswer:
+    return {
+        "currency": unit.code,
+        **_describe_sums(impact.total, unit),
+        "left_open": left_open,
+        "player_count": len(impact.players),
+        "players": describe_players(impact, unit)[:PLAYERS_SHOWN],
+    }
+
+
+def _describe_sums(sums: Sums, unit: Unit) -> SumsAnswer:
+    return {
+        "rounds": sums.rounds,
+        "staked": unit.write(sums.staked),
+        "owed_before": unit.write(sums.owed_before),
+        "owed_after": unit.write(sums.owed_after),
+        "difference": unit.write(sums.difference),
+        "paid": unit.write(sums.paid),
+        "due": unit.write(sums.due),
+    }
+
+
+def _describe_side(side: Side, table: str, lang: str) -> AmendedSide:
+    return {
+        "rounds": [
+            describe(table, r.round, r.day, r.at, r.setup, r.sheet, lang) for r in side.rounds
+        ],
+        "counts": [show_count(count, lang) for count in side.counts],
+    }
