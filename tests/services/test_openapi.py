@@ -1,12 +1,54 @@
+import json
+import re
 import subprocess
 import sys
 
+import pytest
+from openapi_spec_validator import validate
+
 from pitbook.access.users import ROLES
+from tests.ops.interface import SNAPSHOT, current_interface
 from tests.support.feed import Feed
 
 
-def test_the_document_describes_events_as_senders_write_them(caller):
-    document = caller("feed").get("//openapi.json").json
+@pytest.fixture(scope="module")
+def document():
+    return current_interface()["openapi"]
+
+
+def operations_of(document):
+    return [o for path in document["paths"].values() for m, o in path.items() if m != "parameters"]
+
+
+def test_the_document_is_valid(document):
+    validate(document)
+
+
+def test_every_operation_has_a_name_that_stands_alone(document):
+    names = [operation["operationId"] for operation in operations_of(document)]
+    assert len(set(names)) == len(names)
+    assert {name for name in names if not re.fullmatch("[a-z]+(_[a-z]+)+", name)} <= {
+        "pay",
+        "redact",
+    }
+
+
+def test_every_answer_has_a_description_and_a_type(document):
+    for operation in operations_of(document):
+        answers = [answer for code, answer in operation["responses"].items() if code != "default"]
+        assert answers, operation["operationId"]
+        for answer in answers:
+            assert answer["description"], operation["operationId"]
+            assert answer["content"], operation["operationId"]
+            assert all(each["schema"] for each in answer["content"].values())
+
+
+def test_schemas_keep_the_names_that_generated_clients_use(document):
+    released = json.loads(SNAPSHOT.read_text())["openapi"]["components"]["schemas"]
+    assert released.keys() - document["components"]["schemas"].keys() == set()
+
+
+def test_the_document_describes_events_as_senders_write_them(document):
     dealt = document["components"]["schemas"]["CardDealt"]["properties"]
     assert {"id", "type", "table", "at", "round", "to", "card", "face_down"} <= dealt.keys()
     assert not {"seq", "salt", "v", "gaming_day"} & dealt.keys()

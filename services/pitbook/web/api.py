@@ -13,14 +13,14 @@ class Health(TypedDict):
 
 @routes.get("/healthz")
 @routes.answers(Health)
-def healthz() -> Health:
+def get_health() -> Health:
     """The process answers"""
     return {"status": "ok"}
 
 
 @routes.get("/readyz")
 @routes.answers(Health)
-def readyz() -> Health:
+def get_readiness() -> Health:
     """Events can be recorded
 
     That takes Postgres alone: Redis and the workers may be down.

@@ -79,6 +79,7 @@ def _document(app: Flask, api: Api, groups: Sequence[Routes]) -> JsonSchema:
                 responses[str(answer.status)]["content"].update(old)
             responses["default"] = {"$ref": "#/components/responses/Problem"}
             operation["responses"] = responses
+            _wrap_array_body(operation.get("requestBody", {}).get("content", {}))
             if rule.rule.startswith(API_PREFIX):
                 _add_access(operation, method, getattr(view, "roles", ()))
     return document
@@ -90,6 +91,14 @@ def _response(answer: Answer, schema: JsonSchema | None) -> JsonSchema:
         is_text = media_type == "text/plain"
         content.setdefault(media_type, {"schema": {"type": "string"} if is_text else FILE})
     return {"description": answer.about or HTTPStatus(answer.status).phrase, "content": content}
+
+
+def _wrap_array_body(content: JsonSchema) -> None:
+    """It means the same, but from a bare array among several kinds of body openapi-python-client
+    writes `isinstance(body, list[Row])`, which fails whichever kind is sent."""
+    json = content.get("application/json", {})
+    if len(content) > 1 and json.get("schema", {}).get("type") == "array":
+        content["application/json"] = json | {"schema": {"allOf": [json["schema"]]}}
 
 
 def _add_access(operation: JsonSchema, method: str, roles: Sequence[str]) -> None:
