@@ -52,6 +52,11 @@ def lock(connection: Connection, streams: Iterable[str]) -> dict[str, Head]:
     return {stream: Head(seq, last, now) for stream, seq, last, now in found}
 
 
+def lock_all(owner: Connection) -> None:
+    """Keep everyone from appending until the transaction ends. It takes the owner's rights."""
+    owner.execute("LOCK TABLE streams, events IN EXCLUSIVE MODE")
+
+
 def peek(connection: Connection, stream: str) -> Head | None:
     """A stream's head, without its lock. It is good only for `append_if_unmoved`."""
     found = connection.execute(_PEEK, (stream,), binary=True).fetchone()

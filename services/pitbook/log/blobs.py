@@ -66,6 +66,16 @@ def read_texts(connection: Connection, digests: Iterable[str]) -> dict[str, str]
     return {name: content.decode() for name, content in read_all(connection, digests).items()}
 
 
+def read_salts(
+    connection: Connection, digests: Iterable[str] | None = None
+) -> dict[str, bytes | None]:
+    """Of these blobs, or of all. A redacted one has None, and an unknown one is left out."""
+    query = "SELECT digest, salt FROM blobs"
+    if digests is None:
+        return dict(connection.execute(query).fetchall())
+    return dict(connection.execute(f"{query} WHERE digest = ANY(%s)", (list(digests),)).fetchall())
+
+
 def describe(connection: Connection, digest: str) -> tuple[str, int, bool] | None:
     """A blob's kind, its size in bytes, and whether it is redacted."""
     query = "SELECT kind, size, salt IS NULL FROM blobs WHERE digest = %s"

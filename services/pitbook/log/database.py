@@ -3,6 +3,7 @@
 import select
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from decimal import Decimal
 from typing import Any, TypeVar
 
@@ -79,6 +80,12 @@ def borrow(pool: ConnectionPool[Connection]) -> Iterator[Connection]:
         yield connection
     finally:
         pool.putconn(connection)
+
+
+def database_now(connection: Connection) -> datetime:
+    """The one clock that every machine shares."""
+    now: datetime = connection.execute("SELECT clock_timestamp()").fetchall()[0][0]
+    return now
 
 
 def copy_rows(

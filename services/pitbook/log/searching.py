@@ -1,0 +1,57 @@
+"""Searching one stream of what staff did, such as the trail."""
+
+from datetime import datetime
+
+from pitbook.log.database import Connection
+from pitbook.log.paging import Page, Pager
+from pitbook.log.records import Record
+
+_BY_POSITION = Pager({"seq": int})
+_FILTERS = {
+    "kind": "type = %(kind)s",
+    "sender": "sender = %(sender)s",
+    "since": "recorded_at >= %(since)s",
+    "until": "recorded_at < %(until)s",
+}
+# Hops from one type to the next along the index, rather than reading the whole stream.
+_TYPES = """
+    WITH RECURSIVE found (type) AS (
+        SELECT '' COLLATE "C" UNION ALL SELECT (
+            SELECT min(type) FROM events
+            WHERE stream = (SELECT %s::text) AND topic IS NULL AND type > found.type
+        ) FROM found WHERE type IS NOT NULL
+    ) SELECT type FROM found WHERE type <> ''
+"""
+
+
+def find_records(
+    connection: Connection,
+    stream: str,
+    limit: int,
+    cursor: str | None = None,
+    *,
+    descending: bool = False,
+    kind: str | None = None,
+    sender: str | None = None,
+    since: datetime | None = None,
+    until: datetime | None = None,
+) -> Page[Record]:
+    """Among the events that have no topic."""
+    values = {"stream": stream, "kind": kind, "sender": sender, "since": since, "until": until}
+    filters = (where for name, where in _FILTERS.items() if values[name] is not None)
+    where = " AND ".join(("stream = (SELECT %(stream)s::text)", "topic IS NULL", *filters))
+    query = f"SELECT * FROM events WHERE {where}"
+    return _BY_POSITION.read(
+        connection, Record, query, values, limit, cursor, descending=descending
+    )
+
+
+def count_of_type(connection: Connection, stream: str, kind: str) -> int:
+    """With or without a topic. It reads the whole stream, so it is for short ones."""
+    query = "SELECT count(*) FROM events WHERE stream = %s AND type = %s"
+    return int(connection.execute(query, (stream, kind)).fetchall()[0][0])
+
+
+def types_in(connection: Connection, stream: str) -> list[str]:
+    """Of the events that have no topic."""
+    return [kind for (kind,) in connection.execute(_TYPES, (stream,))]
