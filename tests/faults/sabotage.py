@@ -14,7 +14,7 @@ GUARDS = {
         r"UNIQUE \(stream, id\)",
         "UNIQUE (stream, id, seq)",
     ),
-    "checkpoint-lock": ("pitbook/log/checkpoints.py", r"FOR UPDATE SKIP LOCKED", ""),
+    "checkpoint-lock": ("pitbook/log/positions.py", r"FOR UPDATE SKIP LOCKED", ""),
 }
 
 

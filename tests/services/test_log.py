@@ -63,7 +63,7 @@ def test_a_nudge_alone_wakes_the_worker_and_the_sweep_alone_does_too(service, bo
     sender.send(feed.open() + feed.round("1"))
     service.drained()
     with book.connection() as connection:
-        connection.execute("UPDATE checkpoints SET seq = 0")
+        connection.execute("UPDATE checkpoints SET seq = 0 WHERE consumer = 'play'")
         for table in book.projectors[0].tables:
             connection.execute(f"DELETE FROM {table}")
     service.start("scheduler").drained()

@@ -11,7 +11,7 @@ from psycopg_pool import ConnectionPool
 
 from pitbook.log.database import Connection, borrow, open_pool
 from pitbook.log.nudging import JOBS_QUEUE, Nudger
-from pitbook.log.projector import Projector
+from pitbook.log.projector import Projector, with_distinct_names
 from pitbook.log.stalls import Stalls
 from pitbook.settings import Settings
 
@@ -48,7 +48,7 @@ class Book:
 
     @cached_property
     def projectors(self) -> Sequence[Projector]:
-        return self.wire()
+        return with_distinct_names(self.wire())
 
     @property
     def is_in_transaction(self) -> bool:

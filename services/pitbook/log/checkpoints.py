@@ -1,63 +1,33 @@
-"""Running deferred projections: take streams that are behind, project, move their checkpoints."""
+"""Running projectors: take streams in which one is behind, project, move its checkpoints."""
 
 import time
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import psycopg
 import structlog
 
 from pitbook.errors import UnavailableError
+from pitbook.log import positions
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
-from pitbook.log.projector import Batch, deferred_prefixes, project
-from pitbook.log.reading import heads
+from pitbook.log.filling import fill
+from pitbook.log.positions import Standing
+from pitbook.log.projector import Batch, Projector, deferred_prefixes
+from pitbook.log.reading import heads, read_pages
 from pitbook.log.records import Record
+from pitbook_domain.errors import Message
 
 BATCH_EVENTS = 4000
 BATCH_STREAMS = 200
 
-# A full join can only be merged or hashed. The planner takes the prefixes to fit few streams,
-# and would otherwise look each checkpoint up by itself.
-_LAGGING = """
-    FROM (
-        SELECT stream, streams.seq - coalesce(checkpoints.seq, 0) AS events,
-               checkpoints.seq IS NULL AS is_new, error, moved_at
-        FROM streams FULL JOIN checkpoints USING (stream) OFFSET 0
-    ) AS every_stream WHERE events > 0 AND stream ^@ ANY(%s)
-"""
-# Longest waiting first, so that a busy stream starves no other. A failed one rests a while.
-_BEHIND = f"""
-    SELECT stream, events, is_new, error IS NOT NULL {_LAGGING}
-      AND (error IS NULL OR moved_at < now() - interval '5 seconds')
-    ORDER BY moved_at NULLS FIRST, stream
-"""
-_STILL_BEHIND = """
-    SELECT FROM unnest(%s::text[]) AS held (stream)
-    WHERE (SELECT seq FROM streams WHERE stream = held.stream)
-        > (SELECT seq FROM checkpoints WHERE stream = held.stream) LIMIT 1
-"""
-_TAKE = "SELECT stream, seq FROM checkpoints WHERE stream = ANY(%s) FOR UPDATE SKIP LOCKED"
-_READ = """
-    SELECT found.* FROM unnest(%s::text[], %s::bigint[]) AS taken (stream, seq), LATERAL (
-        SELECT stream, seq, id, type, topic, sender, recorded_at, body, hash FROM events
-        WHERE stream = taken.stream AND seq > taken.seq AND seq <= taken.seq + %s ORDER BY seq
-    ) AS found
-"""
-_MOVE = """
-    UPDATE checkpoints SET seq = moved.seq, error = NULL, moved_at = now()
-    FROM unnest(%s::text[], %s::bigint[]) AS moved (stream, seq)
-    WHERE checkpoints.stream = moved.stream
-"""
-_FAIL = """
-    UPDATE checkpoints SET error = %s, moved_at = now()
-    WHERE stream IN (SELECT stream FROM checkpoints WHERE stream = %s FOR UPDATE SKIP LOCKED)
-"""
-_BACKLOG = f"SELECT stream, events, error {_LAGGING} ORDER BY stream"
+# Does one transaction's work in some streams, and gives the events that it read in each.
+_Step = Callable[[Book, Connection, Projector, Sequence[str]], dict[str, int]]
 
 
 class Backlog(NamedTuple):
+    # Where a projector is new or its version has changed, that is every event of the stream.
     events: int
     # Each stream whose projection fails, with the cause.
     failing: dict[str, str]
@@ -67,9 +37,11 @@ def backlog(book: Book) -> Backlog:
     with book.connection() as connection:
         # In this order, or work that moves from one to the other meanwhile would be missed.
         pending = sum(p.pending(connection) for p in book.projectors if p.pending)
-        behind = connection.execute(_BACKLOG, (_prefixes(book),)).fetchall()
-    failing = {stream: error for stream, _, error in behind if error}
-    return Backlog(pending + sum(events for _, events, _ in behind), failing)
+        behind = positions.standings(connection, book.projectors)
+    left: Counter[str] = Counter()
+    for each in behind:
+        left[each.stream] = max(left[each.stream], each.events_left)
+    return Backlog(pending + left.total(), _failing(behind))
 
 
 def catch_up(book: Book) -> int:
@@ -82,21 +54,37 @@ def catch_up(book: Book) -> int:
 
 def advance(book: Book) -> int:
     """One pass over the streams that are behind, a bounded batch to each transaction."""
-    return _pass(book).total()
+    return _pass(book, _behind(book)).total()
+
+
+def upgrade(book: Book, *, deferred_too: bool = True) -> dict[str, str]:
+    """Leave no rows of another version, waiting for any worker that is at it. Appends nothing.
+
+    Gives each stream that could not be projected, with the cause.
+    """
+    projectors = [p for p in book.projectors if deferred_too or not p.is_deferred]
+    for projector, own in _by_projector(projectors, _behind(book)):
+        for each in own:
+            if _needs_filling(projector, each):
+                _attempt(book, _fill_in_turn, projector, [each.stream])
+    left = _by_projector(projectors, _behind(book))
+    return _failing([each for p, own in left for each in own if _needs_filling(p, each)])
 
 
 def work_a_shift(book: Book, seconds: float) -> bool:
     """Project what is behind now. False if the time ran out first.
 
     It goes round again only for the streams that it held, since another worker may have skipped
-    those. Events of the others bring their own nudge. To chase them too would turn a busy floor
-    into an endless run of tiny batches, each of which costs as many statements as a large one.
+    those, and while an upgrade lasts. Events of the others bring their own nudge. To chase them
+    too would turn a busy floor into an endless run of tiny batches, each of which costs as many
+    statements as a large one.
     """
     ends = time.monotonic() + seconds
-    while projected := _pass(book):
-        with book.connection() as connection:
-            if not connection.execute(_STILL_BEHIND, (list(projected),)).rowcount:
-                break
+    behind = _behind(book)
+    while projected := _pass(book, behind):
+        behind = _behind(book)
+        if not any(e.stream in projected or (e.is_outdated and not e.error) for e in behind):
+            break
         if time.monotonic() > ends:
             return False
     return True
@@ -115,83 +103,163 @@ def wait_for(
             wanted = heads(connection, prefixes)
     wanted = {stream: seq for stream, seq in wanted.items() if stream.startswith(prefixes)}
     deadline, before = 0.0, None
-    while short := _short_of(book, wanted):
+    short, behind = _short_of(book, wanted)
+    while short:
         if short != before:
             deadline, before = time.monotonic() + timeout_seconds, short
-        if not advance(book):
+        if not _pass(book, behind):
             time.sleep(0.05)
-        failing = [f"{s} ({error})" for s, error in backlog(book).failing.items() if s in short]
-        if failing or time.monotonic() > deadline:
-            raise UnavailableError(f"Settlement is stuck on {', '.join(failing or short)}.")
+        short, behind = _short_of(book, wanted)
+        failing = [f"{stream} ({error})" for stream, error in _failing(behind).items()]
+        if failing or (short and short == before and time.monotonic() > deadline):
+            stuck = ", ".join(failing or short)
+            raise UnavailableError(Message("Settlement is stuck on {streams}.", streams=stuck))
 
 
-def _short_of(book: Book, wanted: Mapping[str, int]) -> dict[str, int]:
+def _short_of(book: Book, wanted: Mapping[str, int]) -> tuple[dict[str, int], list[Standing]]:
+    """How far each stream has come that is still waited for, and the work that would help.
+
+    What is projected as it is appended is taken by everyone to be whole, so it is always wanted.
+    """
     with book.connection() as connection:
-        reached = dict(connection.execute("SELECT stream, seq FROM checkpoints").fetchall())
-    return {s: reached.get(s, 0) for s, seq in wanted.items() if reached.get(s, 0) < seq}
+        found = positions.standings(connection, book.projectors, also_done=True)
+    at_once = {p.consumer.name for p in book.projectors if not p.is_deferred}
+    known = {each.stream for each in found}
+    short = {stream: 0 for stream, seq in wanted.items() if seq and stream not in known}
+    late = [
+        each
+        for each in found
+        if each.reached < (each.head if each.consumer in at_once else wanted.get(each.stream, 0))
+    ]
+    for each in late:
+        short[each.stream] = short.get(each.stream, 0) + each.reached
+    return short, [each for each in late if each.events_left]
 
 
-def _prefixes(book: Book) -> list[str]:
-    return list(deferred_prefixes(book.projectors))
+def _behind(book: Book) -> list[Standing]:
+    with book.connection() as connection:
+        return positions.standings(connection, book.projectors)
 
 
-def _pass(book: Book) -> Counter[str]:
+def _failing(behind: Sequence[Standing]) -> dict[str, str]:
+    return dict(sorted((each.stream, each.error) for each in behind if each.error))
+
+
+def _by_projector(
+    projectors: Sequence[Projector], behind: Sequence[Standing]
+) -> Iterator[tuple[Projector, list[Standing]]]:
+    """Those that are not deferred come first: commands decide from them, and they are small."""
+    for projector in sorted(projectors, key=lambda projector: projector.is_deferred):
+        if own := [each for each in behind if each.consumer == projector.consumer.name]:
+            yield projector, own
+
+
+def _needs_filling(projector: Projector, standing: Standing) -> bool:
+    return standing.is_outdated or not projector.is_deferred
+
+
+def _pass(book: Book, behind: Sequence[Standing]) -> Counter[str]:
     """How many events of each stream were projected."""
     projected: Counter[str] = Counter()
-    for group in _groups_behind(book):
-        projected.update(_advance_apart_on_failure(book, group))
+    for projector, own in _by_projector(book.projectors, [e for e in behind if not e.is_resting]):
+        current = [each for each in own if not _needs_filling(projector, each)]
+        if new := [each.stream for each in current if each.seq is None]:
+            with book.connection() as connection:
+                positions.begin(connection, projector, new)
+        for group in _groups(current):
+            projected |= Counter(_attempt(book, _advance, projector, group))
+        projected |= _fill_some(book, projector, [e for e in own if _needs_filling(projector, e)])
     return projected
 
 
-def _groups_behind(book: Book) -> list[list[str]]:
-    with book.connection() as connection:
-        behind = connection.execute(_BEHIND, (_prefixes(book),)).fetchall()
-        if new := sorted(stream for stream, _, is_new, _ in behind if is_new):
-            connection.execute(
-                "INSERT INTO checkpoints (stream) SELECT unnest(%s::text[]) ON CONFLICT DO NOTHING",
-                (new,),
-            )
+def _groups(behind: Sequence[Standing]) -> list[list[str]]:
     groups: list[list[str]] = []
     room = 0
-    for stream, events, _, has_failed in behind:
-        if has_failed or events > room or len(groups[-1]) == BATCH_STREAMS:
+    for each in behind:
+        if each.error or each.events_left > room or len(groups[-1]) == BATCH_STREAMS:
             groups.append([])
-            room = 0 if has_failed else BATCH_EVENTS
-        groups[-1].append(stream)
-        room -= events
+            room = 0 if each.error else BATCH_EVENTS
+        groups[-1].append(each.stream)
+        room -= each.events_left
     return groups
 
 
-def _advance_apart_on_failure(book: Book, streams: Sequence[str]) -> dict[str, int]:
+def _fill_some(book: Book, projector: Projector, outdated: Sequence[Standing]) -> Counter[str]:
+    """About a batch's worth, so that the streams which are done go on settling meanwhile.
+
+    Those in which new events are waiting go first, and of those the shortest.
+    """
+    filled: Counter[str] = Counter()
+    for each in sorted(outdated, key=lambda each: (each.head == each.seq, each.head)):
+        filled.update(_attempt(book, _fill_if_free, projector, [each.stream]))
+        if filled.total() >= BATCH_EVENTS:
+            break
+    return filled
+
+
+def _attempt(
+    book: Book, step: _Step, projector: Projector, streams: Sequence[str]
+) -> dict[str, int]:
+    """If it fails, it is tried again a stream at a time, and the stream at fault is marked."""
     try:
         with book.transaction() as connection:
-            return _advance(book, connection, streams)
+            return step(book, connection, projector, streams)
     except Exception as error:
         # Only what says that Postgres is away, busy or full is no fault of the stream.
         if isinstance(error, psycopg.OperationalError) and (error.sqlstate or "08")[:2] != "54":
             raise
         if len(streams) > 1:
-            apart = (_advance_apart_on_failure(book, [stream]) for stream in streams)
+            apart = (_attempt(book, step, projector, [stream]) for stream in streams)
             return {stream: events for one in apart for stream, events in one.items()}
         # The message alone could quote an event, and so a face-down card.
-        cause = type(error).__name__
-        structlog.get_logger().error("stream_failed", stream=streams[0], exc_info=error)
+        cause, consumer = type(error).__name__, projector.consumer
+        place = {"stream": streams[0], "consumer": consumer.name}
+        structlog.get_logger().error("stream_failed", **place, exc_info=error)
         with book.connection() as connection:
-            connection.execute(_FAIL, (cause, streams[0]))
+            positions.note_failure(connection, consumer, streams[0], cause)
         return {}
 
 
-def _advance(book: Book, connection: Connection, streams: Sequence[str]) -> dict[str, int]:
-    taken: dict[str, int] = dict(connection.execute(_TAKE, (list(streams),)).fetchall())
-    if not taken:
-        return {}
+def _advance(
+    book: Book, connection: Connection, projector: Projector, streams: Sequence[str]
+) -> dict[str, int]:
+    consumer = projector.consumer
+    taken = positions.take(connection, consumer, streams)
+    limits = _limits(book, connection, projector)
+    spans = [
+        (stream, seq, min(seq + BATCH_EVENTS, limits.get(stream, seq + BATCH_EVENTS)))
+        for stream, (seq, version) in taken.items()
+        if version == consumer.version
+    ]
     records: dict[str, list[Record]] = {}
-    found = connection.execute(
-        _READ, (list(taken), list(taken.values()), BATCH_EVENTS), binary=True
-    )
-    for row in found.fetchall():
-        records.setdefault(row[0], []).append(Record._make(row))
-    deferred = [projector for projector in book.projectors if projector.is_deferred]
-    project(connection, deferred, [Batch(stream, some) for stream, some in records.items()])
-    connection.execute(_MOVE, (list(records), [some[-1].seq for some in records.values()]))
+    for record in read_pages(connection, spans):
+        records.setdefault(record.stream, []).append(record)
+    if records:
+        projector.project(connection, [Batch(stream, some) for stream, some in records.items()])
+        positions.move(connection, consumer, {s: some[-1].seq for s, some in records.items()})
     return {stream: len(some) for stream, some in records.items()}
+
+
+def _fill_if_free(
+    book: Book, connection: Connection, projector: Projector, streams: Sequence[str]
+) -> dict[str, int]:
+    if projector.is_deferred:
+        limits = _limits(book, connection, projector)
+        taken = positions.take(connection, projector.consumer, streams)
+        streams = [stream for stream, (seq, _) in taken.items() if seq <= limits.get(stream, seq)]
+    # Even with nothing to replay it was work, after which there may be more.
+    return {stream: fill(connection, projector, stream) or 1 for stream in streams}
+
+
+def _fill_in_turn(
+    _book: Book, connection: Connection, projector: Projector, streams: Sequence[str]
+) -> dict[str, int]:
+    connection.execute("SET LOCAL lock_timeout = 0")
+    return {stream: fill(connection, projector, stream) for stream in streams}
+
+
+def _limits(book: Book, connection: Connection, projector: Projector) -> dict[str, int]:
+    """How far it may go in each stream, since it may read what those listed before it write."""
+    earlier = [p for p in book.projectors[: book.projectors.index(projector)] if p.is_deferred]
+    found = positions.standings(connection, earlier, also_done=True)
+    return {each.stream: each.reached for each in sorted(found, key=lambda each: -each.reached)}

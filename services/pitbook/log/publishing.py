@@ -8,7 +8,7 @@ import msgspec
 
 from pitbook.log.appending import append, lock
 from pitbook.log.book import Book
-from pitbook.log.projector import Batch, project
+from pitbook.log.filling import project_appended
 from pitbook.log.records import Record
 from pitbook_domain.canonical import canonical
 from pitbook_domain.catalogue import (
@@ -79,6 +79,5 @@ def _append(
         heads = lock(connection, [stream])
         head = append(connection, sender, {stream: [(event_id, kind, topic, body)]}, heads)[stream]
         record = Record(stream, head.seq, event_id, kind, topic, sender, head.now, body, head.hash)
-        at_once = [projector for projector in book.projectors if not projector.is_deferred]
-        project(connection, at_once, [Batch(stream, [record])])
+        project_appended(connection, book.projectors, record)
     return record

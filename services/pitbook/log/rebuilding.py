@@ -8,15 +8,12 @@ from multiprocessing import get_context
 from os import cpu_count
 from pathlib import Path
 
-from psycopg import sql
-
-from pitbook.log.appending import lock
 from pitbook.log.book import Book
-from pitbook.log.checkpoints import BATCH_EVENTS
 from pitbook.log.collector import collect_rarely
 from pitbook.log.database import Connection
-from pitbook.log.projector import Batch, Projector, deferred_prefixes, project
-from pitbook.log.reading import heads, read_page
+from pitbook.log.filling import fill, replay_span
+from pitbook.log.projector import Projector, projectors_of
+from pitbook.log.reading import heads
 from pitbook.settings import Settings
 
 # Below this, starting processes costs more than it saves.
@@ -45,38 +42,23 @@ def rebuild(book: Book) -> Iterator[tuple[str, int]]:
 
 def rebuild_stream(book: Book, stream: str) -> int:
     """Readers see the old rows until the new ones are all there."""
-    projectors = [p for p in book.projectors if stream.startswith(p.prefixes)]
     with book.transaction() as connection:
         connection.execute("SET LOCAL lock_timeout = 0")
-        through = _hold_still(connection, stream, projectors)
-        for table in {table for projector in projectors for table in projector.tables}:
-            clear = sql.SQL("DELETE FROM {} WHERE stream = %s").format(sql.Identifier(table))
-            connection.execute(clear, (stream,))
-        replay(connection, projectors, stream, through)
-    return through
+        return rebuild_within(connection, book.projectors, stream)
+
+
+def rebuild_within(connection: Connection, projectors: Sequence[Projector], stream: str) -> int:
+    """In a transaction that is running. Gives how far the stream is projected."""
+    own = projectors_of(projectors, stream)
+    return max((fill(connection, projector, stream, anew=True) for projector in own), default=0)
 
 
 def replay(
     connection: Connection, projectors: Sequence[Projector], stream: str, through: int
 ) -> None:
     """Project a stream from its start into tables that hold nothing of it. Appends nothing."""
-    for after in range(0, through, BATCH_EVENTS):
-        if records := read_page(connection, stream, after, min(BATCH_EVENTS, through - after)):
-            project(connection, projectors, [Batch(stream, records, is_replay=True)])
-
-
-def _hold_still(connection: Connection, stream: str, projectors: Sequence[Projector]) -> int:
-    """Keep others from projecting the stream, and give how far it has been projected."""
-    if not stream.startswith(deferred_prefixes(projectors)):
-        return lock(connection, [stream])[stream].seq
-    found = connection.execute(
-        """
-        INSERT INTO checkpoints (stream) VALUES (%s)
-        ON CONFLICT (stream) DO UPDATE SET error = NULL RETURNING seq
-        """,
-        (stream,),
-    )
-    return int(found.fetchall()[0][0])
+    for projector in projectors_of(projectors, stream):
+        replay_span(connection, projector, stream, 0, through)
 
 
 def _rebuild_apart(

@@ -8,6 +8,9 @@ from pitbook_domain.events import Event
 from pitbook_domain.round.reckoning import Reckoning
 from pitbook_domain.station import Station
 
+# The consumer that settles. Its followers share its checkpoints.
+PLAY = "play"
+
 
 @dataclass(slots=True)
 class Progress:
@@ -30,3 +33,7 @@ class Follower:
     # Every table that it writes. Each has a `stream` column, by which a rebuild clears it.
     tables: tuple[str, ...]
     follow: Callable[[Connection, Sequence[Progress]], None]
+    # Without a name, it goes by its tables.
+    name: str = ""
+    # Raise it when the same play would give other rows. Play is then folded anew for all.
+    version: int = 1

@@ -9,7 +9,7 @@ from pitbook.log.projector import Batch, Projector
 from pitbook.log.publishing import SYSTEM
 from pitbook.rounds import projection
 from pitbook.rounds.dossiers import events_of, read_station
-from pitbook.rounds.progress import Follower, Progress
+from pitbook.rounds.progress import PLAY, Follower, Progress
 from pitbook.rounds.settlements import Settlements
 from pitbook_domain.round.dossier import Dossier
 from pitbook_domain.round.reckoning import reckon
@@ -17,10 +17,22 @@ from pitbook_domain.station import Station
 from pitbook_domain.streams import CAGE, TABLE, name_of
 from pitbook_domain.table import TableFold, first_state
 
+# Raise it when the same events would give other tables, rounds or bets.
+PLAY_VERSION = 1
+
 
 def play_projector(followers: Sequence[Follower]) -> Projector:
     tables = (*projection.TABLES, *(table for f in followers for table in f.tables))
-    return Projector((TABLE, CAGE), tables, _Play(followers), is_deferred=True)
+    versions = tuple((f.name or "+".join(f.tables), f.version) for f in followers if f.tables)
+    return Projector(
+        (TABLE, CAGE),
+        tables,
+        _Play(followers),
+        is_deferred=True,
+        name=PLAY,
+        version=PLAY_VERSION,
+        followers=versions,
+    )
 
 
 def followed_by(projector: Projector, follower: Follower) -> Projector:
