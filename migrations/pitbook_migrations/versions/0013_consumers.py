@@ -2,8 +2,8 @@
 
 from alembic import op
 
-revision = "0012"
-down_revision = "0011"
+revision = "0013"
+down_revision = "0012"
 
 # The defaults are what a checkpoint was before: that of play, with no version. They also serve a
 # backup of that time, which names only the old columns.
