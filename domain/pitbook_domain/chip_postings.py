@@ -1,5 +1,6 @@
 """What chips that change hands outside rounds do to the ledger."""
 
+from pitbook_domain.chart import CAGE, CASH, accounts_of
 from pitbook_domain.events import (
     ChipsBought,
     ChipsCashed,
@@ -8,7 +9,7 @@ from pitbook_domain.events import (
     FillReceived,
     TableOpened,
 )
-from pitbook_domain.money import minor
+from pitbook_domain.money import Unit, minor
 from pitbook_domain.postings import Posting
 
 
@@ -16,22 +17,29 @@ def posting_of(event: Event) -> Posting | None:
     """Later openers, counts and the drop are no one event's matter: see `counts`."""
     match event:
         case TableOpened(seq=1, chips=str(chips)):
-            return _posting(event, "opener", _chips(event.table), "cage", chips)
+            return _posting(event, "opener", _chips(event.table), CAGE, chips)
         case FillReceived():
-            return _posting(event, "fill", _chips(event.table), "cage", event.amount)
+            return _posting(event, "fill", _chips(event.table), CAGE, event.amount)
         case CreditSent():
-            return _posting(event, "credit", "cage", _chips(event.table), event.amount)
+            return _posting(event, "credit", CAGE, _chips(event.table), event.amount)
         case ChipsBought(table=str(table)):
-            return _posting(event, "buy_in", f"table:{table}:drop", _chips(table), event.amount)
+            return _posting(event, "buy_in", accounts_of(table).drop, _chips(table), event.amount)
         case ChipsBought():
-            return _posting(event, "buy_in", "cash", "cage", event.amount)
+            return _posting(event, "buy_in", CASH, CAGE, event.amount)
         case ChipsCashed():
-            return _posting(event, "cash_out", "cage", "cash", event.amount)
+            return _posting(event, "cash_out", CAGE, CASH, event.amount)
     return None
 
 
+def unit_at_cage(event: Event) -> Unit:
+    """A cage has no currency of its own, so each exchange carries its own scale."""
+    if not isinstance(event, ChipsBought | ChipsCashed) or event.currency is None:
+        raise ValueError(f"{event.type} is no exchange at a cage")
+    return Unit.of_stored(event.currency, event.amount)
+
+
 def _chips(table: str) -> str:
-    return f"table:{table}:chips"
+    return accounts_of(table).chips
 
 
 def _posting(event: Event, cause: str, debit: str, credit: str, amount: str) -> Posting | None:

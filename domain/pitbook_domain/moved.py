@@ -10,7 +10,9 @@ A row for one name wins over its module's row. A row is never removed.
 MOVED: dict[str, str] = {
     "pitbook.logs": "pitbook.diagnostics",
     "pitbook_domain.counts.shown": "pitbook.views.counts",
+    "pitbook_domain.counts.tally:Tally": "pitbook_domain.counts.tally:TableCounts",
     "pitbook_domain.events:Moment": "pitbook_domain.events:Time",
+    "pitbook_domain.round.accounts:Moment": "pitbook_domain.round.accounts:MoneyStep",
     "pitbook_domain.round.felt": "pitbook.views.felt",
     "pitbook_domain.round.replay": "pitbook.views.replay",
     "pitbook_domain.round.story:tell": "pitbook.views.wording",

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from pitbook_domain.chart import CASH, accounts_of
 from pitbook_domain.events import Event
 
 Cause = Literal["stake", "settlement", "owed", "payout", "cashier_payout"]
@@ -27,13 +28,13 @@ class Posting(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def _routes(table: str) -> tuple[tuple[Cause, str, str], ...]:
-    chips, in_play, win, due = (f"table:{table}:{n}" for n in ("chips", "in_play", "win", "due"))
+    own = accounts_of(table)
     return (
-        ("stake", chips, in_play),
-        ("settlement", in_play, win),
-        ("owed", win, due),
-        ("payout", due, chips),
-        ("cashier_payout", due, "cash"),
+        ("stake", own.chips, own.in_play),
+        ("settlement", own.in_play, own.win),
+        ("owed", own.win, own.due),
+        ("payout", own.due, own.chips),
+        ("cashier_payout", own.due, CASH),
     )
 
 

@@ -7,8 +7,9 @@ from typing import Protocol
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pitbook_domain.book_events import CashierPaid, RoundAmended, TableAmended
+from pitbook_domain.book_events import RoundAmended, TableAmended
 from pitbook_domain.events import (
+    SENT_TYPES,
     CardBurned,
     CardDealt,
     CardRevealed,
@@ -20,7 +21,7 @@ from pitbook_domain.events import (
     TableClosed,
     TableOpened,
 )
-from pitbook_domain.round.dossier import Dossier, Mark
+from pitbook_domain.round.dossier import Dossier, Mark, Pause
 from pitbook_domain.rules import Rules
 from pitbook_domain.shoe import Shoe
 from pitbook_domain.station import Station, opened
@@ -109,7 +110,7 @@ class TableFold:
     def _begin(self, event: RoundEvent) -> Dossier:
         dossier = Dossier(self.table, event.round, self.state.station.setup, [])
         self.dossiers[event.round] = dossier
-        if not isinstance(event, RoundAmended | CashierPaid):
+        if event.type in SENT_TYPES:
             self.state.waiting[event.round] = event.seq
         return dossier
 
@@ -137,6 +138,8 @@ class TableFold:
             dossier.setup = replace(dossier.setup, shoe=state.station.setup.shoe)
         self._dealt.add(event.round)
         state.waiting.pop(event.round, None)
+        if dossier.abandoned is not None:
+            dossier.pauses += (Pause(dossier.abandoned, event.seq),)
         state.in_play, dossier.abandoned = event.round, None
         if state.shoe is not None:
             state.shoe.face_down.clear()

@@ -11,8 +11,10 @@ from pitbook.views.replay import replay
 from pitbook_domain.book_events import Adjust, Insert, Refund, Replace, Strike, Void, read_event
 from pitbook_domain.events import CardDealt
 from pitbook_domain.round.amended import before
+from pitbook_domain.round.dossier import Mark
 from pitbook_domain.round.judge import judge
 from pitbook_domain.round.reckoning import judged_through, reckon
+from pitbook_domain.round.turns import MAX_TURNS_OF_PLAY
 from pitbook_domain.round.verdict import FINDING_CODES, Verdict
 from pitbook_domain.round.view import Sheet, sheet_of
 from tests.domain.builder import table
@@ -135,14 +137,43 @@ def test_the_postings_agree_with_the_round(rounds):
         assert posted == expected
 
 
-def test_nothing_that_follows_a_rounds_end_changes_a_posting_already_made(rounds):
+def assert_postings_only_grow(dossier):
+    postings = reckon(dossier).postings
+    for seq in range(1, dossier.events[-1].seq + 1):
+        earlier = reckon(before(dossier, seq + 1)).postings
+        assert postings[: len(earlier)] == earlier
+        assert all(posting.seq > seq for posting in postings[len(earlier) :])
+
+
+def test_no_later_event_changes_a_posting_already_made(rounds):
     for round_ in rounds:
-        postings = round_.reckoning.postings
-        events = round_.dossier.events
-        end = next((e.seq for e in events if e.type == "round_ended"), len(events))
-        for seq in range(end, len(events)):
-            earlier = reckon(before(round_.dossier, seq + 1)).postings
-            assert [posting for posting in postings if posting.seq <= seq] == earlier
+        assert_postings_only_grow(round_.dossier)
+
+
+def test_nor_does_one_in_a_round_that_is_left_amended_and_only_then_ended():
+    for seed in range(400):
+        rng, round_ = random.Random(seed), any_round(seed, with_end=False)
+        left = round_.hit().dossier.events.pop()
+        round_.dossier.abandoned = Mark("another-round", left.seq)
+        round_.hit()
+        for _ in range(rng.choice([1, 2])):
+            round_.amend(rng.choice([Refund(), Void(), any_change(round_, rng)]))
+            for _ in range(rng.choice([0, 1, 4])):
+                any_event(round_, rng)
+        assert_postings_only_grow(round_.end().pay("5").dossier)
+
+
+def test_a_round_with_endless_turns_is_judged_a_bounded_number_of_times_and_still_adds_up():
+    round_ = table("reported").pay("1")
+    for number in range(100):
+        round_.bet(player=f"p-{number}").withdraw("10", player=f"p-{number}")
+    round_.bet(player="last").deal("TS 9H", dealer="TD 8C")
+    judged = []
+    reckon(round_.end().dossier, lambda dossier: judged.append(dossier) or judge(dossier))
+    assert len(judged) == MAX_TURNS_OF_PLAY + 2
+    assert_postings_only_grow(round_.dossier)
+    owed = [(p.player, p.amount) for p in round_.reckoning.postings if p.cause == "owed"]
+    assert owed == [("last", 2000)]
 
 
 def test_a_verdict_holds_for_as_long_as_only_payouts_follow(rounds):

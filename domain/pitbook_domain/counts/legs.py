@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import NamedTuple
 
+from pitbook_domain.chart import CASH, accounts_of
 from pitbook_domain.chip_postings import posting_of
 from pitbook_domain.counts.timeline import Point
 from pitbook_domain.events import DropCounted, Event
@@ -42,7 +43,7 @@ class Cover(NamedTuple):
 def leg_of(event: Event) -> Leg | None:
     """What one event outside rounds moves by itself."""
     if isinstance(event, DropCounted):
-        route = Route(event.day, "drop", "cash", f"table:{event.table}:drop")
+        route = Route(event.day, "drop", CASH, accounts_of(event.table).drop)
         return Leg(route, minor(event.amount), event)
     posting = posting_of(event)
     if posting is None:
@@ -60,7 +61,7 @@ def legs_of(events: Iterable[Event]) -> Iterator[Leg]:
 def difference(before: Iterable[Leg], after: Iterable[Leg], event: Event | None) -> list[Leg]:
     """What to post to get from one set of legs to another: on `event`, or else on their own.
 
-    A route that does not change is kept, at zero, so that the others keep their places.
+    A route that does not change is given too, at zero.
     """
     amounts: dict[Route, int] = {}
     events: dict[Route, Event] = {}

@@ -6,6 +6,8 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+from pitbook_domain.money import Unit, unit_of
+
 FlagCode = Literal[
     "slip_gap", "slip_repeated", "opener_differs", "no_opener", "outside_count", "several_days"
 ]
@@ -39,6 +41,14 @@ class Count(Struct, kw_only=True):
     play: int | None = None
     slips: list[Slip] = field(default_factory=list)
     flags: list[Flag] = field(default_factory=list)
+    # The table's. None stands for the currency's own.
+    decimals: int | None = None
+
+    @property
+    def unit(self) -> Unit:
+        if self.decimals is None:
+            return unit_of(self.currency)
+        return Unit(self.currency, self.decimals)
 
     @property
     def fills(self) -> int:

@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
+from pitbook_domain.book_events import TableAmended
+from pitbook_domain.catalogue import Affects, kinds_of, types_of
+from pitbook_domain.chart import CAGE, accounts_of
 from pitbook_domain.counts.legs import Cover, Leg, Route, leg_of
 from pitbook_domain.counts.sheet import Count, Flag, Slip
 from pitbook_domain.counts.slips import slip_flags
@@ -23,7 +26,6 @@ from pitbook_domain.counts.timeline import (
     is_opener,
 )
 from pitbook_domain.events import (
-    SENT_TYPES,
     ChipsBought,
     CreditSent,
     DropCounted,
@@ -33,13 +35,15 @@ from pitbook_domain.events import (
     TableOpened,
 )
 from pitbook_domain.money import minor
+from pitbook_domain.station import unit_opened
 
 Slipped = FillReceived | CreditSent
 Counted = TableOpened | Closer | DropCounted | Slipped | ChipsBought
-COUNTED_TYPES = tuple(name for name, kind in SENT_TYPES.items() if issubclass(kind, Counted))
+COUNTED_TYPES = types_of(Event, Affects.COUNT)
+_COUNTED = kinds_of(Event, Affects.COUNT)
 
 
-class Tally(NamedTuple):
+class TableCounts(NamedTuple):
     counts: list[Count]
     legs: list[Leg]
     covers: list[Cover]
@@ -47,17 +51,25 @@ class Tally(NamedTuple):
     horizon: Point
 
 
-def count_table(table: str, events: Sequence[Event], play: Play) -> Tally:
+def count_table(table: str, events: Sequence[Event], play: Play) -> TableCounts:
     """`events` are the table's events outside rounds, as amended, in order of arrival."""
     if not any(isinstance(event, TableOpened) for event in events):
-        return Tally([], [], [], BEGINNING)
-    timeline = Timeline([event for event in events if isinstance(event, Counted)], play)
-    return _Counting(table, timeline).tally()
+        return TableCounts([], [], [], BEGINNING)
+    timeline = Timeline([event for event in events if isinstance(event, _COUNTED)], play)
+    return _Counting(table, timeline).counted()
+
+
+def may_post(event: Event, horizon: Point) -> bool:
+    """Whether it can change the legs of a table whose chips were last counted at `horizon`."""
+    if isinstance(event, Slipped | ChipsBought):
+        return event.at <= horizon.at
+    return isinstance(event, (*_COUNTED, TableAmended))
 
 
 class _Counting:
     def __init__(self, table: str, timeline: Timeline) -> None:
         self.table = table
+        self.accounts = accounts_of(table)
         self.timeline = timeline
         self.openings = [event for event in timeline.events if isinstance(event, TableOpened)]
         self.drops: dict[date, list[DropCounted]] = defaultdict(list)
@@ -70,7 +82,7 @@ class _Counting:
         # The day of the count that each event is shown on.
         self.shown_on: dict[str, date] = {}
 
-    def tally(self) -> Tally:
+    def counted(self) -> TableCounts:
         last: Span | None = None
         spans = spans_of(self.timeline)
         for span, following in zip(spans, [*spans[1:], None], strict=True):
@@ -88,7 +100,7 @@ class _Counting:
         counted = self._flag_openers()
         counts = [self.counts[day] for day in sorted(self.counts)]
         horizon = self.timeline.point(counted) if counted else BEGINNING
-        return Tally(counts, self.legs, self.covers, horizon)
+        return TableCounts(counts, self.legs, self.covers, horizon)
 
     def _count(self, day: date, event: Event) -> Count:
         """A day's count. A new one takes the table as it was opened by the time of `event`."""
@@ -98,7 +110,11 @@ class _Counting:
                 max(bisect_right(self.openings, point(event), key=point) - 1, 0)
             ]
             self.counts[day] = Count(
-                table=self.table, day=day, currency=opening.currency, tracked=opening.tracked
+                table=self.table,
+                day=day,
+                currency=opening.currency,
+                decimals=unit_opened(opening).decimals,
+                tracked=opening.tracked,
             )
         return self.counts[day]
 
@@ -132,7 +148,7 @@ class _Counting:
         if drops:
             count.drop = _sum(drops)
             drop_short = self.timeline.bought(span.start, span.end) - count.drop
-            to = "variance" if count.tracked else "win"
+            to = self.accounts.variance if count.tracked else self.accounts.win
             self._post(
                 Cover(span.start, span.end, self._route(span.day, "count", to)),
                 chips=-(count.unexplained or 0) - drop_short,
@@ -172,7 +188,7 @@ class _Counting:
             book = chips_of(last.closer) + moved - bought + self.timeline.play(start, end)
             # No game was on, so even at an untracked table the difference is no win.
             self._post(
-                Cover(start, end, self._route(span.day, "opener_differs", "variance")),
+                Cover(start, end, self._route(span.day, "opener_differs", self.accounts.variance)),
                 chips=book - chips_of(span.opener),
                 drop=bought,
                 event=span.opener,
@@ -181,11 +197,11 @@ class _Counting:
             self.shown_on[span.opener.id] = span.day
 
     def _route(self, day: date, cause: str, to: str) -> Route:
-        return Route(day, cause, f"table:{self.table}:{to}", f"table:{self.table}:chips")
+        return Route(day, cause, to, self.accounts.chips)
 
     def _post(self, cover: Cover, *, chips: int, drop: int, event: Event) -> None:
         """Bring the book's chips and drop down by what each was found short."""
-        from_drop = cover.route._replace(credit=f"table:{self.table}:drop")
+        from_drop = cover.route._replace(credit=self.accounts.drop)
         self.legs += [Leg(cover.route, chips, event), Leg(from_drop, drop, event)]
         self.covers.append(cover)
 
@@ -193,7 +209,7 @@ class _Counting:
         """The chips of a table that was first opened without a count came from the cage too."""
         first = next((e for e in self.timeline.events if is_opener(e) or is_closer(e)), None)
         if isinstance(first, TableOpened) and not any(map(leg_of, self.openings)):
-            route = Route(day_of(first), "opener", f"table:{self.table}:chips", "cage")
+            route = Route(day_of(first), "opener", self.accounts.chips, CAGE)
             self.legs.append(Leg(route, chips_of(first), first))
 
     def _flag(self, flag: Flag) -> None:

@@ -1,18 +1,18 @@
-"""A verdict's money in the order in which it moved, from one amendment to the next."""
+"""A verdict's money in the order in which it moved, from one turn to the next."""
 
 from collections.abc import Callable
 from operator import itemgetter
 from typing import Any
 
-from pitbook_domain.book_events import CashierPaid, RoundAmended
+from pitbook_domain.book_events import CashierPaid
 from pitbook_domain.events import PayoutMade, RoundEvent
 from pitbook_domain.postings import NOTHING, BetKey, Journal, Position
 from pitbook_domain.round.amended import Amended
 from pitbook_domain.round.tally import Tally
 from pitbook_domain.round.verdict import Finding, Remedy, Stake, Verdict
 
-# What happened at a `seq`: a step that returns the tallies that it touched, and its argument.
-Moment = tuple[int, Callable[[Any], list[Tally]], Any]
+# What happened at a `seq`: a function that returns the tallies that it touched, and its argument.
+MoneyStep = tuple[int, Callable[[Any], list[Tally]], Any]
 
 
 class Accounts:
@@ -32,40 +32,40 @@ class Accounts:
         for remedy in verdict.remedies or ():
             self._order(remedy)
 
-    def post(self, journal: Journal, events: list[RoundEvent], since: RoundAmended | None) -> None:
-        """Post each event's movements. Those up to `since` become that amendment's difference."""
-        moments = self._moments()
+    def post(self, journal: Journal, events: list[RoundEvent], since: RoundEvent | None) -> None:
+        """Post each event's movements. Those up to `since` become its difference."""
+        steps = self._steps()
         if since is not None:
-            for seq, step, argument in moments:
+            for seq, take, argument in steps:
                 if seq <= since.seq:
-                    step(argument)
-            moments = [moment for moment in moments if moment[0] > since.seq]
+                    take(argument)
+            steps = [step for step in steps if step[0] > since.seq]
             for bet in {**journal.positions, **self.tallies}:
                 tally = self.tallies.get(bet)
                 journal.move(bet, self.position(tally) if tally else NOTHING, since)
         causes = {event.seq: event for event in events}
-        for seq, step, argument in moments:
-            for tally in step(argument):
+        for seq, take, argument in steps:
+            for tally in take(argument):
                 journal.move((tally.box, tally.player), self.position(tally), causes[seq])
 
     def position(self, tally: Tally) -> Position:
         return tally.position(self.decided, self._paid_as_owed)
 
-    def _moments(self) -> list[Moment]:
+    def _steps(self) -> list[MoneyStep]:
         verdict = self.verdict
-        moments: list[Moment] = [(stake.seq, self._stake, stake) for stake in verdict.stakes]
+        steps: list[MoneyStep] = [(stake.seq, self._stake, stake) for stake in verdict.stakes]
         for stake in verdict.late_withdrawals or ():
-            moments.append((stake.seq, self._withdraw, stake))
+            steps.append((stake.seq, self._withdraw, stake))
         for event in self.record.events:
             if type(event) is PayoutMade or type(event) is CashierPaid:
-                moments.append((event.seq, self._pay, event))
+                steps.append((event.seq, self._pay, event))
         if verdict.ended is not None and verdict.status_of_play in ("settled", "void"):
             unseen = self.record.setup.payouts == "assumed" or verdict.status_of_play == "void"
-            moments.append((verdict.ended, self._decide, unseen))
+            steps.append((verdict.ended, self._decide, unseen))
         if verdict.overruled:
             first = next(remedy for remedy in verdict.remedies or () if remedy.op != "adjust")
-            moments.append((first.seq, self._decide, False))
-        return sorted(moments, key=itemgetter(0))
+            steps.append((first.seq, self._decide, False))
+        return sorted(steps, key=itemgetter(0))
 
     def _stake(self, stake: Stake) -> list[Tally]:
         tally = self._tally(stake.box, stake.player)

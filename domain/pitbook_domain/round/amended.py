@@ -47,12 +47,15 @@ def as_amended(dossier: Dossier) -> Amended:
 
 def before(dossier: Dossier, seq: int) -> Dossier:
     """The dossier as it stood just before `seq`. It has no events if the round came later."""
-    abandoned = dossier.abandoned
+    pauses = tuple(pause for pause in dossier.pauses if pause.resumed < seq)
+    unfinished = dossier.pauses[len(pauses) :]
+    abandoned = unfinished[0].abandoned if unfinished else dossier.abandoned
     return structs.replace(
         dossier,
         events=[event for event in dossier.events if event.seq < seq],
         abandoned=abandoned if abandoned and abandoned.seq < seq else None,
         impossible=tuple(mark for mark in dossier.impossible if mark.seq < seq),
+        pauses=pauses,
     )
 
 

@@ -31,6 +31,14 @@ class Mark(Struct, frozen=True, array_like=True):
     card: str | None = None
 
 
+class Pause(Struct, frozen=True, array_like=True):
+    """A time during which the table had left a round, which it then took up again."""
+
+    abandoned: Mark
+    # The `seq` of the card with which it did.
+    resumed: int
+
+
 class Dossier(Struct):
     table: str
     round: str
@@ -41,3 +49,5 @@ class Dossier(Struct):
     abandoned: Mark | None = None
     # Cards dealt or burned during this round beyond the copies that the shoe holds.
     impossible: tuple[Mark, ...] = ()
+    # They bear on no verdict now, but tell how the round stood earlier.
+    pauses: tuple[Pause, ...] = ()

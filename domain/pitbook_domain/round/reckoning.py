@@ -1,18 +1,18 @@
 """A round in full: its verdict, set against what was paid, and its postings."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from datetime import datetime
 
 from msgspec import Struct
 
-from pitbook_domain.book_events import CashierPaid, RoundAmended
-from pitbook_domain.events import PayoutMade
+from pitbook_domain.chart import accounts_of
 from pitbook_domain.postings import Journal, Posting
 from pitbook_domain.round.accounts import Accounts
-from pitbook_domain.round.amended import amendments_of, as_amended, before, first_event
+from pitbook_domain.round.amended import as_amended, before, first_event
 from pitbook_domain.round.dossier import Dossier, Setup
 from pitbook_domain.round.judge import judge
+from pitbook_domain.round.turns import PAYMENTS, Turn, as_posted, turns_of
 from pitbook_domain.round.verdict import Finding, Line, Status, Values, Verdict
 
 VerdictOf = Callable[[Dossier], Verdict]
@@ -45,6 +45,8 @@ class Reckoning(Struct, gc=False):
     bets: list[Bet]
     findings: list[Finding]
     postings: list[Posting]
+    # Each verdict that stood before this one, after the `seq` of the turn that ended its stage.
+    earlier: list[tuple[int, Verdict]] = []
 
     @property
     def status(self) -> Status:
@@ -55,6 +57,19 @@ class Reckoning(Struct, gc=False):
         on_box = (bet for bet in self.bets if bet.box == box)
         return next((bet for bet in on_box if player in (None, bet.player)), None)
 
+    def standing_before(self, seq: int) -> tuple[Status | None, int | None]:
+        """Its status and what it was owed before `seq`: an amendment's, or the one after that."""
+        if seq <= self.dossier.events[0].seq:
+            return None, None
+        verdict = next((stood for turn, stood in self.earlier if seq <= turn), self.verdict)
+        due = accounts_of(self.dossier.table).due
+        owed = sum(
+            posting.amount if posting.credit == due else -posting.amount
+            for posting in self.postings
+            if posting.cause == "owed" and posting.seq < seq
+        )
+        return verdict.status, owed if verdict.is_decided else None
+
 
 def judged_through(dossier: Dossier) -> int:
     """The highest `seq` of anything that the verdict depends on. Payouts are no part of it."""
@@ -62,29 +77,51 @@ def judged_through(dossier: Dossier) -> int:
     for mark in dossier.impossible:
         through = max(through, mark.seq)
     for event in reversed(dossier.events):
-        if type(event) is not PayoutMade and type(event) is not CashierPaid:
+        if type(event) not in PAYMENTS:
             return max(through, event.seq)
     return through
 
 
-def reckon(dossier: Dossier, verdict_of: VerdictOf = judge) -> Reckoning:
-    """`verdict_of` is asked about the round as it stood before each amendment, and as it stands."""
-    journal = Journal(dossier.table)
-    since: RoundAmended | None = None
-    for amendment in amendments_of(dossier):
-        earlier = before(dossier, amendment.seq)
-        if earlier.events:
-            Accounts(as_amended(earlier), verdict_of(earlier)).post(journal, earlier.events, since)
-        since = amendment
-    record, verdict = as_amended(dossier), verdict_of(dossier)
-    accounts = Accounts(record, verdict)
-    accounts.post(journal, dossier.events, since)
-    bets = _bets(accounts)
+def reckon(
+    dossier: Dossier, verdict_of: VerdictOf = judge, settled: Container[int] = ()
+) -> Reckoning:
+    """`verdict_of` is asked about the round as it stood before each turn, and as it stands.
+
+    `settled` has each `seq` through which a verdict on the round's end is stored.
+    """
+    journal, earlier = Journal(dossier.table), []
+    since: Turn | None = None
+    for turn in turns_of(dossier.events, settled):
+        stood = before(dossier, turn.event.seq)
+        if stood.events:
+            earlier.append(
+                (turn.event.seq, _post(journal, stood, verdict_of(stood), since).verdict)
+            )
+        since = turn
+    accounts = _post(journal, dossier, verdict_of(dossier), since)
+    verdict, bets, first = accounts.verdict, _bets(accounts), first_event(dossier)
     findings = verdict.findings + accounts.strays + _mispaid(accounts, bets, dossier)
-    first = first_event(dossier)
     return Reckoning(
-        dossier, record.setup, verdict, first.gaming_day, first.at, bets, findings, journal.postings
-    )
+        dossier, accounts.record.setup, verdict, first.gaming_day, first.at,
+        bets, findings, journal.postings, earlier,
+    )  # fmt: skip
+
+
+def rejudge(dossier: Dossier) -> Reckoning:
+    """The round as today's judge sees it, whatever verdict is stored."""
+    return reckon(dossier, judge)
+
+
+def _post(journal: Journal, dossier: Dossier, verdict: Verdict, since: Turn | None) -> Accounts:
+    """Post one stage, and give the accounts at its end."""
+    event = since.event if since else None
+    posted = dossier if verdict.ended is not None else as_posted(dossier, since)
+    if posted is not dossier:
+        Accounts(as_amended(posted), judge(posted)).post(journal, posted.events, event)
+        journal = Journal(dossier.table)
+    accounts = Accounts(as_amended(dossier), verdict)
+    accounts.post(journal, dossier.events, event)
+    return accounts
 
 
 def _bets(accounts: Accounts) -> list[Bet]:
