@@ -12,10 +12,9 @@ from pitbook.log.checkpoints import catch_up, wait_for
 from pitbook.log.reading import heads
 from pitbook.log.rebuilding import rebuild
 from pitbook.recording.service import record_values
-from pitbook.rounds.dossiers import read_dossier, read_dossiers
+from pitbook.rounds.reading import read_round, read_rounds
 from pitbook.views.rounds import describe_reckoning
 from pitbook_domain.money import minor
-from pitbook_domain.round.reckoning import reckon
 from pitbook_domain.simulation import USUAL_ERRORS, simulate
 from tests.support.books import projections
 
@@ -101,11 +100,25 @@ def test_the_worker_the_log_and_audit_see_the_same_rounds(book, play, caller, pi
     assert {(r["table"], r["round"]): r for r in map(json.loads, audited)} == projected
     with book.connection() as connection:
         for key, round in projected.items():
-            assert describe_reckoning(reckon(read_dossier(connection, *key))) == round
+            assert describe_reckoning(read_round(connection, *key)) == round
         odd = [round for table, round in projected if table == "BJ-1" and int(round) % 2]
-        for name, dossier in read_dossiers(connection, "BJ-1", odd).items():
-            shown = describe_reckoning(reckon(dossier))
-            assert shown["bets"] == projected["BJ-1", name]["bets"]
+        for name, reckoning in read_rounds(connection, "BJ-1", odd).items():
+            assert describe_reckoning(reckoning) == projected["BJ-1", name]
+
+
+@pytest.mark.parametrize("seed", range(16, 20))
+def test_a_round_reads_the_same_however_far_behind_the_workers_are(book, caller, seed):
+    events, feed = disorderly_events(seed), feed_of(book)
+    settled = random.Random(seed).choice([0, 40, 150, 250])
+    record_values(book, feed, events[: settled + 2])
+    if settled:
+        wait_for(book)
+    record_values(book, feed, events[settled + 2 :])
+    named = {(event["table"], event["round"]) for event in events if "round" in event}
+    with book.connection() as connection:
+        early = {key: describe_reckoning(read_round(connection, *key)) for key in named}
+    wait_for(book)
+    assert early == {(r["table"], r["round"]): r for r in caller("operator").all("/rounds")}
 
 
 def test_a_rebuild_while_the_service_runs_loses_and_doubles_nothing(service, book, pitbook):

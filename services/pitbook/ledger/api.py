@@ -4,8 +4,9 @@ from typing import Any
 
 from pitbook.access.guard import STAFF, allow
 from pitbook.ledger import queries
-from pitbook.ledger.schemas import BalanceSchema, LedgerQuery, TransferSchema
-from pitbook.web.paging import Page, page_schema
+from pitbook.ledger.answers import Balance, LedgerEntry, TransferAnswer
+from pitbook.ledger.schemas import LedgerQuery
+from pitbook.log.paging import Page
 from pitbook.web.routes import Routes, current_book
 
 routes = Routes("Ledger", "Every movement of money, as a debit and a credit.")
@@ -14,8 +15,8 @@ routes = Routes("Ledger", "Every movement of money, as a debit and a credit.")
 @routes.get("/ledger/balances")
 @allow(*STAFF)
 @routes.query(LedgerQuery)
-@routes.answers(page_schema(BalanceSchema))
-def list_balances(limit: int, cursor: str | None, **wanted: Any) -> Page:
+@routes.answers(Page[Balance])
+def list_balances(limit: int, cursor: str | None, **wanted: Any) -> Page[Balance]:
     """List balances, debit positive"""
     return queries.balances(current_book(), queries.LedgerFilter(**wanted), limit, cursor)
 
@@ -23,7 +24,16 @@ def list_balances(limit: int, cursor: str | None, **wanted: Any) -> Page:
 @routes.get("/ledger/transfers")
 @allow(*STAFF)
 @routes.query(LedgerQuery)
-@routes.answers(page_schema(TransferSchema))
-def list_transfers(limit: int, cursor: str | None, **wanted: Any) -> Page:
+@routes.answers(Page[TransferAnswer])
+def list_transfers(limit: int, cursor: str | None, **wanted: Any) -> Page[TransferAnswer]:
     """List transfers"""
     return queries.transfers(current_book(), queries.LedgerFilter(**wanted), limit, cursor)
+
+
+@routes.get("/ledger/entries")
+@allow(*STAFF)
+@routes.query(LedgerQuery)
+@routes.answers(Page[LedgerEntry])
+def list_entries(limit: int, cursor: str | None, **wanted: Any) -> Page[LedgerEntry]:
+    """List the entries of an account or a player"""
+    return queries.entries(current_book(), queries.LedgerFilter(**wanted), limit, cursor)

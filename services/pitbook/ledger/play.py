@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
+from typing import NamedTuple
 
+from pitbook.ledger.transfers import transfers_of_round
 from pitbook.log.database import Connection
-from pitbook_domain.book_events import RoundAmended
+from pitbook.rounds.progress import Progress
+from pitbook_domain.chart import accounts_of
 from pitbook_domain.counts.timeline import Play, Point
 from pitbook_domain.gaming_day import DAY_SLACK
-from pitbook_domain.round.reckoning import Reckoning
 from pitbook_domain.streams import name_of
 
 # An amendment corrects what the chips did during its round, whenever it was approved.
-_PLAY = """
+_POINT = "(coalesce(played_at, at), CASE WHEN played_at IS NULL THEN seq ELSE source END)"
+_PLAY = f"""
     SELECT coalesce(sum(CASE WHEN debit = %(chips)s THEN amount ELSE -amount END), 0)
     FROM transfers
     WHERE stream = %(stream)s AND round IS NOT NULL AND %(chips)s IN (debit, credit)
@@ -19,15 +22,18 @@ _PLAY = """
         SELECT day FROM ledger_days WHERE stream = %(stream)s AND account = %(chips)s
         AND (day BETWEEN %(first)s AND %(last)s OR posted_day BETWEEN %(first)s AND %(last)s)
     ))
-    AND CASE
-        WHEN seq IN (SELECT seq FROM events WHERE stream = %(stream)s AND type = 'round_amended')
-        THEN (
-            SELECT (at, seq) > (%(a)s, %(b)s) AND (at, seq) <= (%(c)s, %(d)s) FROM rounds
-            WHERE stream = transfers.stream AND round = transfers.round
-        )
-        ELSE (at, seq) > (%(a)s, %(b)s) AND (at, seq) <= (%(c)s, %(d)s)
-    END
+    AND {_POINT} > (%(a)s, %(b)s) AND {_POINT} <= (%(c)s, %(d)s)
 """
+
+
+class ChipMove(NamedTuple):
+    """One transfer's part in the play."""
+
+    # The event that posted it.
+    seq: int
+    # When it counts.
+    point: Point
+    amount: int
 
 
 def play_at(connection: Connection, stream: str) -> Play:
@@ -36,7 +42,7 @@ def play_at(connection: Connection, stream: str) -> Play:
     def play(start: Point, end: Point) -> int:
         values = {
             "stream": stream,
-            "chips": _chips(name_of(stream)),
+            "chips": accounts_of(name_of(stream)).chips,
             "first": _near(start.at, -DAY_SLACK),
             "last": _near(end.at, DAY_SLACK),
             **dict(zip("abcd", (*start, *end), strict=True)),
@@ -46,20 +52,14 @@ def play_at(connection: Connection, stream: str) -> Play:
     return play
 
 
-def chips_moved(reckoning: Reckoning) -> Iterator[tuple[int, Point, int]]:
-    """A round's part in that sum: each amount, with the `seq` that posts it and when it counts."""
-    events = {event.seq: event for event in reckoning.dossier.events}
-    chips = _chips(reckoning.dossier.table)
-    began = Point(reckoning.at, reckoning.dossier.events[0].seq)
-    for posting in reckoning.postings:
-        if chips in (posting.debit, posting.credit):
-            event = events[posting.seq]
-            point = began if isinstance(event, RoundAmended) else Point(event.at, event.seq)
-            yield event.seq, point, posting.amount if posting.debit == chips else -posting.amount
-
-
-def _chips(table: str) -> str:
-    return f"table:{table}:chips"
+def chips_moved(progress: Progress) -> Iterator[ChipMove]:
+    """What one batch adds to that sum."""
+    chips = accounts_of(name_of(progress.stream)).chips
+    for reckoning in progress.reckonings:
+        for t in transfers_of_round(progress.stream, reckoning, progress.events[0].seq):
+            if chips in (t.debit, t.credit):
+                point = Point(t.played_at, t.source) if t.played_at else Point(t.at, t.seq)
+                yield ChipMove(t.seq, point, t.amount if t.debit == chips else -t.amount)
 
 
 def _near(moment: datetime, slack: timedelta) -> date:

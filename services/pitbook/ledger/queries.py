@@ -1,29 +1,28 @@
-"""Balances and transfers. A balance adds up each stream's totals, never a year of transfers."""
+"""Balances, transfers and entries. A balance adds up totals, never a year of transfers."""
 
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from typing import NamedTuple
 
-from pitbook.ledger.transfers import Transfer
+from pitbook.ledger.answers import Balance, LedgerEntry, Movement, TransferAnswer
+from pitbook.ledger.transfers import Entry, Transfer, id_of
 from pitbook.log.book import Book
-from pitbook.web.paging import Page, page_of, read_cursor
-from pitbook_domain.money import write_amount
+from pitbook.log.database import Connection, columns_of
+from pitbook.log.paging import Page, Pager, map_page
+from pitbook.rounds.queries import find_beginnings
+from pitbook_domain.money import MAX_DECIMALS, Money, Unit
 from pitbook_domain.round.view import write_time
 from pitbook_domain.streams import TABLE, name_of, table_stream
 
-_OF_ROUND = """
-    (stream, day, source) IN (
-        SELECT stream, day, seq FROM rounds WHERE round = %(round)s AND stream = ANY(ARRAY(
-            SELECT stream FROM tables WHERE %(stream)s::text IS NULL OR stream = %(stream)s
-        ))
-    ) AND round = %(round)s
+_SIDES = """
+    LATERAL (VALUES ('debit', debit, amount, 0), ('credit', credit, 0, amount))
+    AS sides (side, account, debits, credits)
 """
-_ROUND_TOTALS = f"""(
-    SELECT stream, day, posted_day, currency, side.* FROM transfers,
-    LATERAL (VALUES (debit, amount, 0), (credit, 0, amount)) AS side (account, debits, credits)
-    WHERE {_OF_ROUND}
-) AS of_round"""
-_ORDER = "stream, day, source, position, coalesce(key, '')"
+_WIDENED = f"('1e' || {MAX_DECIMALS} - decimals)::numeric"
+_IN_ORDER: dict[str, type] = {"stream": str, "day": date, "source": int, "position": int}
+_BY_ACCOUNT = Pager({"account": str, "currency": str})
+# The last part is an entry's side, and empty for a whole transfer.
+_BY_SIDE = Pager({**_IN_ORDER, "side": str}, indexed=3)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,8 +33,9 @@ class LedgerFilter:
     currency: str | None = None
     table: str | None = None
     round: str | None = None
+    player: str | None = None
 
-    def values(self) -> dict[str, Any]:
+    def values(self) -> dict[str, object]:
         return vars(self) | {"stream": None if self.table is None else table_stream(self.table)}
 
     def equalities(self, *columns: str) -> str:
@@ -46,52 +46,89 @@ class LedgerFilter:
         return self.equalities("stream", "day", "posted_day", "account", "currency")
 
 
+class _Totals(NamedTuple):
+    account: str
+    currency: str
+    # The widest among its parts. The sums are at the widest that there can be.
+    decimals: int
+    debits: int
+    credits: int
+
+
 def balances(
     book: Book, wanted: LedgerFilter, limit: int = 1000, cursor: str | None = None
-) -> Page:
+) -> Page[Balance]:
     """Debit positive. With a day, that day's movement."""
-    after = read_cursor(cursor, tuple[str, str]) if cursor else ("", "")
-    query = f"""
-        SELECT account, currency, sum(debits), sum(credits)
-        FROM {_totals_for(wanted)}
-        WHERE {wanted.of_totals()} AND (account, currency) > (%(a)s, %(b)s)
-        GROUP BY account, currency ORDER BY account, currency LIMIT {limit + 1:d}
-    """
     with book.connection() as connection:
-        values = wanted.values() | {"a": after[0], "b": after[1]}
-        rows = connection.execute(query, values).fetchall()
-    return page_of(rows, limit, key=lambda row: row[:2], show=_describe_balance)
+        parts = "ledger_days" if wanted.day or wanted.posted_day else "ledger_totals"
+        where, values = wanted.of_totals(), wanted.values()
+        if wanted.round is not None or wanted.player is not None:
+            of_transfers, values = _of_transfers(connection, wanted)
+            parts, where = f"transfers, {_SIDES}", f"{where} AND {of_transfers}"
+        query = f"""
+            SELECT account, currency, max(decimals) AS decimals,
+                   sum(debits * {_WIDENED}) AS debits, sum(credits * {_WIDENED}) AS credits
+            FROM {parts} WHERE {where} GROUP BY account, currency
+        """
+        page = _BY_ACCOUNT.read(connection, _Totals, query, values, limit, cursor)
+    return map_page(page, _describe_balance)
 
 
 def transfers(
     book: Book, wanted: LedgerFilter, limit: int = 100, cursor: str | None = None
-) -> Page:
+) -> Page[TransferAnswer]:
     """By table or cage, then by day, then in order of play."""
-    where, values = [wanted.equalities("stream", "day", "posted_day", "currency")], wanted.values()
+    with book.connection() as connection:
+        where, values = _of_transfers(connection, wanted)
+        query = f"SELECT *, ''::text AS side FROM transfers WHERE {where}"
+        page = _BY_SIDE.read(connection, Transfer, query, values, limit, cursor)
+    return map_page(page, describe_transfer)
+
+
+def entries(
+    book: Book, wanted: LedgerFilter, limit: int = 100, cursor: str | None = None
+) -> Page[LedgerEntry]:
+    """Each side of each transfer, in the transfers' order. With an account, that account's side."""
+    with book.connection() as connection:
+        where, values = _of_transfers(connection, wanted)
+        query = f"""
+            SELECT * FROM transfers, {_SIDES} WHERE {where} AND {wanted.equalities("account")}
+        """
+        page = _BY_SIDE.read(connection, Entry, query, values, limit, cursor)
+    return map_page(page, _describe_entry)
+
+
+def describe_transfer(transfer: Transfer) -> TransferAnswer:
+    return {
+        "id": id_of(transfer),
+        **_movement(transfer),
+        "debit": transfer.debit,
+        "credit": transfer.credit,
+    }
+
+
+def _of_transfers(connection: Connection, wanted: LedgerFilter) -> tuple[str, dict[str, object]]:
+    """A condition on `transfers`, which always tells their one index where to look."""
+    where = [wanted.equalities("stream", "day", "posted_day", "currency", "round", "player")]
+    values = wanted.values()
     if wanted.round is not None:
-        where.append(_OF_ROUND)
+        began = find_beginnings(connection, wanted.round, wanted.table)
+        values |= dict(zip("abc", columns_of(began) or ([], [], []), strict=True))
+        sources = "SELECT * FROM unnest(%(a)s::text[], %(b)s::date[], %(c)s::bigint[])"
+        where.append(f"(stream, day, source) IN ({sources})")
+    elif wanted.player is not None:
+        played = wanted.equalities("player", "stream", "day")
+        where.append(f"(stream, day) IN (SELECT stream, day FROM ledger_players WHERE {played})")
     elif wanted.day or wanted.posted_day or wanted.account or wanted.currency:
-        # The totals know which streams and days to look in.
         for column in ("stream", "day"):
             known = f"SELECT DISTINCT {column} FROM ledger_days WHERE {wanted.of_totals()}"
             where.append(f"{column} = ANY(ARRAY({known}))")
     if wanted.account is not None:
         where.append("%(account)s IN (debit, credit)")
-    if cursor is not None:
-        after = read_cursor(cursor, tuple[str, date, int, int, str])
-        values |= dict(zip("abcde", after, strict=True))
-        where.append("(stream, day, source) >= (%(a)s, %(b)s, %(c)s)")
-        where.append(f"({_ORDER}) > (%(a)s, %(b)s, %(c)s, %(d)s, %(e)s)")
-    query = f"""
-        SELECT {", ".join(Transfer._fields)} FROM transfers WHERE {" AND ".join(where)}
-        ORDER BY {_ORDER} LIMIT {limit + 1:d}
-    """
-    with book.connection() as connection:
-        rows = list(map(Transfer._make, connection.execute(query, values, prepare=False)))
-    return page_of(rows, limit, key=lambda t: (*t[:4], t.key or ""), show=describe_transfer)
+    return " AND ".join(where), values
 
 
-def describe_transfer(transfer: Transfer) -> dict[str, Any]:
+def _movement(transfer: Transfer | Entry) -> Movement:
     is_table = transfer.stream.startswith(TABLE)
     return {
         "table": name_of(transfer.stream) if is_table else None,
@@ -99,9 +136,7 @@ def describe_transfer(transfer: Transfer) -> dict[str, Any]:
         "round": transfer.round,
         "event": transfer.event,
         "cause": transfer.cause,
-        "debit": transfer.debit,
-        "credit": transfer.credit,
-        "amount": write_amount(transfer.amount, transfer.currency),
+        "amount": Unit(transfer.currency, transfer.decimals).write(transfer.amount),
         "currency": transfer.currency,
         "day": transfer.day.isoformat(),
         "posted_day": transfer.posted_day.isoformat(),
@@ -111,18 +146,23 @@ def describe_transfer(transfer: Transfer) -> dict[str, Any]:
     }
 
 
-def _totals_for(wanted: LedgerFilter) -> str:
-    if wanted.round is not None:
-        return _ROUND_TOTALS
-    return "ledger_days" if wanted.day or wanted.posted_day else "ledger_totals"
-
-
-def _describe_balance(row: tuple[Any, ...]) -> dict[str, str]:
-    account, currency, debits, credits = row
+def _describe_entry(entry: Entry) -> LedgerEntry:
     return {
-        "account": account,
-        "currency": currency,
-        "balance": write_amount(debits - credits, currency),
-        "debits": write_amount(debits, currency),
-        "credits": write_amount(credits, currency),
+        "transfer": id_of(entry),
+        "account": entry.account,
+        "side": entry.side,
+        **_movement(entry),
+    }
+
+
+def _describe_balance(totals: _Totals) -> Balance:
+    def written(amount: int) -> str:
+        return str(Money(amount, Unit(totals.currency, MAX_DECIMALS)).at(totals.decimals))
+
+    return {
+        "account": totals.account,
+        "currency": totals.currency,
+        "balance": written(totals.debits - totals.credits),
+        "debits": written(totals.debits),
+        "credits": written(totals.credits),
     }

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from datetime import date, datetime
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pitbook.rounds.progress import Progress
 from pitbook.rounds.stored import read_day
-from pitbook_domain.chip_postings import posting_of
-from pitbook_domain.events import ChipsBought, ChipsCashed, Event, RoundEvent
-from pitbook_domain.postings import Posting
+from pitbook_domain.catalogue import Affects, kinds_of
+from pitbook_domain.chip_postings import posting_of, unit_at_cage
+from pitbook_domain.events import RoundEvent
 from pitbook_domain.round.reckoning import Reckoning
+
+_CORRECTIONS = frozenset(kinds_of(RoundEvent, Affects.HISTORY))
 
 
 class Transfer(NamedTuple):
@@ -18,13 +20,14 @@ class Transfer(NamedTuple):
     day: date
     # The `seq` of its round's first event or, outside rounds, of its own.
     source: int
-    # With stream, day and source, this orders the ledger and tells transfers apart.
+    # Its place among the transfers of that source.
     position: int
     round: str | None
-    # Names a set of transfers that is kept in step by `sync_transfers`.
-    key: str | None
     at: datetime
+    # Given where it corrects what the chips did during its round: when that round began.
+    played_at: datetime | None
     currency: str
+    decimals: int
     # The event that caused it.
     seq: int
     event: str
@@ -37,30 +40,63 @@ class Transfer(NamedTuple):
     player: str | None = None
 
 
-def transfers_of_round(stream: str, reckoning: Reckoning) -> list[Transfer]:
-    events, round = reckoning.dossier.events, reckoning.dossier.round
-    day, source, currency = read_day(reckoning.day), events[0].seq, reckoning.setup.currency
+class Entry(NamedTuple):
+    """One side of a transfer, with what a reader is shown of it."""
+
+    account: str
+    side: Literal["debit", "credit"]
+    stream: str
+    day: date
+    source: int
+    position: int
+    round: str | None
+    at: datetime
+    currency: str
+    decimals: int
+    event: str
+    cause: str
+    amount: int
+    posted_day: date
+    box: int | None
+    player: str | None
+
+
+def id_of(transfer: Transfer | Entry) -> str:
+    """It follows from the log alone, so a rebuild or a restore gives the same."""
+    return f"{transfer.stream}/{transfer.source}/{transfer.position}"
+
+
+def transfers_of_round(stream: str, reckoning: Reckoning, first_seq: int) -> list[Transfer]:
+    """Those that the events from `first_seq` on have caused."""
+    events, round, unit = reckoning.dossier.events, reckoning.dossier.round, reckoning.setup.unit
+    day, source, currency, decimals = (
+        read_day(reckoning.day),
+        events[0].seq,
+        unit.code,
+        unit.decimals,
+    )
     at_of = {event.seq: event.at for event in events}
+    # Only a round that has stages, or was entered by an amendment, holds a correction.
+    corrected = {}
+    if reckoning.earlier or type(events[0]) in _CORRECTIONS:
+        corrected = {event.seq: reckoning.at for event in events if type(event) in _CORRECTIONS}
     return [
         Transfer(
-            stream, day, source, position, round, None, at_of[seq], currency,
-            seq, event, cause, debit, credit, amount, read_day(posted_day), box, player,
+            stream, day, source, position, round, at_of[seq], corrected.get(seq), currency,
+            decimals, seq, event, cause, debit, credit, amount, read_day(posted_day), box, player,
         )
         for position, (seq, event, cause, debit, credit, amount, posted_day, box, player)
         in enumerate(reckoning.postings)
+        if seq >= first_seq
     ]  # fmt: skip
 
 
 def transfers_outside_rounds(progress: Progress) -> Iterator[Transfer]:
     for event in progress.events:
         if not isinstance(event, RoundEvent) and (posting := posting_of(event)):
-            yield _on_its_own(progress, event, posting)
-
-
-def _on_its_own(progress: Progress, event: Event, posting: Posting) -> Transfer:
-    currency = progress.station.setup.currency if progress.station else ""
-    if isinstance(event, ChipsBought | ChipsCashed):
-        currency = event.currency or currency
-    day = read_day(posting.posted_day)
-    place = (progress.stream, day, event.seq, 0, None, None, event.at, currency)
-    return Transfer(*place, *posting[:6], day, posting.box, posting.player)
+            unit = progress.station.setup.unit if progress.station else unit_at_cage(event)
+            day = read_day(posting.posted_day)
+            place = (progress.stream, day, event.seq, 0, None, event.at, None)
+            yield Transfer(
+                *place, unit.code, unit.decimals, *posting[:6], day, None, posting.player
+            )

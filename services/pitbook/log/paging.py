@@ -71,14 +71,14 @@ class Pager:
     ) -> Page[Item]:
         """For a list that is made in Python, in rising order of its key."""
         if cursor:
-            after = self._read_cursor(cursor)
+            after = self.key_in(cursor)
             items = (item for item in items if key(item) > after)
         return _page(list(islice(items, limit + 1)), limit, key)
 
     def _beyond(self, cursor: str | None, values: Values, sign: str) -> tuple[str, Values]:
         if not cursor:
             return "true", values
-        after, parts, size = self._read_cursor(cursor), list(self.key), self.indexed
+        after, parts, size = self.key_in(cursor), list(self.key), self.indexed
         if isinstance(values, Mapping):
             holes = [f"%(after_{place})s" for place in range(len(after))]
             values = {**values, **{f"after_{place}": part for place, part in enumerate(after)}}
@@ -89,7 +89,7 @@ class Pager:
             condition += f" AND ({', '.join(parts[:size])}) {sign}= ({', '.join(holes[:size])})"
         return condition, values
 
-    def _read_cursor(self, cursor: str) -> Key:
+    def key_in(self, cursor: str) -> Key:
         shape = GenericAlias(tuple, tuple(self.key.values()))
         try:
             key: Key = msgspec.json.decode(urlsafe_b64decode(cursor + "=="), type=shape)

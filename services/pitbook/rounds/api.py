@@ -4,16 +4,12 @@ from datetime import datetime
 from typing import Any
 
 from pitbook.access.guard import STAFF, allow
+from pitbook.log.paging import Page
 from pitbook.rounds import queries
-from pitbook.rounds.masking import Json
-from pitbook.rounds.schemas import (
-    RoundQuery,
-    RoundSchema,
-    RoundsQuery,
-    StoredEventSchema,
-    TableSchema,
-)
-from pitbook.web.paging import Page, PageQuery, page_schema
+from pitbook.rounds.answers import StoredEvent, TableAnswer
+from pitbook.rounds.schemas import RoundQuery, RoundsQuery
+from pitbook.views.answers import RoundAnswer
+from pitbook.web.paging import PageQuery
 from pitbook.web.routes import Routes, current_book
 from pitbook_domain.streams import cage_stream, table_stream
 
@@ -23,16 +19,16 @@ routes = Routes("Rounds", "Tables, what they sent, and what each round owes.")
 @routes.get("/tables")
 @allow(*STAFF)
 @routes.query(PageQuery)
-@routes.answers(page_schema(TableSchema))
-def list_tables(limit: int, cursor: str | None) -> Page:
+@routes.answers(Page[TableAnswer])
+def list_tables(limit: int, cursor: str | None) -> Page[TableAnswer]:
     """List tables"""
     return queries.list_tables(current_book(), limit, cursor)
 
 
 @routes.get("/tables/<table>")
 @allow(*STAFF)
-@routes.answers(TableSchema)
-def get_table(table: str) -> Json:
+@routes.answers(TableAnswer)
+def get_table(table: str) -> TableAnswer:
     """Get a table"""
     return queries.get_table(current_book(), table)
 
@@ -40,8 +36,8 @@ def get_table(table: str) -> Json:
 @routes.get("/tables/<table>/events")
 @allow(*STAFF)
 @routes.query(PageQuery)
-@routes.answers(page_schema(StoredEventSchema))
-def list_table_events(table: str, limit: int, cursor: str | None) -> Page:
+@routes.answers(Page[StoredEvent])
+def list_table_events(table: str, limit: int, cursor: str | None) -> Page[StoredEvent]:
     """List a table's events in order of arrival"""
     return queries.list_events(current_book(), table_stream(table), limit, cursor)
 
@@ -49,8 +45,8 @@ def list_table_events(table: str, limit: int, cursor: str | None) -> Page:
 @routes.get("/cages/<cage>/events")
 @allow(*STAFF)
 @routes.query(PageQuery)
-@routes.answers(page_schema(StoredEventSchema))
-def list_cage_events(cage: str, limit: int, cursor: str | None) -> Page:
+@routes.answers(Page[StoredEvent])
+def list_cage_events(cage: str, limit: int, cursor: str | None) -> Page[StoredEvent]:
     """List a cage's events in order of arrival"""
     return queries.list_events(current_book(), cage_stream(cage), limit, cursor)
 
@@ -58,8 +54,10 @@ def list_cage_events(cage: str, limit: int, cursor: str | None) -> Page:
 @routes.get("/rounds")
 @allow(*STAFF)
 @routes.query(RoundsQuery)
-@routes.answers(page_schema(RoundSchema))
-def find_rounds(limit: int, cursor: str | None, order: str, lang: str, **wanted: Any) -> Page:
+@routes.answers(Page[RoundAnswer])
+def find_rounds(
+    limit: int, cursor: str | None, order: str, lang: str, **wanted: Any
+) -> Page[RoundAnswer]:
     """Find rounds"""
     return queries.find_rounds(
         current_book(),
@@ -74,7 +72,7 @@ def find_rounds(limit: int, cursor: str | None, order: str, lang: str, **wanted:
 @routes.get("/tables/<table>/rounds/<round>")
 @allow(*STAFF)
 @routes.query(RoundQuery)
-@routes.answers(RoundSchema)
-def get_round(table: str, round: str, lang: str, as_of: datetime | None = None) -> Json:
+@routes.answers(RoundAnswer)
+def get_round(table: str, round: str, lang: str, as_of: datetime | None = None) -> RoundAnswer:
     """Get a round"""
     return queries.get_round(current_book(), table, round, as_of, lang)

@@ -1,141 +1,152 @@
-"""Rounds as the log has them now. Commands decide from these, because projections may lag."""
+"""Putting rounds' dossiers together, exactly as the worker does, however far behind it is.
+
+A round's events come from the log. What only its table can see comes from the projection, and
+from folding the events that are not projected yet. So the cost does not grow with the table's past.
+"""
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from heapq import merge
 
-from pitbook.errors import NotFoundError
 from pitbook.log.database import Connection
-from pitbook.log.reading import (
-    END,
-    read_last_of_types,
-    read_stream,
-    read_topics,
-    read_types,
-)
+from pitbook.log.reading import END, read_ids, read_last_of_types, read_page, read_topics
 from pitbook.log.records import Record
-from pitbook_domain.book_events import read_event
-from pitbook_domain.errors import quoted
-from pitbook_domain.events import END_TYPES, SENT_TYPES, CardDealt, CardRevealed, Event, RoundEvent
+from pitbook.rounds.logged import events_of, read_outside_events, read_station, round_events_of
+from pitbook.rounds.projection import Projected, read_projected
+from pitbook_domain.catalogue import type_of
+from pitbook_domain.events import CardDealt, CardRevealed, RoundEvent, ShoeShuffled
+from pitbook_domain.round.amended import before
 from pitbook_domain.round.dossier import Dossier
-from pitbook_domain.station import STATION_TYPES, Station, station_after
+from pitbook_domain.station import Station
 from pitbook_domain.streams import table_stream
 from pitbook_domain.table import TableFold, TableState
 
-_STATION_TYPES = (*STATION_TYPES, "table_amended")
-_OUTSIDE_TYPES = (
-    *(name for name, kind in SENT_TYPES.items() if not issubclass(kind, RoundEvent)),
-    "table_amended",
-)
-_FOLD_PAGE_EVENTS = 400
+_PAGE_EVENTS = 400
 
 
-def events_of(records: Iterable[Record]) -> list[Event]:
-    return [read_event(record.body, record.seq) for record in records]
+def read_dossiers(connection: Connection, table: str, rounds: Iterable[str]) -> dict[str, Dossier]:
+    """In the order in which they began. For what a round is owed, use `reading.read_rounds`."""
+    stream, wanted = table_stream(table), set(rounds)
+    # The projection first: the log can only be ahead of it.
+    projected = read_projected(connection, stream, wanted)
+    own = round_events_of(read_topics(connection, stream, wanted))
+    if not own:
+        return {}
+    if projected is None or any(
+        e.seq <= projected.seq and e.round not in projected.dossiers for e in own
+    ):
+        projected = _from_the_shuffle(connection, table, own[0].seq, None)
+    elif own[0].seq > projected.seq:
+        projected = _from_the_shuffle(connection, table, own[0].seq, projected)
+    for event in own:
+        if event.seq <= projected.seq:
+            projected.dossiers[event.round].events.append(event)
+    found = _Lag(connection, table, wanted, projected).fold(own)
+    return {round: found[round] for round in dict.fromkeys(event.round for event in own)}
 
 
-def round_events_of(records: Iterable[Record]) -> list[RoundEvent]:
-    return [event for event in events_of(records) if isinstance(event, RoundEvent)]
+def as_known_at(connection: Connection, dossier: Dossier, moment: datetime) -> Dossier:
+    """The dossier without what was recorded after a time. It has no events if all were."""
+    marks = (dossier.abandoned, *dossier.impossible, *(pause.abandoned for pause in dossier.pauses))
+    ids = {event.id for event in dossier.events} | {mark.event for mark in marks if mark}
+    records = read_ids(connection, table_stream(dossier.table), ids)
+    return before(dossier, min((r.seq for r in records if r.recorded_at > moment), default=END))
 
 
-def read_outside_events(
-    connection: Connection,
-    stream: str,
-    types: Sequence[str] = _OUTSIDE_TYPES,
-    after: int = 0,
-    through: int = END,
-) -> list[Event]:
-    """A table's or cage's events outside rounds, as sent, with the amendments among them."""
-    return events_of(read_types(connection, stream, types, after, through))
+def _from_the_shuffle(
+    connection: Connection, table: str, first_seq: int, projected: Projected | None
+) -> Projected:
+    """Where to fold from. Nothing before the last shuffle bears on a round, so that is skipped."""
+    shuffles = read_last_of_types(
+        connection, table_stream(table), [type_of(ShoeShuffled)], first_seq
+    )
+    seq = (shuffles[0].seq if shuffles else first_seq) - 1
+    if projected and (seq <= projected.seq or (projected.state.shoe and not shuffles)):
+        return projected
+    return Projected(seq, TableState(read_station(connection, table, seq)), {})
 
 
-def read_station(connection: Connection, table: str, through: int = END) -> Station:
-    """How the table stood after the event at `through`, with the corrections made by then."""
-    stream = table_stream(table)
-    records = read_last_of_types(connection, stream, _STATION_TYPES, min(through + 1, END))
-    if any(record.type == "table_amended" for record in records):
-        records = read_types(connection, stream, _STATION_TYPES, through=through)
-    station = station_after(events_of(records))
-    if station is None:
-        raise NotFoundError(f"The book has no table {quoted(table)}.", "table")
-    return station
+class _Lag:
+    """Folds the events past the projection, for as long as they can tell on the wanted rounds."""
+
+    def __init__(
+        self, connection: Connection, table: str, wanted: set[str], projected: Projected
+    ) -> None:
+        self._connection, self._table, self._wanted = connection, table, wanted
+        self._seq, self._state, self._known = projected
+        self._others: dict[str, Dossier] = {}
+        self._fold = TableFold(table, self._state, self)
+
+    def fold(self, own: Sequence[RoundEvent]) -> dict[str, Dossier]:
+        stream = table_stream(self._table)
+        firsts = {event.round: event for event in reversed(own)}.values()
+        cards = (event for event in own if isinstance(event, CardDealt | CardRevealed))
+        needed = max(event.seq for event in (*firsts, *cards))
+        while (self._seq < needed or self._is_unfinished()) and (
+            page := read_page(self._connection, stream, self._seq, _PAGE_EVENTS)
+        ):
+            self._recall_others(page)
+            for event in events_of(page):
+                self._fold.apply(event)
+            self._seq = page[-1].seq
+        for event in own:
+            if event.seq > self._seq:
+                self._fold.apply(event)
+        return self._known | self._fold.dossiers
+
+    def dossier(self, round: str) -> Dossier | None:
+        return self._known.get(round) or self._others.get(round)
+
+    def station(self, through_seq: int) -> Station:
+        return read_station(self._connection, self._table, through_seq)
+
+    def _is_unfinished(self) -> bool:
+        return not self._wanted.isdisjoint((self._state.in_play, *self._state.waiting))
+
+    def _recall_others(self, page: Sequence[Record]) -> None:
+        """The fold asks only whether they had begun, been dealt or ended. It keeps none long."""
+        named = {record.topic for record in page if record.topic is not None} - self._wanted
+        folded = self._fold.dossiers
+        for round in folded.keys() - named - self._wanted:
+            del folded[round]
+        records = read_topics(self._connection, page[0].stream, named - folded.keys())
+        self._others, setup = {}, self._state.station.setup
+        for event in round_events_of(record for record in records if record.seq <= self._seq):
+            if event.round not in self._others:
+                self._others[event.round] = Dossier(self._table, event.round, setup, [])
+            self._others[event.round].events.append(event)
 
 
 def read_dossier(
     connection: Connection, table: str, round: str, as_of: datetime | None = None
 ) -> Dossier | None:
-    """One round exactly as the worker sees it, or as the book knew it at a time."""
-    stream = table_stream(table)
-    own = read_topics(connection, stream, [round])
-    own = [record for record in own if as_of is None or record.recorded_at <= as_of]
-    if not own:
-        return None
-    events = round_events_of(own)
-    last_card = max((e.seq for e in events if isinstance(e, CardDealt | CardRevealed)), default=0)
-    # The shoe is counted from its shuffle. Nothing earlier bears on the round.
-    shuffles = read_last_of_types(connection, stream, ["shoe_shuffled"], own[0].seq)
-    seq = (shuffles[0] if shuffles else own[0]).seq - 1
-    state = TableState(read_station(connection, table, seq))
-    fold = TableFold(table, state, _LoggedPast(connection, table, seq, state.station))
-    for record in read_stream(connection, stream, seq, page=_FOLD_PAGE_EVENTS):
-        is_over = seq >= max(last_card, own[0].seq) and not state.is_unfinished(round)
-        if is_over or (as_of is not None and record.recorded_at > as_of):
-            break
-        seq = record.seq
-        fold.apply(read_event(record.body, seq))
-    for event in events:
-        if event.seq > seq:
-            fold.apply(event)
-    return fold.dossiers.get(round)
+    dossier = read_dossiers(connection, table, [round]).get(round)
+    if dossier and as_of:
+        dossier = as_known_at(connection, dossier, as_of)
+    return dossier if dossier and dossier.events else None
 
 
 def require_dossier(
     connection: Connection, table: str, round: str, as_of: datetime | None = None
 ) -> Dossier:
-    dossier = read_dossier(connection, table, round, as_of)
-    if dossier is None:
-        raise no_such_round(table, round)
-    return dossier
+    if dossier := read_dossier(connection, table, round, as_of):
+        return dossier
+    raise no_such_round(table, round)
 
 
-def no_such_round(table: str, round: str) -> NotFoundError:
-    return NotFoundError(f"The book has no round {quoted(round)} at {quoted(table)}.", "round")
+def no_such_round(table: str, round: str) -> Exception:
+    from pitbook.rounds import reading
+
+    return reading.no_such_round(table, round)
 
 
-def read_dossiers(connection: Connection, table: str, rounds: Iterable[str]) -> dict[str, Dossier]:
-    """Many rounds in a few queries: right in status and money, but without `impossible_card`."""
-    stream = table_stream(table)
-    records = read_topics(connection, stream, rounds)
-    if not records:
-        return {}
-    start = records[0].seq - 1
-    between = read_types(connection, stream, _STATION_TYPES, start, records[-1].seq)
-    state = TableState(read_station(connection, table, start))
-    fold = TableFold(table, state, _LoggedPast(connection, table, 0, state.station))
-    for event in events_of(merge(records, between)):
-        fold.apply(event)
-    ended = {record.topic for record in records if record.type in END_TYPES}
-    dossiers = {}
-    for round, dossier in fold.dossiers.items():
-        dossier.impossible = ()
-        # Whether a round without an end is open or held turns on the other rounds.
-        dossiers[round] = dossier if round in ended else require_dossier(connection, table, round)
-    return dossiers
-
-
-class _LoggedPast:
-    def __init__(self, connection: Connection, table: str, through: int, station: Station) -> None:
-        self._connection = connection
-        self._table = table
-        self._through = through
-        self._setup = station.setup
-
-    def dossier(self, round: str) -> Dossier | None:
-        if self._through == 0:
-            return None
-        records = read_topics(self._connection, table_stream(self._table), [round])
-        events = round_events_of(record for record in records if record.seq <= self._through)
-        return Dossier(self._table, round, self._setup, events) if events else None
-
-    def station(self, through_seq: int) -> Station:
-        return read_station(self._connection, self._table, through_seq)
+__all__ = [
+    "as_known_at",
+    "events_of",
+    "no_such_round",
+    "read_dossier",
+    "read_dossiers",
+    "read_outside_events",
+    "read_station",
+    "require_dossier",
+    "round_events_of",
+]

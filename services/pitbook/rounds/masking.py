@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from decimal import Decimal
 from functools import cache
-from typing import Any
+from typing import cast
 
 import msgspec
 from msgspec.structs import fields
@@ -11,40 +11,52 @@ from msgspec.structs import fields
 from pitbook.log.database import Connection
 from pitbook.log.reading import sum_up_topics
 from pitbook.log.records import Record
+from pitbook.rounds.answers import StoredEvent
 from pitbook_domain.cards import HIDDEN
+from pitbook_domain.catalogue import Fields
 from pitbook_domain.events import END_TYPES, SENT_TYPES
+from pitbook_domain.origin import dossier_from
 from pitbook_domain.round.view import write_time
+from pitbook_domain.streams import name_of
 
-Json = dict[str, Any]
-
-# A round held for want of an end has been left by its table, and must be seen to be put right.
-_LEFT_UNFINISHED = """
-    SELECT round, last_seq FROM rounds
-    WHERE stream = %s AND round = ANY(%s) AND convert_from(origin, 'UTF8')::json ->> 1 IS NOT NULL
+_ORIGINS = """
+    SELECT round, last_seq, origin FROM rounds
+    WHERE stream = %s AND round = ANY(%s) AND origin IS NOT NULL
 """
-_read_body = msgspec.json.Decoder(Json, float_hook=Decimal).decode
+_read_body = msgspec.json.Decoder(Fields, float_hook=Decimal).decode
 
 
-def show_events(connection: Connection, stream: str, records: Sequence[Record]) -> list[Json]:
+def show_events(
+    connection: Connection, stream: str, records: Sequence[Record]
+) -> list[StoredEvent]:
     """Each event's fields, with its position, sender, time of recording and hash."""
     shown = [_show(record) for record in records]
     face_down = [event for event in shown if event.get("face_down")]
     if not face_down:
-        return shown
+        return cast("list[StoredEvent]", shown)
     rounds = list({event["round"] for event in face_down})
     summed = sum_up_topics(connection, [(stream, round) for round in rounds], END_TYPES)
     ended = {round for _, round, _, end in summed if end is not None}
-    left: dict[str, int] = dict(connection.execute(_LEFT_UNFINISHED, (stream, rounds)).fetchall())
+    left = _left_unfinished(connection, stream, rounds)
     for event in face_down:
         if event["round"] not in ended and event["seq"] > left.get(event["round"], 0):
             # A card reader's `meta` may name the card too.
             for secret in ("salt", "meta"):
                 event.pop(secret, None)
             event["card"] = HIDDEN
-    return shown
+    return cast("list[StoredEvent]", shown)
 
 
-def _show(record: Record) -> Json:
+def _left_unfinished(connection: Connection, stream: str, rounds: list[str]) -> dict[str, int]:
+    """A round that its table left with no end must be seen to be put right: up to this `seq`."""
+    return {
+        round: last_seq
+        for round, last_seq, origin in connection.execute(_ORIGINS, (stream, rounds))
+        if dossier_from(origin, name_of(stream), round, []).abandoned
+    }
+
+
+def _show(record: Record) -> Fields:
     event = _read_body(record.body)
     for name, value in _defaults_of(record.type, event.get("to")):
         event.setdefault(name, value)

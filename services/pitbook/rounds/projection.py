@@ -1,7 +1,7 @@
 """The tables `tables`, `rule_sets`, `rounds` and `bets`, and the only SQL that writes them."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from pitbook.log.database import Connection, columns_of, copy_rows, sync_rows
 from pitbook.log.projector import Batch
@@ -10,8 +10,8 @@ from pitbook.rounds import stored
 from pitbook.rounds.progress import Progress
 from pitbook_domain.book_events import read_event
 from pitbook_domain.canonical import encode_sorted
-from pitbook_domain.events import RoundEvent
-from pitbook_domain.origin import read_origin, write_origin
+from pitbook_domain.events import SENT_TYPES, Payouts, RoundEvent
+from pitbook_domain.origin import dossier_from, write_origin
 from pitbook_domain.round.dossier import Dossier, Setup
 from pitbook_domain.round.reckoning import Reckoning
 from pitbook_domain.round.view import sheet_of
@@ -24,6 +24,7 @@ _ROUND_COLUMNS = (
     {"stream": "text", "round": "text", "seq": "bigint", "last_seq": "bigint"}
     | {"day": "date", "at": "timestamptz"}
     | dict.fromkeys(("status", "currency", "dealer", "shoe", "payouts", "rules"), "text")
+    | {"decimals": "smallint"}
     | {"findings": "text[]"}
     | dict.fromkeys(("staked", "owed", "paid", "underpaid", "overpaid"), "numeric")
     | {"sheet": "bytea", "origin": "bytea"}
@@ -35,14 +36,19 @@ _BET_COLUMNS = (
 )
 _WANTED = "unnest(%s::text[], %s::text[]) AS wanted (stream, round)"
 _IS_WANTED = "stream = wanted.stream AND round = wanted.round"
+_KNOWN = "stream, round, currency, payouts, dealer, shoe, origin, " + (
+    "(SELECT rules FROM rule_sets WHERE stream = rounds.stream AND digest = rounds.rules)"
+)
 _RECALL = f"""
-    SELECT stream, round, currency, rule_sets.rules, payouts, dealer, shoe, origin
-    FROM (
-        SELECT found.* FROM {_WANTED}, LATERAL (
-            SELECT stream, round, currency, rules AS digest, payouts, dealer, shoe, origin
-            FROM rounds WHERE {_IS_WANTED} OFFSET 0
-        ) AS found
-    ) AS known JOIN rule_sets USING (stream, digest)
+    SELECT found.* FROM {_WANTED}, LATERAL (
+        SELECT {_KNOWN} FROM rounds WHERE {_IS_WANTED} OFFSET 0
+    ) AS found
+"""
+# One statement, so that the table's state and its rounds are of the same moment.
+_PROJECTED = f"""
+    SELECT seq, state, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
+    FROM tables WHERE stream = %s AND seq IS NOT NULL
+    UNION ALL SELECT NULL, NULL, * FROM ({_RECALL}) AS recalled
 """
 _DELETE_ROUNDS = f"""
     DELETE FROM rounds WHERE ctid = ANY(ARRAY(
@@ -56,21 +62,44 @@ _HELD_BETS = f"""
 """
 _WRITE_TABLES = """
     INSERT INTO tables (stream, currency, dealer, shoe, payouts, is_open, is_tracked,
-                        last_event_at, last_recorded_at, state)
+                        last_event_at, last_recorded_at, state, decimals, seq)
     SELECT * FROM unnest(%s::text[], %s::text[], %s::text[], %s::text[], %s::text[], %s::bool[],
-                         %s::bool[], %s::timestamptz[], %s::timestamptz[], %b::bytea[])
+                         %s::bool[], %s::timestamptz[], %s::timestamptz[], %b::bytea[],
+                         %s::smallint[], %s::bigint[])
     ON CONFLICT (stream) DO UPDATE SET
         currency = excluded.currency, dealer = excluded.dealer, shoe = excluded.shoe,
         payouts = excluded.payouts, is_open = excluded.is_open, is_tracked = excluded.is_tracked,
         last_event_at = greatest(excluded.last_event_at, tables.last_event_at),
         last_recorded_at = greatest(excluded.last_recorded_at, tables.last_recorded_at),
-        state = excluded.state
+        state = excluded.state, seq = excluded.seq
 """
 _WRITE_RULES = """
     INSERT INTO rule_sets (stream, digest, rules)
     SELECT * FROM unnest(%s::text[], %s::text[], %s::bytea[]) ON CONFLICT DO NOTHING
 """
-_MADE_BY_THE_BOOK = ("cashier_paid", "round_amended", "table_amended")
+
+
+class Projected(NamedTuple):
+    """A table as far as it has been projected."""
+
+    seq: int
+    state: TableState
+    # Some of its rounds, as yet without their events.
+    dossiers: dict[str, Dossier]
+
+
+def read_projected(
+    connection: Connection, stream: str, rounds: Collection[str]
+) -> Projected | None:
+    values = (stream, [stream] * len(rounds), list(rounds))
+    table, dossiers = None, {}
+    for seq, state, *known in connection.execute(_PROJECTED, values, binary=True):
+        if seq is None:
+            dossier = _dossier_of(*known)
+            dossiers[dossier.round] = dossier
+        else:
+            table = Projected(seq, stored.read_state(state), dossiers)
+    return table
 
 
 def read_states(connection: Connection, streams: Sequence[str]) -> dict[str, TableState]:
@@ -87,11 +116,8 @@ def recall(
     wanted = [(stream, round) for stream, some in rounds.items() for round in some]
     known: dict[tuple[str, str], Dossier] = {}
     found = connection.execute(_RECALL, columns_of(wanted), binary=True) if wanted else ()
-    for stream, round, currency, rules, payouts, dealer, shoe, origin in found:
-        setup = Setup(currency, stored.read_rules(rules), payouts, dealer, shoe)
-        dossier = known[stream, round] = Dossier(name_of(stream), round, setup, [])
-        if origin is not None:
-            dossier.setup, dossier.abandoned, dossier.impossible = read_origin(origin)
+    for stream, round, *row in found:
+        known[stream, round] = _dossier_of(stream, round, *row)
     for record in read_topics_across(connection, list(known)):
         event = read_event(record.body, record.seq)
         if record.seq < starts[record.stream] and isinstance(event, RoundEvent):
@@ -140,18 +166,35 @@ def write_rounds(connection: Connection, progress: Sequence[Progress]) -> None:
     sync_rows(connection, "bets", _BET_COLUMNS, held_bets, bets)
 
 
+def _dossier_of(
+    stream: str,
+    round: str,
+    currency: str,
+    payouts: Payouts,
+    dealer: str | None,
+    shoe: str | None,
+    origin: bytes | None,
+    rules: bytes,
+) -> Dossier:
+    if origin is not None:
+        return dossier_from(origin, name_of(stream), round, [])
+    setup = Setup(currency, stored.read_rules(rules), payouts, dealer, shoe)
+    return Dossier(name_of(stream), round, setup, [])
+
+
 def _table_row(batch: Batch, state: TableState, progress: Progress) -> tuple[Any, ...]:
     station, setup = state.station, state.station.setup
     # Only what the table itself sends says that its feed is alive.
     sent = [
         (event.at, record.recorded_at)
         for event, record in zip(progress.events, batch.records, strict=True)
-        if record.type not in _MADE_BY_THE_BOOK
+        if record.type in SENT_TYPES
     ]
     last_at, last_recorded_at = map(max, zip(*sent, strict=True)) if sent else (stored.NEVER,) * 2
     return (
         *(batch.stream, setup.currency, setup.dealer, setup.shoe, setup.payouts),
         *(station.is_open, station.is_tracked, last_at, last_recorded_at, encode_sorted(state)),
+        *(setup.unit.decimals, batch.records[-1].seq),
     )
 
 
@@ -169,7 +212,7 @@ def _round_row(stream: str, reckoning: Reckoning, digest: str) -> tuple[Any, ...
                 overpaid += bet.paid - bet.owed
     # Kept only where the other columns do not say it all.
     origin = None
-    if dossier.abandoned or dossier.impossible or dossier.setup != setup:
+    if dossier.abandoned or dossier.impossible or dossier.pauses or dossier.setup != setup:
         origin = write_origin(dossier)
     last_seq = max(dossier.events[-1].seq, dossier.abandoned.seq if dossier.abandoned else 0)
     codes = sorted({finding.code for finding in reckoning.findings})
@@ -177,6 +220,6 @@ def _round_row(stream: str, reckoning: Reckoning, digest: str) -> tuple[Any, ...
     return (
         *(stream, dossier.round, dossier.events[0].seq, last_seq, day, reckoning.at),
         *(reckoning.status, setup.currency, setup.dealer, setup.shoe, setup.payouts, digest),
-        *(codes, staked, owed if reckoning.verdict.is_decided else None, paid),
+        *(setup.unit.decimals, codes, staked, owed if reckoning.verdict.is_decided else None, paid),
         *(underpaid, overpaid, encode_sorted(sheet_of(reckoning)), origin),
     )

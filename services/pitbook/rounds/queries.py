@@ -2,30 +2,67 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Any
+from typing import NamedTuple
 
 import msgspec
 
 from pitbook.errors import NotFoundError
 from pitbook.log.book import Book
+from pitbook.log.database import Connection
+from pitbook.log.paging import Page, Pager, map_page
 from pitbook.log.reading import read_page
+from pitbook.log.rows import columns, read_row, read_rows
 from pitbook.rounds import stored
-from pitbook.rounds.dossiers import no_such_round, require_dossier
-from pitbook.rounds.masking import Json, show_events
+from pitbook.rounds.answers import StoredEvent, TableAnswer
+from pitbook.rounds.logged import no_such_table
+from pitbook.rounds.masking import show_events
+from pitbook.rounds.reading import no_such_round, read_round
+from pitbook.views.answers import RoundAnswer
 from pitbook.views.rounds import describe, describe_reckoning
-from pitbook.web.paging import Page, page_of, read_cursor
-from pitbook_domain.errors import quoted
+from pitbook_domain.errors import Message, quoted
+from pitbook_domain.events import Payouts
 from pitbook_domain.gaming_day import DAY_SLACK
 from pitbook_domain.round.dossier import Setup
-from pitbook_domain.round.reckoning import reckon
 from pitbook_domain.round.view import write_time
-from pitbook_domain.streams import name_of, table_stream
+from pitbook_domain.streams import TABLE, name_of, table_stream
 
-_SELECT = """
+_ROUNDS = """
     SELECT day, at, stream, seq, round, currency, payouts, dealer, shoe, sheet,
            (SELECT rules FROM rule_sets WHERE stream = rounds.stream AND digest = rounds.rules)
     FROM rounds
 """
+_BY_TIME = Pager({"day": date, "at": datetime, "stream": str, "seq": int}, indexed=2)
+_BY_STREAM = Pager({"stream": str})
+_BY_SEQ = Pager({"seq": int})
+
+
+class _RoundRow(NamedTuple):
+    day: date
+    at: datetime
+    stream: str
+    seq: int
+    round: str
+    currency: str
+    payouts: Payouts
+    dealer: str | None
+    shoe: str | None
+    sheet: bytes
+    rules: bytes
+
+
+class _TableRow(NamedTuple):
+    stream: str
+    state: bytes
+    last_event_at: datetime
+    last_recorded_at: datetime
+
+
+class Beginning(NamedTuple):
+    """Where a round's first event stands."""
+
+    stream: str
+    day: date
+    seq: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,9 +79,9 @@ class RoundFilter:
     # A finding's code, or "any".
     finding: str | None = None
 
-    def where(self) -> tuple[str, dict[str, Any]]:
+    def where(self) -> tuple[str, dict[str, object]]:
         """A condition on the table `rounds`, and its values."""
-        values: dict[str, Any] = {k: v for k, v in vars(self).items() if v is not None}
+        values: dict[str, object] = {k: v for k, v in vars(self).items() if v is not None}
         conditions = [_CONDITIONS[name] for name in values]
         if self.table is not None:
             values["stream"] = table_stream(self.table)
@@ -81,89 +118,95 @@ def find_rounds(
     *,
     newest_first: bool = False,
     lang: str = "en",
-) -> Page:
+) -> Page[RoundAnswer]:
     where, values = wanted.where()
-    if cursor is not None:
-        beyond = "<" if newest_first else ">"
-        after = read_cursor(cursor, tuple[date, datetime, str, int])
-        values |= dict(zip("abcd", after, strict=True))
-        where += f" AND (day, at) {beyond}= (%(a)s, %(b)s)"
-        where += f" AND (day, at, stream, seq) {beyond} (%(a)s, %(b)s, %(c)s, %(d)s)"
-    order = "day DESC, at DESC, stream DESC, seq DESC" if newest_first else "day, at, stream, seq"
+    query = f"{_ROUNDS} WHERE {where}"
     with book.connection() as connection:
-        # Not prepared: the best index differs from one value of a filter to the next.
-        rows = connection.execute(
-            f"{_SELECT} WHERE {where} ORDER BY {order} LIMIT {limit + 1:d}", values, prepare=False
-        ).fetchall()
-    return page_of(rows, limit, key=lambda row: row[:4], show=lambda row: _describe(row, lang))
+        page = _BY_TIME.read(
+            connection, _RoundRow, query, values, limit, cursor, descending=newest_first
+        )
+    return map_page(page, lambda row: _describe(row, lang))
 
 
 def get_round(
     book: Book, table: str, round: str, as_of: datetime | None = None, lang: str = "en"
-) -> Json:
+) -> RoundAnswer:
+    """As it has been settled and posted. At an earlier time, as the log had it then."""
     with book.connection() as connection:
         if as_of is not None:
-            return describe_reckoning(
-                reckon(require_dossier(connection, table, round, as_of)), lang
-            )
-        row = connection.execute(
-            f"{_SELECT} WHERE stream = %s AND round = %s", (table_stream(table), round)
-        ).fetchone()
+            return describe_reckoning(read_round(connection, table, round, as_of), lang)
+        query = f"{_ROUNDS} WHERE stream = %s AND round = %s"
+        row = read_row(connection, _RoundRow, query, (table_stream(table), round))
     if row is None:
         raise no_such_round(table, round)
     return _describe(row, lang)
 
 
-def list_tables(book: Book, limit: int = 1000, cursor: str | None = None) -> Page:
-    (after,) = read_cursor(cursor, tuple[str]) if cursor else ("",)
-    rows = _read_tables(book, "stream > %s ORDER BY stream LIMIT %s", after, limit + 1)
-    return page_of(rows, limit, key=lambda row: row[:1], show=_describe_table)
+def find_beginnings(connection: Connection, round: str, table: str | None) -> list[Beginning]:
+    """The rounds of this id: at one table, or at any."""
+    streams = "SELECT stream FROM tables" if table is None else "SELECT %(stream)s::text"
+    query = f"""
+        SELECT {columns(Beginning)} FROM rounds
+        WHERE round = %(round)s AND stream = ANY(ARRAY({streams}))
+    """
+    values = {"round": round, "stream": table_stream(table or "")}
+    return read_rows(connection, Beginning, query, values)
 
 
-def get_table(book: Book, table: str) -> Json:
-    rows = _read_tables(book, "stream = %s", table_stream(table))
-    if not rows:
-        raise NotFoundError(f"The book has no table {quoted(table)}.", "table")
-    return _describe_table(rows[0])
+def list_tables(book: Book, limit: int = 1000, cursor: str | None = None) -> Page[TableAnswer]:
+    with book.connection() as connection:
+        page = _BY_STREAM.read(connection, _TableRow, "SELECT * FROM tables", (), limit, cursor)
+    return map_page(page, _describe_table)
 
 
-def list_events(book: Book, stream: str, limit: int = 100, cursor: str | None = None) -> Page:
-    (after,) = read_cursor(cursor, tuple[int]) if cursor else (0,)
+def get_table(book: Book, table: str) -> TableAnswer:
+    query = f"SELECT {columns(_TableRow)} FROM tables WHERE stream = %s"
+    with book.connection() as connection:
+        row = read_row(connection, _TableRow, query, (table_stream(table),))
+    if row is None:
+        raise no_such_table(table)
+    return _describe_table(row)
+
+
+def list_events(
+    book: Book, stream: str, limit: int = 100, cursor: str | None = None
+) -> Page[StoredEvent]:
+    (after,) = _BY_SEQ.key_in(cursor) if cursor else (0,)
     with book.connection() as connection:
         records = read_page(connection, stream, after, limit + 1)
         if not records and not after:
-            kind = stream.partition(":")[0]
-            raise NotFoundError(f"The book has no {kind} {quoted(name_of(stream))}.", kind)
+            raise _no_such_stream(stream)
         events = show_events(connection, stream, records)
-    return page_of(events, limit, key=lambda event: (event["seq"],), show=lambda event: event)
+    return _BY_SEQ.cut(events, lambda event: (event["seq"],), limit, None)
 
 
-def _read_tables(book: Book, where: str, *values: object) -> list[tuple[Any, ...]]:
-    query = f"SELECT stream, state, last_event_at, last_recorded_at FROM tables WHERE {where}"
-    with book.connection() as connection:
-        return connection.execute(query, values).fetchall()
+def _no_such_stream(stream: str) -> NotFoundError:
+    name = name_of(stream)
+    if stream.startswith(TABLE):
+        return no_such_table(name)
+    return NotFoundError(Message("The book has no cage {cage}.", cage=quoted(name)), "cage")
 
 
-def _describe_table(row: tuple[Any, ...]) -> Json:
-    stream, encoded, last_event_at, last_recorded_at = row
-    state = stored.read_state(encoded)
+def _describe_table(row: _TableRow) -> TableAnswer:
+    state = stored.read_state(row.state)
     setup = state.station.setup
     return {
-        "table": name_of(stream),
+        "table": name_of(row.stream),
         "open": state.station.is_open,
         "tracked": state.station.is_tracked,
         "currency": setup.currency,
+        "decimals": setup.unit.decimals,
         "payouts": setup.payouts,
         "dealer": setup.dealer,
         "shoe": setup.shoe,
         "rules": msgspec.to_builtins(setup.rules),
         "round_in_play": state.in_play,
-        "last_event_at": write_time(last_event_at),
-        "last_recorded_at": write_time(last_recorded_at),
+        "last_event_at": write_time(row.last_event_at),
+        "last_recorded_at": write_time(row.last_recorded_at),
     }
 
 
-def _describe(row: tuple[Any, ...], lang: str) -> Json:
-    day, at, stream, _, round, currency, payouts, dealer, shoe, sheet, rules = row
-    setup = Setup(currency, stored.read_rules(rules), payouts, dealer, shoe)
-    return describe(name_of(stream), round, day, at, setup, stored.read_sheet(sheet), lang)
+def _describe(row: _RoundRow, lang: str) -> RoundAnswer:
+    setup = Setup(row.currency, stored.read_rules(row.rules), row.payouts, row.dealer, row.shoe)
+    sheet = stored.read_sheet(row.sheet)
+    return describe(name_of(row.stream), row.round, str(row.day), row.at, setup, sheet, lang)

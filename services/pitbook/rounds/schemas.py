@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from marshmallow import INCLUDE, Schema, fields
+from marshmallow import Schema, fields
 from marshmallow.validate import OneOf
 
 from pitbook.web.fields import Amount, Day, Language, Moment, Text
@@ -89,27 +89,3 @@ class RoundSchema(_AtTableSchema):
     hands = fields.List(fields.Nested(HandSchema))
     bets = fields.List(fields.Nested(BetSchema))
     findings = fields.List(fields.Nested(FindingSchema))
-
-
-class TableSchema(_AtTableSchema):
-    open = fields.Boolean()
-    tracked = fields.Boolean()
-    round_in_play = fields.String(allow_none=True)
-    last_event_at = Moment()
-    last_recorded_at = Moment()
-
-
-class StoredEventSchema(Schema):
-    """The event's own fields, and these."""
-
-    class Meta:
-        unknown = INCLUDE
-
-    id = fields.String()
-    type = fields.String()
-    at = Moment()
-    gaming_day = Day()
-    seq = fields.Integer()
-    sender = fields.String()
-    recorded_at = Moment()
-    hash = fields.String()

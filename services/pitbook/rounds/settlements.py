@@ -1,39 +1,43 @@
 """Verdicts as events, in a companion stream: a worker never holds a table's own lock."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
-import msgspec
+from msgspec import structs
 
 from pitbook.log.database import Connection
 from pitbook.log.reading import read_topics_across
 from pitbook.log.records import Entry
 from pitbook_domain.canonical import canonical
-from pitbook_domain.events import FORMAT_VERSION
+from pitbook_domain.catalogue import Affects, Stored, decode
 from pitbook_domain.round.dossier import Dossier
 from pitbook_domain.round.judge import judge
-from pitbook_domain.round.reckoning import judged_through
+from pitbook_domain.round.reckoning import Reckoning, judged_through, reckon
 from pitbook_domain.round.verdict import JUDGE_VERSION, Verdict
-from pitbook_domain.streams import settlement_stream
+from pitbook_domain.streams import SETTLED, settlement_stream
 
 ROUND_SETTLED = "round_settled"
+# All that an event after a round's end can add to its verdict.
+_OF_LATE_EVENTS = ("stray_event", "impossible_card")
 
 
-class RoundSettled(msgspec.Struct, tag_field="type", tag=ROUND_SETTLED, gc=False):
+class RoundSettled(Stored, tag=ROUND_SETTLED):
+    STREAMS = (SETTLED,)
+    AFFECTS = Affects.NOTHING
+
     table: str
     round: str
     # The last position in the table's stream that was judged.
     through: int
     verdict: Verdict
     judge: int = JUDGE_VERSION
-    v: int = FORMAT_VERSION
 
-    def entry(self, suffix: str = "") -> Entry:
-        """A `suffix` tells a settlement apart from an earlier one of the same events."""
-        return (f"{self.round}@{self.through}{suffix}", ROUND_SETTLED, self.round, canonical(self))
+    def entry(self) -> Entry:
+        return (f"{self.round}@{self.through}", ROUND_SETTLED, self.round, canonical(self))
 
 
-# Not strict, because canonical JSON writes its largest integers as text.
-read_settlement = msgspec.json.Decoder(RoundSettled, strict=False).decode
+def read_settlement(body: bytes) -> RoundSettled:
+    return decode(body, RoundSettled)
 
 
 class Settlements:
@@ -42,22 +46,42 @@ class Settlements:
     def __init__(self, connection: Connection, rounds: Sequence[tuple[str, str]]) -> None:
         """`rounds` are the (table, round) that will be asked about."""
         wanted = [(settlement_stream(table), round) for table, round in rounds]
-        stored = (read_settlement(r.body) for r in read_topics_across(connection, wanted))
-        # Where the same events were settled again, the later settlement stands.
-        self._verdicts = {(s.table, s.round, s.through): s.verdict for s in stored}
+        self._stored: dict[tuple[str, str], dict[int, Verdict]] = defaultdict(dict)
+        for record in read_topics_across(connection, wanted):
+            settled = read_settlement(record.body)
+            # Where the same events were settled twice, the later settlement stands.
+            self._stored[settled.table, settled.round][settled.through] = settled.verdict
         self.new: list[RoundSettled] = []
 
-    def verdict_of(self, dossier: Dossier) -> Verdict:
-        key = (dossier.table, dossier.round, judged_through(dossier))
-        verdict = self._verdicts.get(key)
-        if verdict is None:
-            verdict = self._verdicts[key] = judge(dossier)
-            if verdict.status != "open":
-                self.new.append(RoundSettled(*key, verdict))
-        return verdict
+    def reckon(self, dossier: Dossier) -> Reckoning:
+        stored = self._stored.get((dossier.table, dossier.round))
+        ended = {seq for seq, verdict in stored.items() if verdict.ended} if stored else ()
+        return reckon(dossier, self._verdict_of, ended)
 
     def entries(self) -> dict[str, list[Entry]]:
         entries: dict[str, list[Entry]] = {}
         for settled in self.new:
             entries.setdefault(settlement_stream(settled.table), []).append(settled.entry())
         return entries
+
+    def _verdict_of(self, dossier: Dossier) -> Verdict:
+        stored, through = self._stored[dossier.table, dossier.round], judged_through(dossier)
+        if through in stored:
+            return stored[through]
+        verdict = judge(dossier)
+        if stored and verdict.ended and (later := [seq for seq in stored if seq > through]):
+            return _before_late_events(stored[min(later)], verdict)
+        if verdict.status != "open":
+            stored[through] = verdict
+            self.new.append(RoundSettled(dossier.table, dossier.round, through, verdict))
+        return verdict
+
+
+def _before_late_events(stored: Verdict, judged_now: Verdict) -> Verdict:
+    """A round that was settled together with late events had the same money before they came."""
+    findings = [
+        finding
+        for finding in stored.findings
+        if finding.code not in _OF_LATE_EVENTS or finding in judged_now.findings
+    ]
+    return structs.replace(stored, findings=findings)

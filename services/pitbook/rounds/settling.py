@@ -8,17 +8,16 @@ from pitbook.log.database import Connection
 from pitbook.log.projector import Batch, Projector
 from pitbook.log.publishing import SYSTEM
 from pitbook.rounds import projection
-from pitbook.rounds.dossiers import events_of, read_station
+from pitbook.rounds.logged import events_of, read_station
 from pitbook.rounds.progress import PLAY, Follower, Progress
 from pitbook.rounds.settlements import Settlements
 from pitbook_domain.round.dossier import Dossier
-from pitbook_domain.round.reckoning import reckon
 from pitbook_domain.station import Station
 from pitbook_domain.streams import CAGE, TABLE, name_of
 from pitbook_domain.table import TableFold, first_state
 
 # Raise it when the same events would give other tables, rounds or bets.
-PLAY_VERSION = 1
+PLAY_VERSION = 2
 
 
 def play_projector(followers: Sequence[Follower]) -> Projector:
@@ -86,7 +85,7 @@ def _settle(
     settlements = Settlements(connection, rounds)
     for stream, fold in folds.items():
         progress[stream].reckonings = [
-            reckon(dossier, settlements.verdict_of) for dossier in fold.dossiers.values()
+            settlements.reckon(dossier) for dossier in fold.dossiers.values()
         ]
     if not any(own.is_replay for own in progress.values()):
         append(connection, SYSTEM, settlements.entries())

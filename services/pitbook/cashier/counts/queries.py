@@ -1,17 +1,24 @@
 """Reading tables' counts."""
 
 from datetime import date
+from typing import NamedTuple
 
 import msgspec
 
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
+from pitbook.log.paging import Page, Pager, map_page
+from pitbook.views.answers import TableCount
 from pitbook.views.counts import show_count
-from pitbook.web.paging import Page, page_of, read_cursor
 from pitbook_domain.counts.sheet import Count
 from pitbook_domain.streams import table_stream
 
 _read_count = msgspec.json.Decoder(Count).decode
+_BY_DAY = Pager({"day": date, "stream": str})
+
+
+class _Row(NamedTuple):
+    sheet: bytes
 
 
 def counts_between(
@@ -36,19 +43,12 @@ def find_counts(
     limit: int = 100,
     cursor: str | None = None,
     lang: str = "en",
-) -> Page:
+) -> Page[TableCount]:
     where, values = _where(day or date.min, day or date.max, table)
-    if cursor is not None:
-        where += " AND (day, stream) > (%s, %s)"
-        values += read_cursor(cursor, tuple[date, str])
     with book.connection() as connection:
-        rows = connection.execute(
-            f"SELECT day, stream, sheet FROM counts WHERE {where} ORDER BY day, stream LIMIT %s",
-            [*values, limit + 1],
-        ).fetchall()
-    return page_of(
-        rows, limit, key=lambda row: row[:2], show=lambda row: show_count(_read_count(row[2]), lang)
-    )
+        query = f"SELECT * FROM counts WHERE {where}"
+        page = _BY_DAY.read(connection, _Row, query, values, limit, cursor)
+    return map_page(page, lambda row: show_count(_read_count(row.sheet), lang))
 
 
 def _where(first_day: date, last_day: date, table: str | None) -> tuple[str, list[object]]:

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Any
 
 import msgspec
 
@@ -11,12 +10,13 @@ from pitbook.errors import NotFoundError
 from pitbook.log.book import Book
 from pitbook.log.reading import read_ids
 from pitbook.recording.service import record_values
-from pitbook.rounds.dossiers import events_of, read_station
+from pitbook.rounds.logged import events_of, read_station
+from pitbook_domain.catalogue import Fields
 from pitbook_domain.round.view import write_time
 from pitbook_domain.streams import cage_stream, table_stream
 
 
-def key_in(book: Book, user: User, event: dict[str, Any], at: datetime | None = None) -> str:
+def key_in(book: Book, user: User, event: Fields, at: datetime | None = None) -> str:
     """Record one event outside rounds, by default as of now. Gives its stream."""
     stream = cage_stream(event["cage"]) if "cage" in event else table_stream(event["table"])
     with book.connection() as connection:
@@ -29,7 +29,7 @@ def key_in(book: Book, user: User, event: dict[str, Any], at: datetime | None = 
     return stream
 
 
-def _as_it_stands(book: Book, table: str) -> dict[str, Any]:
+def _as_it_stands(book: Book, table: str) -> Fields:
     """An opening states a table afresh, so it must repeat the rules. A new table has no feed."""
     with suppress(NotFoundError), book.connection() as connection:
         station = read_station(connection, table)
