@@ -1,7 +1,7 @@
-"""The operator's console: every page, in English and French.
+"""The operator's console: every page, in every language.
 
-Each folder that holds a `pages.py` is an area, with its own templates, catalogue and menu entries.
-`frame` is what they share.
+Each folder named in `frame.area.AREAS` has its own pages, templates and menu entries. `frame` is
+what they share.
 """
 
 from pitbook.console.frame.assembly import install

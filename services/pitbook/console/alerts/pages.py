@@ -15,6 +15,7 @@ from pitbook.console.frame import Area, _, done, language, later, typed
 from pitbook.console.frame.links import can_open
 from pitbook.errors import InvalidError
 from pitbook.rounds.queries import find_rounds
+from pitbook.views.sentences import RANK_LETTERS
 from pitbook.web.routes import current_book
 from pitbook_domain.cards import RANKS
 
@@ -23,7 +24,6 @@ area = Area(__name__)
 _READERS = ("operator", "compliance")
 _ALERTS_A_PAGE = 50
 _ROUNDS_A_PAGE = 10
-_FRENCH_FACES = {"J": "V", "Q": "D", "K": "R"}
 _WORDS: dict[str, Any] = {
     "kinds": {
         "shoe": later("Cards in the shoe"),
@@ -78,7 +78,7 @@ def show(alert_id: str) -> ResponseReturnValue:
         alert=alert,
         reason=reason,
         ranks=ranks,
-        faces=faces | (_FRENCH_FACES if language() == "fr" else {}),
+        faces=faces | {rank: _(letter) for rank, letter in RANK_LETTERS.items()},
         counts=counts,
         page=page,
         links=list(_links(alert)),

@@ -10,6 +10,10 @@ from flask import Blueprint, flash, redirect
 from flask.typing import ResponseReturnValue
 
 CONSOLE = Path(__file__).parent.parent
+AREAS = (
+    *("alerts", "amendments", "audit", "counts", "disputes", "door", "entry", "floor", "odds"),
+    *("payouts", "remedies", "reports", "round", "search", "statements", "users"),
+)
 
 Section = Literal["pit", "cage", "oversight", "admin"]
 View = Callable[..., ResponseReturnValue]
@@ -72,9 +76,8 @@ class Area:
         return f"console.{self.name}.{view.__name__}"
 
 
-def find_areas() -> list[Area]:
-    folders = sorted(path.parent.name for path in CONSOLE.glob("*/pages.py"))
-    return [import_module(f"pitbook.console.{folder}.pages").area for folder in folders]
+def load_areas() -> list[Area]:
+    return [import_module(f"pitbook.console.{folder}.pages").area for folder in AREAS]
 
 
 def done(message: str, url: str) -> ResponseReturnValue:

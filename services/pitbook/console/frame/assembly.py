@@ -5,7 +5,7 @@ from flask_wtf.csrf import generate_csrf
 from jinja2 import FileSystemLoader, PrefixLoader
 
 from pitbook.console.frame import faces, felt, formats, gate, links, refusals, visit, wording
-from pitbook.console.frame.area import CONSOLE, find_areas
+from pitbook.console.frame.area import CONSOLE, load_areas
 from pitbook.console.frame.language import gettext_markup, language, language_names, ngettext_markup
 from pitbook_domain.cards import CARDS
 
@@ -13,7 +13,7 @@ _A_DAY = 24 * 3600
 
 
 def install(app: Flask) -> None:
-    areas = find_areas()
+    areas = load_areas()
     folders = ["frame", *(area.name for area in areas)]
     console = Blueprint("console", __name__)
     console.jinja_loader = PrefixLoader(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
-from pitbook.console.frame.formats import amount
+from pitbook.console.frame.formats import short
 
 _CHIP_COLOURS = (1000, 500, 100, 25, 10, 5)
 _BOXES_IN_AN_ARC = 7
@@ -38,7 +38,7 @@ class Chip:
     @property
     def label(self) -> str:
         is_whole = self.value == self.value.to_integral_value()
-        return amount(f"{self.value:.0f}" if is_whole else f"{self.value:f}")
+        return short(f"{self.value:.0f}" if is_whole else f"{self.value:f}")
 
     @property
     def colour(self) -> int:

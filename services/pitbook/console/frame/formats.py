@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from functools import reduce
+from operator import add
 from typing import Any
 
 from markupsafe import Markup
@@ -10,47 +12,59 @@ from markupsafe import Markup
 from pitbook.console.frame.language import _, language, words
 from pitbook.console.frame.visit import calendar, now
 from pitbook.words import Words
-from pitbook_domain.money import write_amount
+from pitbook_domain.money import Money, Unit
 
 NOTHING = "—"
 _MINUS = "\N{MINUS SIGN}"
 Number = str | int | Decimal
-Moment = str | datetime
+Time = str | datetime
+# Decimal text as the API gives it, or minor units, which need their Unit beside them.
+Amount = str | int | Money
 
 
-def amount(value: str | int | None, currency: str | None = None, *, signed: bool = False) -> str:
-    """Decimal text as the API gives it, or minor units with their currency."""
+def amount(value: Amount | None, unit: Unit | str | None = None, *, signed: bool = False) -> str:
     if value is None:
         return NOTHING
     if isinstance(value, int):
-        if currency is None:
-            raise TypeError("Minor units cannot be shown without their currency.")
-        value = write_amount(value, currency)
-    text = number(value, len(value.partition(".")[2]))
-    return f"+{text}" if signed and Decimal(value) > 0 else text
+        if not isinstance(unit, Unit):
+            raise TypeError("Minor units cannot be shown without their Unit.")
+        value = Money(value, unit)
+    return words().number(value, signed=signed, minus=_MINUS)
 
 
 def money(
-    value: str | int | None, currency: str | None = None, *, code: bool = False, due: bool = False
+    value: Amount | None, unit: Unit | str | None = None, *, code: bool = False, due: bool = False
 ) -> Markup:
     """An amount whose digits line up. One that is `due` is signed, and stands out unless zero."""
-    marked = " marked" if due and value is not None and Decimal(value) else ""
-    shown = Markup.escape(amount(value, currency, signed=due))
-    if code and currency and value is not None:
+    marked = " marked" if due and nonzero(value) else ""
+    shown = Markup.escape(amount(value, unit, signed=due))
+    if code and unit and value is not None:
+        currency = unit.code if isinstance(unit, Unit) else unit
         shown += Markup("&nbsp;<small>{}</small>").format(currency)
     return Markup('<span class="money{}">{}</span>').format(marked, shown)
 
 
+def short(value: str) -> str:
+    """For a chip or an axis, which has no room for zeros past the second decimal."""
+    whole, point, fraction = value.partition(".")
+    return amount(whole + point + fraction[:2] + fraction[2:].rstrip("0"))
+
+
+def as_typed(value: str) -> str:
+    """An amount for a form's field, as its reader would type it."""
+    return words().number(value, grouped=False)
+
+
 def total(rows: Iterable[Mapping[str, Any]], figure: str) -> str | None:
-    """The sum of one amount over some rows, or None if any of them is not yet known."""
+    """The sum of one amount over rows in one currency, or None if any is not yet known."""
     figures = [row.get(figure) for row in rows]
     if not figures or None in figures:
         return None
-    return f"{sum(Decimal(str(each)) for each in figures):f}"
+    return str(reduce(add, (Money.of_stored("", str(each)) for each in figures)))
 
 
-def nonzero(value: str | None) -> bool:
-    return value is not None and Decimal(value) != 0
+def nonzero(value: Amount | None) -> bool:
+    return value is not None and Decimal(str(value)) != 0
 
 
 def number(value: Number | float | None, decimals: int = 0) -> str:
@@ -72,11 +86,11 @@ def day(value: str | date | None, pattern: str = "d MMM y") -> str:
     return words().day(value, pattern)
 
 
-def moment(value: Moment | None) -> Markup:
+def moment(value: Time | None) -> Markup:
     return _time(value, "d MMM y, HH:mm:ss")
 
 
-def clock(value: Moment | None) -> Markup:
+def clock(value: Time | None) -> Markup:
     return _time(value, "HH:mm:ss")
 
 
@@ -84,24 +98,24 @@ def span(length: timedelta) -> str:
     return words().duration(length)
 
 
-def age(value: Moment) -> str:
+def age(value: Time) -> str:
     """How long ago, without the "ago"."""
     return span(max(now() - local(value), timedelta()))
 
 
-def ago(value: Moment | None) -> Markup:
+def ago(value: Time | None) -> Markup:
     if value is None:
         return Markup.escape(NOTHING)
     is_recent = now() - local(value) < timedelta(seconds=10)
     return _tag(local(value), _("just now") if is_recent else _("{age} ago", age=age(value)))
 
 
-def local(value: Moment) -> datetime:
+def local(value: Time) -> datetime:
     found = datetime.fromisoformat(value) if isinstance(value, str) else value
     return found.astimezone(calendar().zone)
 
 
-def _time(value: Moment | None, pattern: str) -> Markup:
+def _time(value: Time | None, pattern: str) -> Markup:
     if value is None:
         return Markup.escape(NOTHING)
     wall = local(value)
@@ -113,4 +127,7 @@ def _tag(wall: datetime, text: str) -> Markup:
     return Markup('<time datetime="{0}" title="{0}">{1}</time>').format(exact, text)
 
 
-FILTERS = (amount, money, total, nonzero, number, percent, day, moment, clock, age, ago, local)
+FILTERS = (
+    *(amount, money, short, as_typed, total, nonzero, number, percent),
+    *(day, moment, clock, age, ago, local),
+)

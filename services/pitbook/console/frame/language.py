@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from flask import request
 from markupsafe import Markup
 
-from pitbook.words import ENGLISH, LANGUAGES, Words
+from pitbook.words import ENGLISH, LANGUAGES, Phrase, Words
 from pitbook_domain.errors import Message
 
 COOKIE = "pitbook_language"
@@ -34,7 +34,7 @@ def words(area: str | None = None) -> Words:
     return Words(language(), f"console-{area}")
 
 
-def _(phrase: str, /, **values: object) -> str:
+def _(phrase: str | Phrase, /, **values: object) -> str:
     return words().say(phrase, **values)
 
 

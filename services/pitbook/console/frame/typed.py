@@ -11,6 +11,8 @@ from pitbook_domain.errors import FieldError, quoted
 
 _YEARS = range(1970, 3000)
 _GROUPING_SPACE = re.compile(r"(?<=[0-9])\s(?=[0-9]{3}(?![0-9]))")
+_COMMA_THOUSANDS = re.compile(r",[0-9]{3}")
+_POINT_THOUSANDS = re.compile(r"^-?[1-9][0-9]{0,2}(\.[0-9]{3})+$")
 
 
 def typed(name: str) -> str | None:
@@ -28,13 +30,12 @@ def typed_amount(name: str) -> str | None:
 
 
 def with_decimal_point(text: str, name: str) -> str:
+    """Either mark is taken for the decimal one, unless the reader could mean thousands by it."""
     text = _GROUPING_SPACE.sub("", text).replace("−", "-").removeprefix("+")
-    if "," in text and (
-        "." in text or (words().decimal_mark == "." and re.search(",[0-9]{3}", text))
-    ):
+    thousands = _COMMA_THOUSANDS if words().decimal_mark == "." else _POINT_THOUSANDS
+    if ("," in text and "." in text) or thousands.search(text):
         raise FieldError(
-            _("{text} can be read two ways. Leave out the thousands mark.", text=quoted(text)),
-            name,
+            _("{text} can be read two ways. Leave out the thousands mark.", text=quoted(text)), name
         )
     return text.replace(",", ".")
 

@@ -1,7 +1,7 @@
 """Actual against theoretical win, and a table's edge with the strategy that it assumes."""
 
 from datetime import date, timedelta
-from typing import Any
+from typing import NamedTuple
 
 from flask import render_template
 from flask.typing import ResponseReturnValue
@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from pitbook.console.frame import STAFF, Area, later, typed, typed_day
 from pitbook.console.frame.visit import today
 from pitbook.console.odds import charts
-from pitbook.odds.queries import Result, results_between, summed
+from pitbook.odds.queries import Group, Result, results_between, summed
 from pitbook.odds.service import table_odds
 from pitbook.rounds.queries import list_tables
 from pitbook.web.routes import current_book
@@ -26,6 +26,15 @@ _MOVES = {
 }
 
 area = Area(__name__)
+
+
+class Part(NamedTuple):
+    """One currency's results."""
+
+    total: Expectation
+    chart: charts.Chart
+    by_table: dict[Group, Expectation]
+    by_dealer: dict[Group, Expectation]
 
 
 def _form() -> ResponseReturnValue:
@@ -69,15 +78,15 @@ def _show(first_day: date, last_day: date, results: list[Result]) -> str:
     )
 
 
-def _part(results: list[Result]) -> dict[str, Any]:
-    """One currency's results."""
-    days = [(date.fromisoformat(day), found) for (day, _), found in summed(results, "day").items()]
-    return {
-        "total": sum((found for _, found in days), Expectation()),
-        "chart": charts.running_chart(days),
-        "table": summed(results, "table"),
-        "dealer": summed(results, "dealer"),
-    }
+def _part(results: list[Result]) -> Part:
+    total = sum((result.expectation for result in results), Expectation())
+    # One axis has one scale, which is the widest of any day.
+    days = [
+        (date.fromisoformat(day), found.at(total.decimals))
+        for (day, _), found in summed(results, "day").items()
+    ]
+    chart = charts.running_chart(days)
+    return Part(total, chart, summed(results, "table"), summed(results, "dealer"))
 
 
 area.menu(later("Win and odds"), wins, icon="chart", section="oversight", order=20)

@@ -47,7 +47,6 @@ def due() -> ResponseReturnValue:
         filters=filters,
         # Made with the page, so that pressing twice or sending the form again pays once.
         new_reference=lambda: f"desk-{secrets.token_hex(8)}",
-        as_typed=lambda due: due.lstrip("-").replace(".", "," if language() == "fr" else "."),
     )
 
 

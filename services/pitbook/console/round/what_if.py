@@ -92,9 +92,13 @@ def _retyped(number: str) -> list[Json]:
     if text is None:
         return [{"op": "strike", "event": event} for event in events]
     value = read_typed_card(text, name) if field == "card" else typed_amount(name)
-    if value == shown:
+    if _without_trailing_zeros(value or "") == _without_trailing_zeros(shown):
         return []
     return [{"op": "replace", "event": event, "with": {field: value}} for event in events]
+
+
+def _without_trailing_zeros(text: str) -> str:
+    return text.rstrip("0").removesuffix(".") if "." in text else text
 
 
 def _inserted(kind: str) -> Json:
