@@ -5,16 +5,17 @@ Pitbook itself reads none of them.
 
 from pitbook import words
 from pitbook.alerts import sentences as alerts
-from pitbook.views import side_bets
 from pitbook.views.sentences import RANK_LETTERS, SENTENCES
+from pitbook_domain.side_bets import SIDE_BETS
 
 
 def _phrases(reader: words.Words) -> dict[str, str]:
     letters = {rank: reader.say(letter) for rank, letter in RANK_LETTERS.items()} | {"T": "10"}
+    lines = (line for bet in SIDE_BETS.values() for line in bet.lines)
     return (
         {"decimal_mark": reader.decimal_mark}
         | {f"rank.{rank}": letter for rank, letter in letters.items() if letter != rank}
-        | {f"side.{line}": reader.say(name) for line, name in side_bets.LINES.items()}
+        | {f"side.{line.name}": reader.say(line.words) for line in lines}
         | {key: reader.say(sentence) for key, sentence in SENTENCES.items()}
     )
 

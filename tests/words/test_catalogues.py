@@ -12,7 +12,6 @@ from babel.messages.extract import extract_from_dir
 
 import pitbook
 import pitbook_domain
-from pitbook.views import side_bets
 from pitbook.words import ENGLISH, LANGUAGES
 from pitbook.words.catalogues import areas_of, read_catalogue
 
@@ -83,7 +82,9 @@ def test_every_template_is_translated(language):
 
 @each_language
 def test_every_translation_is_of_a_template_in_the_source(language):
-    unused = {key: list(areas) for key, areas in entries(language).items() if key not in templates()}
+    unused = {
+        key: list(areas) for key, areas in entries(language).items() if key not in templates()
+    }
     # A term is a code that is only known when a refusal is made.
     assert {key: areas for key, areas in unused.items() if key[0] != "term"} == {}
 

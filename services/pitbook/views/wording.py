@@ -1,6 +1,5 @@
 """Reasons and findings put into words. The log holds only their codes."""
 
-from pitbook.views import side_bets
 from pitbook.views.sentences import RANK_LETTERS, SENTENCES
 from pitbook.words import Words
 from pitbook_domain.book_events import CashierPaid
@@ -8,7 +7,8 @@ from pitbook_domain.cards import Card
 from pitbook_domain.events import CardDealt, CardRevealed, RoundEvent
 from pitbook_domain.money import Unit, minor, unit_of
 from pitbook_domain.round.reckoning import Bet
-from pitbook_domain.round.verdict import Finding, Line, Status, Values
+from pitbook_domain.round.verdict import Finding, Line, Status, Value, Values
+from pitbook_domain.side_bets import SIDE_BETS
 
 _AMOUNTS = ("amount", "limit", "paid", "owed", "staked")
 _CARDS = ("card", "dealt")
@@ -23,7 +23,7 @@ class Wording:
         self._words = Words(lang, "rounds")
 
     def line(self, line: Line) -> str:
-        return self.say(f"line.{line.why}", line.values or {})
+        return self.say(f"line.{line.why}", {"kind": line.kind} | (line.values or {}))
 
     def finding(self, finding: Finding) -> str:
         return self.say(f"{finding.code}.{finding.why}", finding.values)
@@ -61,7 +61,7 @@ class Wording:
             elif name in _CARDS:
                 words[name] = self._card(str(value or ""))
             elif name == "line":
-                words[name] = self._side_bet_line(str(value))
+                words[name] = self._side_bet_line(values.get("kind"), value)
         if "box" in values:
             words["who"] = self._who(values)
         return self._fill(key, words)
@@ -82,8 +82,9 @@ class Wording:
             return self._words.say(RANK_LETTERS[rank]) + _SUITS.get(suit, "")
         return rank.replace("T", "10") + _SUITS.get(suit, "")
 
-    def _side_bet_line(self, line: str) -> str:
-        return self._words.say(side_bets.LINES.get(line, line.replace("_", " ")))
+    def _side_bet_line(self, kind: Value, name: Value) -> str:
+        bets = (bet for bet in SIDE_BETS.values() if kind in (None, bet.kind))
+        return self._words.say(next(x.words for bet in bets for x in bet.lines if x.name == name))
 
 
 def tell(event: RoundEvent, wording: Wording, *, has_split: bool) -> str:

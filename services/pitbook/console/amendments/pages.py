@@ -9,6 +9,7 @@ from flask.typing import ResponseReturnValue
 from pitbook.access.guard import current_user
 from pitbook.amendments import history, queries, service
 from pitbook.console.frame import STAFF, Area, _, done, language, later, typed
+from pitbook.recording.histories import units_of
 from pitbook.views.replay import replay
 from pitbook.views.wording import Wording, tell
 from pitbook.web.routes import current_book
@@ -83,9 +84,9 @@ def _tell_inserted(amendment: Json, fields: Json) -> str:
     place = {name: amendment[name] for name in ("id", "table", "round")}
     given = {name: value for name, value in fields.items() if value is not None and name != "meta"}
     event = cast("RoundEvent", shape_event(given | place | {"at": amendment["proposed_at"]}))
-    normalise(event, amendment["currency"])
-    wording = Wording(language(), amendment["currency"])
-    return tell(event, wording, has_split=given.get("hand", 1) != 1)
+    unit = units_of(current_book(), [amendment["table"]])[amendment["table"]]
+    normalise(event, unit)
+    return tell(event, Wording(language(), unit), has_split=given.get("hand", 1) != 1)
 
 
 area.menu(later("Approvals"), index, icon="approve", section="pit", order=40)

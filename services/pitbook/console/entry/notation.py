@@ -13,6 +13,7 @@ from pitbook.console.frame.typed import with_decimal_point
 from pitbook.console.frame.typed_cards import read_typed_card
 from pitbook_domain.cards import Card
 from pitbook_domain.errors import FieldError, quoted
+from pitbook_domain.side_bets import SIDE_BETS
 
 Fields = dict[str, Any]
 
@@ -24,7 +25,7 @@ _OFFERS = {
     **dict.fromkeys(("ins", "ass"), "insurance_taken"),
     **dict.fromkeys(("even", "egal", "égal"), "even_money_taken"),
 }
-_SIDE_BETS = {"pp": "perfect_pairs"}
+_SIDE_BETS = {bet.shorthand: kind for kind, bet in SIDE_BETS.items()}
 
 
 @dataclass

@@ -24,6 +24,7 @@ from pitbook.errors import InvalidError
 from pitbook.rounds.queries import list_tables
 from pitbook.web.routes import current_book
 from pitbook_domain.round.view import write_time
+from pitbook_domain.side_bets import SIDE_BETS
 
 area = Area(__name__)
 
@@ -42,6 +43,7 @@ def form() -> ResponseReturnValue:
         now=wall,
         suggested_id=f"V-{wall:%y%m%d-%H%M%S}",
         rows=MAX_BETS,
+        side_bets=SIDE_BETS.values(),
     )
 
 

@@ -1,9 +1,9 @@
 """The pit's words for the book's codes, where more than one area shows them."""
 
 from pitbook.console.frame.language import _
-from pitbook.views import side_bets
 from pitbook.words import later
 from pitbook_domain.cards import HIDDEN, Card
+from pitbook_domain.side_bets import SIDE_BETS
 
 # U+FE0E keeps a tablet from drawing them as emoji.
 SUIT_SIGNS = {"S": "♠\ufe0e", "H": "♥\ufe0e", "D": "♦\ufe0e", "C": "♣\ufe0e"}
@@ -44,7 +44,7 @@ STAKES = {
     "split": later("Split"),
     "insurance": later("Insurance"),
     "adjustment": later("Adjustment"),
-    **side_bets.NAMES,
+    **{kind: bet.title for kind, bet in SIDE_BETS.items()},
 }
 FINDINGS = {
     "mispaid": later("Mispaid"),

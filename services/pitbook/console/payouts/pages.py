@@ -15,7 +15,6 @@ from pitbook.console.frame import (
     _,
     done,
     formats,
-    language,
     later,
     typed,
     typed_amount,
