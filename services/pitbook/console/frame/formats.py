@@ -12,7 +12,7 @@ from markupsafe import Markup
 from pitbook.console.frame.language import _, language, words
 from pitbook.console.frame.visit import calendar, now
 from pitbook.words import Words
-from pitbook_domain.money import Money, Unit
+from pitbook_domain.money import Money, Unit, unit_of
 
 NOTHING = "—"
 _MINUS = "\N{MINUS SIGN}"
@@ -26,6 +26,7 @@ def amount(value: Amount | None, unit: Unit | str | None = None, *, signed: bool
     if value is None:
         return NOTHING
     if isinstance(value, int):
+        unit = unit_of(unit) if isinstance(unit, str) else unit
         if not isinstance(unit, Unit):
             raise TypeError("Minor units cannot be shown without their Unit.")
         value = Money(value, unit)
