@@ -112,3 +112,12 @@ def test_a_rebuild_gives_the_same_disputes(operator, book):
 
 def test_a_dispute_that_the_book_lacks_takes_no_note(operator):
     assert operator.post("/disputes/D-1/notes", {"text": "Hello"}).status_code == 404
+
+
+def test_amounts_are_in_the_unit_of_the_disputes_table(operator, play):
+    feed = Feed("FINE-1")
+    play(feed.open("USDC", decimals=8) + feed.round("1"))
+    claim = CLAIM | {"table": "FINE-1"}
+    dispute = operator.post("/disputes", claim | {"amount": "0.005"}).json
+    assert (dispute["amount"], dispute["cost"]) == ("0.00500000", "0.00000000")
+    assert operator.post("/disputes", claim | {"amount": "0.000000001"}).status_code == 422

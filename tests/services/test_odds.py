@@ -3,6 +3,7 @@ import json
 import pytest
 
 from pitbook.odds import wagers
+from pitbook_domain.odds.wagers import Expectation
 from pitbook_domain.simulation import BY_THE_BOOK, NO_ERRORS, simulate
 from tests.support.feed import Feed
 from tests.support.service import until
@@ -118,3 +119,25 @@ def test_a_fair_table_is_within_chance_and_one_that_never_wins_is_not(play, oper
     play(rigged.open(rules="vegas") + [e for n in range(20) for e in rigged.round(str(n))])
     tables = operator.all("/wins", **{"from": "2020-01-01", "to": "2030-01-01"})
     assert [(t["table"], t["within_chance"]) for t in tables] == [("BJ-1", True), ("BJ-9", False)]
+
+
+def test_tables_of_different_scales_add_up_exactly(book, play, operator):
+    cents, fine = Feed("BJ-1"), Feed("BJ-2")
+    play(cents.open(rules="vegas", dealer="d-1") + cents.round("1", bet="10"))
+    huge = "900000000000.00000002"
+    play(fine.open(rules="vegas", dealer="d-1", decimals=8) + fine.round("1", bet=huge))
+    edge = operator.get("/edge", rules="vegas").json["house_edge"]
+    for _ in ("summed afresh", "kept"):
+        tables = operator.all("/wins", **DAYS)
+        assert [table["win"] for table in tables] == ["-15.00", "-1350000000000.00000003"]
+        (both,) = operator.all("/wins", by="dealer", **DAYS)
+        assert (both["staked"], both["win"]) == ("900000000010.00000002", "-1350000000015.00000003")
+        assert float(both["theoretical_win"]) == pytest.approx(9e9 * float(edge), rel=1e-3)
+        wagers.keep_wagers(book)
+
+
+def test_an_expectation_keeps_its_worth_at_a_wider_scale():
+    whole = Expectation(1, 1000, 20, mean=5.0, variance=9.0, decimals=0)
+    assert whole + Expectation(1, 150, -150, 1.0, 4.0, 2) + Expectation() == Expectation(
+        2, 100150, 1850, mean=501.0, variance=90004.0, decimals=2
+    )

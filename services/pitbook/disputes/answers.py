@@ -1,7 +1,8 @@
 """Disputes as the API gives them."""
 
-from typing import Annotated, Any, Literal, TypedDict
+from typing import Annotated, Literal, TypedDict
 
+from pitbook.amendments.answers import AmendmentAnswer
 from pitbook_domain.answers import AmountText, DayText, TimeText, about
 
 Redactable = Annotated[str | None, about("Null once it has been redacted.")]
@@ -48,5 +49,5 @@ class Dispute(DisputeFacts):
 
 
 class DisputeFile(Dispute):
-    amendments: list[dict[str, Any]]
+    amendments: list[AmendmentAnswer]
     cost: Annotated[AmountText, about("What its approved amendments added to `owed`.")]

@@ -12,7 +12,7 @@ from pitbook.log.paging import Page, Pager, map_page
 from pitbook.odds.answers import Win
 from pitbook.odds.service import read_odds
 from pitbook.odds.wagers import shifts_between
-from pitbook.rounds.stored import read_rules
+from pitbook.rounds.decided import rules_named
 from pitbook_domain.errors import Message
 from pitbook_domain.money import Unit
 from pitbook_domain.odds.edge import Odds
@@ -56,7 +56,7 @@ def results_between(
     for stream, day, shift in shifts_between(connection, first_day, last_day, only):
         if dealer in (None, shift.dealer):
             if shift.rules_digest not in known:
-                rules = _rules_at(connection, stream, shift.rules_digest)
+                rules = rules_named(connection, stream, shift.rules_digest)
                 known[shift.rules_digest] = rules, read_odds(connection, rules)
             rules, odds = known[shift.rules_digest]
             decimals = Unit.of_stored(shift.currency, rules.chip).decimals
@@ -105,10 +105,3 @@ def show_expectation(found: Expectation, currency: str) -> Win:
         "deviations": None if found.deviations is None else round(found.deviations, 2),
         "within_chance": found.is_within_chance,
     }
-
-
-def _rules_at(connection: Connection, stream: str, digest: str) -> Rules:
-    found = connection.execute(
-        "SELECT rules FROM rule_sets WHERE stream = %s AND digest = %s", (stream, digest)
-    )
-    return read_rules(found.fetchall()[0][0])

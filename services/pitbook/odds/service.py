@@ -5,8 +5,9 @@ import msgspec
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.exclusive import exclusive
+from pitbook.rounds.decided import rules_in_use
 from pitbook.rounds.queries import get_table
-from pitbook.rounds.stored import digest_of, read_rules
+from pitbook.rounds.stored import digest_of
 from pitbook_domain.odds.edge import ODDS_VERSION, Odds, odds_of
 from pitbook_domain.rules import Rules
 
@@ -31,12 +32,12 @@ def keep_odds(book: Book, rules: Rules) -> Odds:
 def keep_all_odds(book: Book) -> None:
     """Work out the odds of every rule set that a table has used, unless another run is at it."""
     with book.connection() as connection:
-        used = connection.execute("SELECT DISTINCT rules FROM rule_sets").fetchall()
-    for (rules,) in used:
+        used = rules_in_use(connection)
+    for rules in used:
         with book.transaction(), exclusive(book, "odds", wait=False) as is_ours:
             if not is_ours:
                 return
-            keep_odds(book, read_rules(rules))
+            keep_odds(book, rules)
 
 
 def table_odds(book: Book, table: str) -> tuple[Rules, Odds]:
