@@ -29,7 +29,7 @@ class Shelf:
     @contextmanager
     def book(self, data, **values):
         name = f"book_{next(self._numbers)}"
-        self._run(f"CREATE DATABASE {name} TEMPLATE blank")
+        self._run(f"CREATE DATABASE {name} TEMPLATE blank STRATEGY FILE_COPY")
         values = {"timezone": "UTC", "database_url": self._url_of(name), **values}
         try:
             with closing(Book(Settings(data, values), wiring.projectors)) as book:
