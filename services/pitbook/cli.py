@@ -3,7 +3,7 @@
 import os
 import signal
 import sys
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import Any
 
 import click
@@ -18,26 +18,37 @@ from pitbook_ops.errors import OpsError
 BAD_INPUT = 2
 
 # In the order in which help lists them.
-_MODULES = {
-    "pitbook.demo.commands": ("demo", "simulate"),
-    "pitbook.running.commands": ("up", "status"),
-    "pitbook.access.commands": ("user",),
-    "pitbook.recording.commands": ("audit", "import"),
-    "pitbook.cashier.reconciliation.commands": ("reconcile",),
-    "pitbook.compliance.commands": ("report",),
-    "pitbook.odds.commands": ("edge",),
-    "pitbook.integrity.commands": ("verify", "seal", "key", "resettle", "backup", "restore"),
-    "pitbook.commands": ("rebuild", "migrate", "api", "worker", "scheduler"),
+_COMMANDS = {
+    "demo": "pitbook.demo.commands:demo",
+    "simulate": "pitbook.demo.simulating:simulate_command",
+    "up": "pitbook.running.commands:up",
+    "status": "pitbook.running.commands:status",
+    "user": "pitbook.access.commands:user",
+    "audit": "pitbook.recording.commands:audit",
+    "import": "pitbook.recording.commands:import_files",
+    "reconcile": "pitbook.cashier.reconciliation.commands:reconcile",
+    "report": "pitbook.compliance.commands:report",
+    "edge": "pitbook.odds.commands:edge",
+    "verify": "pitbook.integrity.commands.checks:verify",
+    "seal": "pitbook.integrity.commands.keys:seal",
+    "key": "pitbook.integrity.commands.keys:key",
+    "resettle": "pitbook.integrity.commands.checks:resettle",
+    "backup": "pitbook.integrity.commands.backups:backup",
+    "restore": "pitbook.integrity.commands.backups:restore_backup",
+    "rebuild": "pitbook.commands:rebuild",
+    "migrate": "pitbook.commands:migrate",
+    "api": "pitbook.commands:api",
+    "worker": "pitbook.commands:worker",
+    "scheduler": "pitbook.commands:scheduler",
 }
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for names in _MODULES.values() for name in names]
+        return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        modules = (import_module(path) for path, names in _MODULES.items() if cmd_name in names)
-        return next((c for module in modules for c in module.COMMANDS if c.name == cmd_name), None)
+        return resolve_name(_COMMANDS[cmd_name]) if cmd_name in _COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -90,6 +90,3 @@ def _settings_of_part(part: str, *needed: str) -> Settings:
         raise InvalidError(f"Set {' and '.join(missing)}, or run every part with: pitbook up")
     log_as_json(part)
     return settings
-
-
-COMMANDS = [api, worker, scheduler, migrate, rebuild]

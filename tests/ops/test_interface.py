@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 import pytest
 
+from pitbook import cli
 from tests.ops.interface import commands_of, current_interface, option_values
 from tests.ops.promises import broken
 from tests.ops.release import changed, current_behaviour, interfaces, snapshots
@@ -19,6 +20,14 @@ PAYOUT = {
 
 def test_what_worked_with_the_snapshot_still_works():
     assert [line for old in interfaces() for line in broken(old, current_interface())] == []
+
+
+def test_every_command_in_the_source_is_listed_under_its_own_name():
+    listed = {name: cli.main.get_command(None, name) for name in cli.main.list_commands(None)}
+    assert list(listed) == [command.name for command in listed.values()]
+    source = "".join(file.read_text() for file in Path(cli.__file__).parent.rglob("*.py"))
+    defined = re.findall(r"^@click\.(?:command|group)\(", source, re.MULTILINE)
+    assert len(defined) == len([cli.main, *listed])
 
 
 @pytest.fixture(scope="module")

@@ -108,6 +108,3 @@ def _show(name: str, credentials: Credentials, as_json: bool) -> None:
     else:
         click.echo(f"These are shown once, and cannot be looked up.\n  name      {name}")
         click.echo(f"  password  {credentials.password}\n  token     {credentials.token}")
-
-
-COMMANDS = [user]

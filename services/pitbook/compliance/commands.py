@@ -100,6 +100,3 @@ def _write(made: Download, output: Path | None) -> None:
     if output and output.name != "-":
         version = f"version {made.version} " if made.version else ""
         click.echo(f"Wrote {version}to {output}.", err=True)
-
-
-COMMANDS = [report]

@@ -4,8 +4,7 @@ import os
 
 import click
 
-from pitbook.demo import casino, notebook
-from pitbook.demo.simulating import simulate_command
+from pitbook.demo import casino, state
 from pitbook.settings import FILE_NAME, PREFIX, Settings
 from pitbook.terminal import opened_book
 
@@ -41,7 +40,7 @@ def _own_settings() -> Settings:
     for name in _OF_ANOTHER_BOOK:
         os.environ.pop(PREFIX + name.upper(), None)
     folder = Settings.load().data
-    if not (folder / notebook.FILE_NAME).exists():
+    if not (folder / state.FILE_NAME).exists():
         folder /= "demo"
     settings = Settings.load(folder)
     if not settings.text("casino"):
@@ -50,6 +49,3 @@ def _own_settings() -> Settings:
         with (folder / FILE_NAME).open("a") as file:
             file.write(f'casino = "{casino.NAME}"\n')
     return Settings.load(folder)
-
-
-COMMANDS = [demo, simulate_command]

@@ -7,7 +7,7 @@ from itertools import islice
 from pitbook.alerts.watching import watch_now
 from pitbook.compliance.issuing import issue_now
 from pitbook.demo import casino, pit_work, private_table, staff, wallet
-from pitbook.demo.notebook import Notebook
+from pitbook.demo.state import DemoState
 from pitbook.log.book import Book
 from pitbook.log.checkpoints import wait_for
 from pitbook.recording.service import record_values
@@ -18,21 +18,21 @@ _EVENTS_A_REQUEST = 5000
 Step = Callable[[Book, datetime], None]
 
 
-def load(book: Book, say: Callable[[str], None]) -> Notebook:
+def load(book: Book, say: Callable[[str], None]) -> DemoState:
     """Do whichever steps an earlier start has not."""
     folder = book.settings.data
-    notebook = Notebook.read(folder)
+    state = DemoState.read(folder)
     for name in staff.ROLES:
-        notebook.logins[name] = staff.working_login(book, name, notebook.logins.get(name))
-    notebook.write(folder)
+        state.logins[name] = staff.working_login(book, name, state.logins.get(name))
+    state.write(folder)
     for title, step in _STEPS.items():
-        if title not in notebook.done:
+        if title not in state.done:
             say(title)
-            step(book, notebook.began)
+            step(book, state.began)
             wait_for(book)
-            notebook.done.append(title)
-            notebook.write(folder)
-    return notebook
+            state.done.append(title)
+            state.write(folder)
+    return state
 
 
 def _record_play(book: Book, began: datetime) -> None:

@@ -2,7 +2,7 @@
 
 from pitbook.access.service import add_user, find_user, reset_user, user_of_token
 from pitbook.access.users import User
-from pitbook.demo.notebook import Login
+from pitbook.demo.state import Login
 from pitbook.log.book import Book
 from pitbook.log.publishing import SHELL
 

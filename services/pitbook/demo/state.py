@@ -16,14 +16,14 @@ class Login(msgspec.Struct):
     password: str
 
 
-class Notebook(msgspec.Struct):
+class DemoState(msgspec.Struct):
     began: datetime
     # So that a start that was interrupted is taken up where it stopped.
     done: list[str] = []
     logins: dict[str, Login] = {}
 
     @classmethod
-    def read(cls, folder: Path) -> "Notebook":
+    def read(cls, folder: Path) -> "DemoState":
         try:
             return msgspec.json.decode((folder / FILE_NAME).read_bytes(), type=cls)
         except FileNotFoundError:

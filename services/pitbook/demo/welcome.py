@@ -10,7 +10,7 @@ from pitbook.amendments import queries as amendments
 from pitbook.cashier.reconciliation import queries as reconciliations
 from pitbook.compliance.shelf import versions_of
 from pitbook.demo import casino, staff
-from pitbook.demo.notebook import Notebook
+from pitbook.demo.state import DemoState
 from pitbook.disputes.queries import count_open
 from pitbook.log.book import Book
 from pitbook_domain.money import write_amount
@@ -27,27 +27,27 @@ _MISPAID = """
 """
 
 
-def welcome(book: Book, url: str, notebook: Notebook) -> Iterator[str]:
+def welcome(book: Book, url: str, state: DemoState) -> Iterator[str]:
     yield f"Pitbook is running at {url}"
     yield f"The API is described at {url}/docs"
     yield ""
-    yield from _logins(notebook)
+    yield from _logins(state)
     yield ""
-    for finding in _found(book, casino.ended_days(book.calendar, notebook.began)):
+    for finding in _found(book, casino.ended_days(book.calendar, state.began)):
         yield textwrap.fill(finding, _WIDTH, initial_indent="- ", subsequent_indent="  ")
     yield ""
     yield "Sign in as operator, or try:"
-    token = notebook.logins["operator"].token
+    token = state.logins["operator"].token
     yield f"  curl -H 'Authorization: Bearer {token}' '{url}/api/v1/rounds?finding=mispaid&limit=1'"
     yield f"  PITBOOK_DATA={shlex.quote(str(book.settings.data))} ops/run verify"
     yield ""
     yield "Stop with Ctrl-C. The next start finds the same book; delete that folder to begin again."
 
 
-def _logins(notebook: Notebook) -> Iterator[str]:
+def _logins(state: DemoState) -> Iterator[str]:
     rows = [("user", "role", "password", "token")]
     for name, role in staff.ROLES.items():
-        rows.append((name, role, notebook.logins[name].password, notebook.logins[name].token))
+        rows.append((name, role, state.logins[name].password, state.logins[name].token))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         yield "  " + "  ".join(map(str.ljust, row, widths)).rstrip()

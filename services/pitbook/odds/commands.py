@@ -25,6 +25,3 @@ def edge(rules: str, as_json: bool) -> None:
             f"{name:<16}{figures['house_edge']:>11.4f}%{figures['standard_deviation']:>22.2f}"
         )
     click.echo("By basic strategy, shuffled every round. A negative edge is the player's.")
-
-
-COMMANDS = [edge]

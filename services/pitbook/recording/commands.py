@@ -94,6 +94,3 @@ def _settle(book: Book) -> None:
         while left > 0 and (done := advance(book)):
             left -= done
             step(done)
-
-
-COMMANDS = [audit, import_files]

@@ -3,7 +3,7 @@
 from flask import Response
 from prometheus_client import generate_latest
 
-from pitbook.running.answers import AnswerCounts
+from pitbook.running.answer_counts import AnswerCounts
 from pitbook.running.metrics import Figures
 from pitbook.web.routes import Routes, current_book
 
@@ -22,14 +22,7 @@ routes.blueprint.after_app_request(_count)
 
 
 @routes.get("/metrics")
-@routes.doc(
-    responses={
-        200: {
-            "description": "Prometheus's text format.",
-            "content": {"text/plain": {"schema": {"type": "string"}}},
-        }
-    }
-)
+@routes.answers(None, files=["text/plain"], about="Prometheus's text format.")
 def get_metrics() -> Response:
     """Get rates, the backlog and the age of the last seal"""
     return Response(generate_latest(Figures(current_book(), _answers)), content_type=TEXT_FORMAT)

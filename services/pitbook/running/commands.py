@@ -46,6 +46,3 @@ def status(as_json: bool) -> None:
         print_json(found.as_json())
     else:
         click.echo("\n".join(found.in_words()))
-
-
-COMMANDS = [up, status]

@@ -11,7 +11,7 @@ from pitbook.integrity.queries import last_seal
 from pitbook.log.book import Book
 from pitbook.log.checkpoints import backlog
 from pitbook.log.projector import deferred_prefixes
-from pitbook.running.answers import AnswerCounts
+from pitbook.running.answer_counts import AnswerCounts
 
 _PROGRESS = """
     SELECT coalesce(sum(streams.seq), 0), coalesce(sum(checkpoints.seq), 0),

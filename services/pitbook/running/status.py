@@ -3,13 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from pitbook.log.checkpoints import Backlog
 from pitbook_ops.embedded import server_process
 from pitbook_ops.supervisor import part
+
+
+class StatusAnswer(TypedDict):
+    url: str | None
+    database_url: str
+    redis_url: str | None
+    backlog: int
+    failing: dict[str, str]
+    pids: dict[str, list[int]]
 
 
 @dataclass(frozen=True)
@@ -29,7 +38,7 @@ class Status:
             **{name: [pid] if pid else [] for name, pid in servers.items()},
         }
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> StatusAnswer:
         return {
             "url": self.url,
             "database_url": self.database_url,

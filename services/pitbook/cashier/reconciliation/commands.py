@@ -95,6 +95,3 @@ def _print_text(book: Book, shown: queries.Json) -> None:
         click.echo(", ".join([_BREAK_LINE.format(**found), *filter(None, details)]))
     if shown["breaks"] > _BREAKS_PRINTED:
         click.echo(f"And {shown['breaks'] - _BREAKS_PRINTED:,} more. Give --json for them all.")
-
-
-COMMANDS = [reconcile]
