@@ -7,17 +7,19 @@ from flask import render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from pitbook.access.guard import current_user
-from pitbook.amendments import history, queries, service
+from pitbook.amendments import queries, service
+from pitbook.amendments.answers import AmendmentAnswer
 from pitbook.console.frame import STAFF, Area, _, done, language, later, typed
 from pitbook.recording.histories import units_of
+from pitbook.rounds.reading import read_round
 from pitbook.views.replay import replay
 from pitbook.views.wording import Wording, tell
 from pitbook.web.routes import current_book
 from pitbook_domain.admission.shape import shape_event
 from pitbook_domain.admission.values import normalise
 from pitbook_domain.cards import read_card
+from pitbook_domain.catalogue import Fields
 from pitbook_domain.events import RoundEvent
-from pitbook_domain.round.view import Json
 
 area = Area(__name__)
 
@@ -47,11 +49,12 @@ def index() -> ResponseReturnValue:
 def show(amendment_id: str) -> ResponseReturnValue:
     amendment = queries.show(current_book(), amendment_id, language())
     before = {played["round"]: played for played in amendment["before"]["rounds"]}
+    round_id = amendment["round"] or ""
     return render_template(
         "amendments/amendment.html",
         amendment=amendment,
         pairs=[(before.get(after["round"]), after) for after in amendment["after"]["rounds"]],
-        told=_events_in_words(amendment) if amendment["round"] in before else {},
+        told=_events_in_words(amendment, round_id) if round_id in before else {},
         tell_inserted=_tell_inserted,
         read_card=read_card,
         count_words=_COUNT_FIGURES,
@@ -70,21 +73,21 @@ def reject(amendment_id: str) -> ResponseReturnValue:
     return done(_("The amendment is rejected."), url_for(".show", amendment_id=amendment_id))
 
 
-def _events_in_words(amendment: Json) -> dict[str, str]:
+def _events_in_words(amendment: AmendmentAnswer, round_id: str) -> dict[str, str]:
     """The round's events as its proposer saw them, so that a change names more than an id."""
-    book, table, round_id = current_book(), amendment["table"], amendment["round"]
-    seen = history.round_as_of(
-        book, table, round_id, datetime.fromisoformat(amendment["proposed_at"])
-    )
+    proposed_at = datetime.fromisoformat(amendment["proposed_at"])
+    with current_book().snapshot() as connection:
+        seen = read_round(connection, amendment["table"] or "", round_id, proposed_at)
     return {step["event"]["id"]: step["text"] for step in replay(seen, language()).steps}
 
 
-def _tell_inserted(amendment: Json, fields: Json) -> str:
+def _tell_inserted(amendment: AmendmentAnswer, fields: Fields) -> str:
     """An event that an amendment adds to its round, as the replay will tell it."""
-    place = {name: amendment[name] for name in ("id", "table", "round")}
+    table = amendment["table"] or ""
+    place = {"id": amendment["id"], "table": table, "round": amendment["round"]}
     given = {name: value for name, value in fields.items() if value is not None and name != "meta"}
     event = cast("RoundEvent", shape_event(given | place | {"at": amendment["proposed_at"]}))
-    unit = units_of(current_book(), [amendment["table"]])[amendment["table"]]
+    unit = units_of(current_book(), [table])[table]
     normalise(event, unit)
     return tell(event, Wording(language(), unit), has_split=given.get("hand", 1) != 1)
 

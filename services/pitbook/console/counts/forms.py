@@ -1,6 +1,6 @@
 """The count sheet's forms, and the event that each one makes."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pitbook.console.frame import _, later, typed, typed_amount, typed_day
 from pitbook_domain.errors import FieldError
@@ -55,7 +55,7 @@ TENDERS = {
 }
 
 
-def typed_event(form: Form) -> dict[str, Any]:
+def typed_event(form: Form) -> dict[str, str]:
     event = {name: _typed(name) for name in ("id", *form.required, *form.optional)}
     for name in ("id", *form.required):
         if event[name] is None:

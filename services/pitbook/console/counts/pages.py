@@ -13,12 +13,12 @@ from pitbook.cashier.fresh import let_settle
 from pitbook.console.counts.forms import FORMS, TENDERS, typed_event
 from pitbook.console.frame import STAFF, Area, _, done, language, later, typed_moment
 from pitbook.console.frame.visit import today
+from pitbook.rounds.answers import TableAnswer
 from pitbook.rounds.queries import list_tables
 from pitbook.views.counts import say_flag
 from pitbook.web.fields import read_day
 from pitbook.web.routes import current_book
 from pitbook_domain.counts.sheet import Count
-from pitbook_domain.round.view import Json
 
 area = Area(__name__)
 
@@ -35,7 +35,7 @@ def sheet(form: str | None = None) -> ResponseReturnValue:
         day=day,
         one_day=timedelta(days=1),
         counts=counts,
-        flags=[(c.table, say_flag(f, c.currency, language())) for c in counts for f in c.flags],
+        flags=[(c.table, say_flag(f, c.unit, language())) for c in counts for f in c.flags],
         waiting=_awaited(counts, tables),
         tables=tables,
         forms=FORMS,
@@ -56,7 +56,7 @@ def record(form: str) -> ResponseReturnValue:
     return done(message, url_for(".sheet", day=event.get("day", day), form=form))
 
 
-def _awaited(counts: list[Count], tables: list[Json]) -> list[Count]:
+def _awaited(counts: list[Count], tables: list[TableAnswer]) -> list[Count]:
     """An online table, whose bets a wallet pays and which has no chips, is never counted."""
     online = {table["table"] for table in tables if table["payouts"] == "cashier"}
     return [

@@ -21,15 +21,15 @@ from pitbook.console.frame import (
 from pitbook.console.frame.formats import local
 from pitbook.console.frame.visit import now
 from pitbook.disputes import queries, service
+from pitbook.disputes.answers import DisputeFile
 from pitbook.disputes.claim import Claim
 from pitbook.evidence.api import as_response
 from pitbook.evidence.service import dispute_evidence
-from pitbook.rounds.dossiers import read_dossier
 from pitbook.rounds.queries import list_tables
+from pitbook.rounds.reading import read_rounds
+from pitbook.views.answers import RoundAnswer
 from pitbook.views.rounds import describe_reckoning
 from pitbook.web.routes import current_book
-from pitbook_domain.round.reckoning import reckon
-from pitbook_domain.round.view import Json
 
 area = Area(__name__)
 
@@ -117,24 +117,24 @@ def evidence(dispute_id: str) -> ResponseReturnValue:
     return as_response(dispute_evidence(current_book(), by, dispute_id, kind, language()))
 
 
-def _round(table: str | None, round_id: str | None) -> Json | None:
+def _round(table: str | None, round_id: str | None) -> RoundAnswer | None:
     if table is None or round_id is None:
         return None
-    with current_book().connection() as connection:
-        dossier = read_dossier(connection, table, round_id)
-    return None if dossier is None else describe_reckoning(reckon(dossier), language())
+    with current_book().snapshot() as connection:
+        found = read_rounds(connection, table, [round_id]).get(round_id)
+    return None if found is None else describe_reckoning(found, language())
 
 
-def _history(dispute: Json) -> list[Happening]:
+def _history(dispute: DisputeFile) -> list[Happening]:
     history: list[Happening] = [(dispute["opened_at"], dispute["opened_by"], _("Opened"), "")]
     history += [(note["at"], note["by"], _("Note"), note["text"]) for note in dispute["notes"]]
     for each in dispute["amendments"]:
         history.append((each["proposed_at"], each["proposed_by"], _("Amendment proposed"), ""))
-        if each["decided_by"]:
+        if each["decided_at"] and each["decided_by"]:
             is_approved = each["status"] == "approved"
             what = _("Amendment approved") if is_approved else _("Amendment rejected")
             history.append((each["decided_at"], each["decided_by"], what, ""))
-    if dispute["outcome"]:
+    if dispute["resolved_at"] and dispute["resolved_by"]:
         history.append((dispute["resolved_at"], dispute["resolved_by"], _("Resolved"), ""))
     return history
 

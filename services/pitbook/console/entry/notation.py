@@ -6,16 +6,14 @@ A box is one line: `8S 3H x TC / 8D KH ins=5` is a split whose first hand double
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from pitbook.console.frame import _
 from pitbook.console.frame.typed import with_decimal_point
 from pitbook.console.frame.typed_cards import read_typed_card
 from pitbook_domain.cards import Card
+from pitbook_domain.catalogue import Fields
 from pitbook_domain.errors import FieldError, quoted
 from pitbook_domain.side_bets import SIDE_BETS
-
-Fields = dict[str, Any]
 
 _MOVES = {
     **dict.fromkeys(("x", "x2"), "doubled"),

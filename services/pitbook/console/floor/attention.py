@@ -1,12 +1,15 @@
 """What the floor shows: how each table's feed is doing, and the rounds that need somebody."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any, Literal
+from typing import Literal
 
 from pitbook.log.book import Book
+from pitbook.rounds.answers import TableAnswer
+from pitbook.rounds.attention import WaitingRound, largest_mispaid, oldest_held
 from pitbook.rounds.queries import RoundFilter, find_rounds, get_round, list_tables
-from pitbook_domain.round.view import Json
+from pitbook.views.answers import RoundAnswer
 from pitbook_domain.streams import name_of
 
 QUEUE_LENGTH = 5
@@ -14,26 +17,25 @@ USUAL_QUIET_MINUTES = 5
 
 Feed = Literal["quiet", "live", "untracked", "closed"]
 
-_HELD = "status <> 'settled' AND status = 'held' ORDER BY day, at"
-_MISPAID = "findings <> '{}' AND 'mispaid' = ANY(findings) ORDER BY underpaid + overpaid DESC, at"
+
+class FloorTable(TableAnswer):
+    feed: Feed
+    latest: RoundAnswer | None
 
 
 @dataclass(frozen=True)
 class Queue:
     total: int
-    first: list[Any]
+    first: Sequence[object]
 
 
-def tables_on_floor(book: Book, now: datetime, lang: str) -> list[Json]:
+def tables_on_floor(book: Book, now: datetime, lang: str) -> list[FloorTable]:
     """Open tables first, each with how its feed is and its latest round."""
     patience = timedelta(minutes=book.settings.number("quiet_minutes", USUAL_QUIET_MINUTES))
-    tables = list_tables(book)["items"]
-    for table in tables:
-        table["feed"] = _feed(table, now - patience)
-        if table["open"]:
-            wanted = RoundFilter(table=table["table"])
-            latest = find_rounds(book, wanted, 1, newest_first=True, lang=lang)["items"]
-            table["latest"] = next(iter(latest), None)
+    tables: list[FloorTable] = [
+        {**table, "feed": _feed(table, now - patience), "latest": _latest(book, table, lang)}
+        for table in list_tables(book)["items"]
+    ]
     # Shorter ids first, so that BJ-2 comes before BJ-10.
     return sorted(
         tables, key=lambda table: (not table["open"], len(table["table"]), table["table"])
@@ -41,26 +43,32 @@ def tables_on_floor(book: Book, now: datetime, lang: str) -> list[Json]:
 
 
 def held_rounds(book: Book, lang: str) -> Queue:
-    return _queue(book, _HELD, lang)
+    with book.connection() as connection:
+        return _queue(book, oldest_held(connection, QUEUE_LENGTH), lang)
 
 
 def mispays(book: Book, lang: str) -> Queue:
-    return _queue(book, _MISPAID, lang)
+    with book.connection() as connection:
+        return _queue(book, largest_mispaid(connection, QUEUE_LENGTH), lang)
 
 
-def _feed(table: Json, quiet_before: datetime) -> Feed:
+def _feed(table: TableAnswer, quiet_before: datetime) -> Feed:
     if not table["open"]:
         return "closed"
     if not table["tracked"]:
         return "untracked"
     # The earlier of the two, so that a feed whose clock runs ahead cannot hide its silence.
-    heard = min(datetime.fromisoformat(table[f"last_{t}_at"]) for t in ("event", "recorded"))
+    heard = min(map(datetime.fromisoformat, (table["last_event_at"], table["last_recorded_at"])))
     return "quiet" if heard < quiet_before else "live"
 
 
-def _queue(book: Book, where: str, lang: str) -> Queue:
-    query = f"SELECT stream, round, count(*) OVER () FROM rounds WHERE {where} LIMIT %s"
-    with book.connection() as connection:
-        rows = connection.execute(query, (QUEUE_LENGTH,)).fetchall()
-    first = [get_round(book, name_of(stream), round, lang=lang) for stream, round, _ in rows]
-    return Queue(rows[0][2] if rows else 0, first)
+def _latest(book: Book, table: TableAnswer, lang: str) -> RoundAnswer | None:
+    if not table["open"]:
+        return None
+    page = find_rounds(book, RoundFilter(table=table["table"]), 1, newest_first=True, lang=lang)
+    return next(iter(page["items"]), None)
+
+
+def _queue(book: Book, waiting: list[WaitingRound], lang: str) -> Queue:
+    first = [get_round(book, name_of(each.stream), each.round, lang=lang) for each in waiting]
+    return Queue(waiting[0].total if waiting else 0, first)

@@ -11,7 +11,7 @@ from pitbook.console.frame import STAFF, Area, language, later
 from pitbook.console.frame.links import can_open
 from pitbook.console.frame.visit import now
 from pitbook.disputes import queries as disputes
-from pitbook.web.paging import MAX_LIMIT
+from pitbook.log.paging import MAX_LIMIT
 from pitbook.web.routes import current_book
 
 area = Area(__name__)

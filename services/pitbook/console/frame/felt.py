@@ -1,11 +1,10 @@
 """Lays a round out on the drawn table: which boxes there are, and the chips on each."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any
 
 from pitbook.console.frame.formats import short
+from pitbook.views.answers import BetAnswer, FeltAnswer, HandAnswer
 
 _CHIP_COLOURS = (1000, 500, 100, 25, 10, 5)
 _BOXES_IN_AN_ARC = 7
@@ -14,8 +13,8 @@ _BOXES_IN_AN_ARC = 7
 @dataclass
 class Box:
     number: int
-    hands: list[Mapping[str, Any]] = field(default_factory=list)
-    bets: list[Mapping[str, Any]] = field(default_factory=list)
+    hands: list[HandAnswer] = field(default_factory=list)
+    bets: list[BetAnswer] = field(default_factory=list)
     # How far down the table's curve the box sits, from 0 at the ends to 3.
     drop: int = 0
 
@@ -24,9 +23,9 @@ class Box:
         """One for each kind of stake on each hand, whoever put it up."""
         stakes: dict[tuple[str, int], Decimal] = {}
         for bet in self.bets:
-            for line in bet.get("lines") or [{"kind": "main", "staked": bet["staked"]}]:
-                place = (line["kind"], line.get("hand") or 1)
-                stakes[place] = stakes.get(place, Decimal()) + Decimal(line["staked"])
+            lines = [(line["kind"], line["hand"] or 1, line["staked"]) for line in bet["lines"]]
+            for kind, hand, staked in lines or [("main", 1, bet["staked"])]:
+                stakes[kind, hand] = stakes.get((kind, hand), Decimal()) + Decimal(staked)
         return [Chip(kind, value) for (kind, _hand), value in stakes.items() if value]
 
 
@@ -45,8 +44,8 @@ class Chip:
         return next((worth for worth in _CHIP_COLOURS if self.value >= worth), 1)
 
 
-def boxes_of(played: Mapping[str, Any]) -> list[Box]:
-    numbers = sorted({each["box"] for each in (*played["hands"], *played["bets"])})
+def boxes_of(played: FeltAnswer) -> list[Box]:
+    numbers = sorted({h["box"] for h in played["hands"]} | {b["box"] for b in played["bets"]})
     boxes = {number: Box(number) for number in numbers}
     for hand in played["hands"]:
         boxes[hand["box"]].hands.append(hand)

@@ -5,7 +5,6 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import reduce
 from operator import add
-from typing import Any
 
 from markupsafe import Markup
 
@@ -56,7 +55,7 @@ def as_typed(value: str) -> str:
     return words().number(value, grouped=False)
 
 
-def total(rows: Iterable[Mapping[str, Any]], figure: str) -> str | None:
+def total(rows: Iterable[Mapping[str, object]], figure: str) -> str | None:
     """The sum of one amount over rows in one currency, or None if any is not yet known."""
     figures = [row.get(figure) for row in rows]
     if not figures or None in figures:

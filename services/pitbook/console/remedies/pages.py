@@ -3,7 +3,6 @@
 from contextlib import suppress
 from datetime import datetime, timedelta
 from io import BytesIO
-from typing import Any
 
 from flask import render_template, send_file, url_for
 from flask.typing import ResponseReturnValue
@@ -39,12 +38,13 @@ def preview() -> ResponseReturnValue:
     seen = service.preview(
         current_book(), wanted, language(), rounds_shown=_ROWS, with_counts=False
     )
+    impact = seen["impact"]
     return render_template(
         "remedies/preview.html",
         **_choices(),
-        impact=seen["impact"],
+        impact=impact,
         later_play=_later_play(wanted),
-        players=seen["impact"]["players"][:_ROWS],
+        players=impact["players"][:_ROWS] if impact else [],
         pairs=list(zip(seen["before"]["rounds"], seen["after"]["rounds"], strict=True)),
     )
 
@@ -86,7 +86,7 @@ def _later_play(wanted: Request) -> dict[str, str] | None:
     return {"at": at, "to": write_time(datetime.fromisoformat(at) + timedelta(seconds=1))}
 
 
-def _choices() -> dict[str, Any]:
+def _choices() -> dict[str, object]:
     """What the form offers. A link may give its times in UTC, and the form shows the casino's."""
     book, span = current_book(), {}
     for name in ("from", "to"):

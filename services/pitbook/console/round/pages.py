@@ -17,12 +17,12 @@ from pitbook.evidence.api import as_response
 from pitbook.evidence.service import round_evidence
 from pitbook.ledger.queries import LedgerFilter, transfers
 from pitbook.log.book import Book
-from pitbook.rounds.dossiers import require_dossier
 from pitbook.rounds.queries import RoundFilter, find_rounds
+from pitbook.rounds.reading import read_round
 from pitbook.views.rounds import describe_reckoning
 from pitbook.web.routes import current_book
 from pitbook_domain.round.amended import as_amended
-from pitbook_domain.round.reckoning import Reckoning, reckon
+from pitbook_domain.round.reckoning import Reckoning
 
 area = Area(__name__)
 
@@ -44,7 +44,7 @@ def show(table: str, round_id: str) -> ResponseReturnValue:
     book, lang, start = current_book(), language(), typed_number("start") or 0
     with book.snapshot() as connection:
         # From the log, so that an amendment shows the moment that it is approved.
-        reckoning = reckon(require_dossier(connection, table, round_id))
+        reckoning = read_round(connection, table, round_id)
         replay = history.replay_round(book, table, round_id, lang, start, STEPS_A_PAGE)
         is_secret = reckoning.verdict.hides_cards
         events = [] if is_secret else as_amended(reckoning.dossier).events

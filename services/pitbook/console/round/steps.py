@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 
+from pitbook.amendments.answers import StepAnswer
 from pitbook.console.frame import later
-from pitbook_domain.odds.departures import departures
+from pitbook_domain.catalogue import Fields
+from pitbook_domain.odds.departures import Departure, departures
 from pitbook_domain.round.amended import as_amended
 from pitbook_domain.round.reckoning import Reckoning
-from pitbook_domain.round.view import Json
 
 ADVICE = {
     "hit": later("Basic strategy hits here."),
@@ -24,19 +25,25 @@ AMENDED = {
 }
 
 
-def marked(steps: list[Json], reckoning: Reckoning) -> list[Json]:
+class MarkedStep(StepAnswer):
+    # "dealer", or a box and a hand.
+    focus: str | tuple[int, int] | None
+    departures: list[Departure]
+
+
+def marked(steps: list[StepAnswer], reckoning: Reckoning) -> list[MarkedStep]:
     # The advice for a hand would tell of its face-down cards.
     left = defaultdict(list)
     if not reckoning.verdict.hides_cards:
         for departure in departures(reckoning.setup.rules, as_amended(reckoning.dossier).events):
             left[departure.event].append(departure)
     return [
-        step | {"focus": _focus(step["event"]), "departures": left[step["event"]["id"]]}
+        {**step, "focus": _focus(step["event"]), "departures": left[step["event"]["id"]]}
         for step in steps
     ]
 
 
-def _focus(event: Json) -> str | tuple[int, int] | None:
+def _focus(event: Fields) -> str | tuple[int, int] | None:
     if event.get("to") == "dealer":
         return "dealer"
     if event["type"].startswith("round_"):

@@ -6,9 +6,9 @@ from flask import request
 
 from pitbook.console.frame import _, later, typed, typed_amount, typed_number
 from pitbook.console.frame.typed_cards import read_typed_card
+from pitbook_domain.catalogue import Fields
 from pitbook_domain.errors import FieldError
 from pitbook_domain.events import CardDealt, CardRevealed, RoundEvent
-from pitbook_domain.round.view import Json
 
 AMOUNTS = {
     "bet_placed": later("Stake"),
@@ -64,7 +64,7 @@ def slots_by_box(events: list[RoundEvent], start: int, limit: int) -> dict[int, 
     return dict(sorted(boxes.items()))
 
 
-def typed_changes() -> list[Json]:
+def typed_changes() -> list[Fields]:
     changes = [change for number in request.form.getlist("slot") for change in _retyped(number)]
     changes += [
         {"op": "strike", "event": event} for event in request.form.getlist("strike") if event
@@ -84,7 +84,7 @@ def typed_changes() -> list[Json]:
     return changes
 
 
-def _retyped(number: str) -> list[Json]:
+def _retyped(number: str) -> list[Fields]:
     """Against what the page showed, so that a value someone has since corrected is not put back."""
     name, events = f"value-{number}", request.form.getlist(f"events-{number}")
     field, _colon, shown = request.form.get(f"was-{number}", "").partition(":")
@@ -101,7 +101,7 @@ def _without_trailing_zeros(text: str) -> str:
     return text.rstrip("0").removesuffix(".") if "." in text else text
 
 
-def _inserted(kind: str) -> Json:
+def _inserted(kind: str) -> Fields:
     if kind == "round_ended":
         return {"type": kind}
     box = {"box": typed_number("insert_box") or 1}

@@ -7,8 +7,9 @@ from flask.typing import ResponseReturnValue
 
 from pitbook.console.frame import STAFF, Area, language, later, typed
 from pitbook.console.search.wanted import MARGINS, USUAL_MARGIN, wanted_rounds
+from pitbook.log.paging import Page
 from pitbook.rounds.queries import find_rounds, list_tables
-from pitbook.web.paging import Page
+from pitbook.views.answers import RoundAnswer
 from pitbook.web.routes import current_book
 
 area = Area(__name__)
@@ -18,7 +19,9 @@ _ROUNDS_A_PAGE = 40
 _ROUNDS_AROUND = 120
 
 
-def _form(page: Page | None = None, around: datetime | None = None) -> ResponseReturnValue:
+def _form(
+    page: Page[RoundAnswer] | None = None, around: datetime | None = None
+) -> ResponseReturnValue:
     return render_template(
         "search/rounds.html",
         tables=[table["table"] for table in list_tables(current_book())["items"]],
@@ -40,7 +43,7 @@ def rounds() -> ResponseReturnValue:
     )
 
 
-def _closest(page: Page, moment: datetime) -> object:
+def _closest(page: Page[RoundAnswer], moment: datetime) -> RoundAnswer | None:
     return min(
         page["items"],
         key=lambda played: abs(datetime.fromisoformat(played["at"]) - moment),
