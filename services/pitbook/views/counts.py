@@ -23,7 +23,7 @@ _FLAGS: dict[FlagCode, str] = {
 
 
 def show_count(count: Count, lang: str = "en") -> TableCount:
-    unit = unit_of(count.currency)
+    unit = count.unit
 
     def if_counted(minor_units: int | None) -> str | None:
         return None if minor_units is None else unit.write(minor_units)
