@@ -13,6 +13,7 @@ from pitbook.log.book import Book
 from pitbook.log.collector import collect_rarely
 from pitbook.log.nudging import JOBS_QUEUE, SETTLE_QUEUE
 from pitbook.log.opening import check_schema, with_database
+from pitbook.running.upgrading import refill_staff_tables
 from pitbook.settings import Settings
 from pitbook.terminal import pass_book, progress
 
@@ -62,6 +63,7 @@ def migrate() -> None:
     """Bring the database's schema up to this release."""
     with with_database(Settings.load()) as settings:
         was_behind = migrating.migrate(settings.database_url)
+        refill_staff_tables(settings)
     click.echo(f"The schema is {'now' if was_behind else 'already'} up to date.")
 
 
@@ -81,6 +83,7 @@ def rebuild(book: Book) -> None:
 def _book_of_part(part: str, *needed: str) -> Book:
     settings = _settings_of_part(part, *needed)
     check_schema(settings.database_url)
+    refill_staff_tables(settings)
     return Book(settings, wiring.projectors)
 
 

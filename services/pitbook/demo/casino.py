@@ -6,6 +6,7 @@ from datetime import date, datetime, timedelta
 
 from pitbook.demo import private_table
 from pitbook_domain.gaming_day import Calendar
+from pitbook_domain.money import unit_of
 from pitbook_domain.round.view import write_time
 from pitbook_domain.simulation import (
     USUAL_ERRORS,
@@ -20,6 +21,7 @@ from pitbook_domain.simulation import (
 NAME = "Sample Casino"
 ONLINE_TABLE = "LIVE-1"
 CAGE = "main"
+EURO = unit_of("EUR")
 
 _SEED = 21
 _DAYS = 3

@@ -112,11 +112,8 @@ def _read_rules(text: str, table: str) -> Any:
 
 
 def _check_stakes(plan: TablePlan) -> None:
-    if (
-        not 0
-        < lowest_stake(rules_of(plan), plan.currency)
-        <= _HIGHEST_MINIMUM * 10**plan.unit.decimals
-    ):
+    highest = _HIGHEST_MINIMUM * 10**plan.unit.decimals
+    if not 0 < lowest_stake(rules_of(plan), plan.currency) <= highest:
         raise InvalidError("--rules: nobody could play within these limits and chips.")
 
 

@@ -6,11 +6,11 @@ from io import BytesIO
 from pitbook.cashier.reconciliation import booking, reconciling, service
 from pitbook.cashier.reconciliation.model import number_of
 from pitbook.cashier.reconciliation.turns import turn_at
-from pitbook.demo.casino import ONLINE_TABLE
+from pitbook.demo.casino import EURO, ONLINE_TABLE
 from pitbook.files.writing import Column, write_csv
 from pitbook.log.book import Book
 from pitbook.rounds.queries import RoundFilter, find_rounds
-from pitbook_domain.money import minor, write_amount
+from pitbook_domain.money import minor
 
 _COLUMNS = [
     *map(Column, ("reference", "table", "round", "box", "player")),
@@ -39,7 +39,7 @@ def _rows_owed(book: Book, day: date) -> list[Row]:
 
 def _with_breaks(rows: list[Row]) -> list[Row]:
     for place, error in ((12, -500), (47, 1000)):
-        rows[place][-1] = write_amount(minor(rows[place][-1]) + error, "EUR")
+        rows[place][-1] = EURO.write(minor(rows[place][-1]) + error)
     del rows[30]
     unknown = [f"{rows[-1][0]}X", ONLINE_TABLE, "9999", *rows[-1][3:]]
     return [*rows, rows[60], unknown]

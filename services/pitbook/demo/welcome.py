@@ -13,18 +13,9 @@ from pitbook.demo import casino, staff
 from pitbook.demo.state import DemoState
 from pitbook.disputes.queries import count_open
 from pitbook.log.book import Book
-from pitbook_domain.money import write_amount
+from pitbook.rounds.overview import read_mispaid, read_size
 
 _WIDTH = 96
-_PLAY = """
-    SELECT count(*), count(DISTINCT day), (SELECT count(*) FROM tables),
-           count(*) FILTER (WHERE status = 'held')
-    FROM rounds
-"""
-_MISPAID = """
-    SELECT count(*), coalesce(sum(underpaid), 0), coalesce(sum(overpaid), 0)
-    FROM rounds WHERE 'mispaid' = ANY(findings) AND currency = 'EUR'
-"""
 
 
 def welcome(book: Book, url: str, state: DemoState) -> Iterator[str]:
@@ -55,13 +46,13 @@ def _logins(state: DemoState) -> Iterator[str]:
 
 def _found(book: Book, ended: list[date]) -> Iterator[str]:
     with book.connection() as connection:
-        ((rounds, days, tables, held),) = connection.execute(_PLAY)
-        ((mispaid, under, over),) = connection.execute(_MISPAID)
+        size, mispaid = read_size(connection), read_mispaid(connection, casino.EURO)
         alerts = open_alerts(connection, limit=3)
-    yield f"The book holds {rounds:,} rounds of {days} gaming days at {tables} tables."
+    days = f"{size.days} gaming days"
+    yield f"The book holds {size.rounds:,} rounds of {days} at {size.tables} tables."
     yield (
-        f"Mispaid rounds: {mispaid}, with {write_amount(under, 'EUR')} EUR underpaid and "
-        f"{write_amount(over, 'EUR')} EUR overpaid. Rounds held for a decision: {held}."
+        f"Mispaid rounds: {mispaid.rounds}, with {mispaid.under} EUR underpaid and "
+        f"{mispaid.over} EUR overpaid. Rounds held for a decision: {size.held}."
     )
     yield from _work(book, ended)
     for alert in alerts:

@@ -10,25 +10,14 @@ from prometheus_client.registry import Collector
 from pitbook.integrity.queries import last_seal
 from pitbook.log.book import Book
 from pitbook.log.checkpoints import backlog
-from pitbook.log.projector import deferred_prefixes
+from pitbook.log.monitoring import read_figures
 from pitbook.running.answer_counts import AnswerCounts
 
-_PROGRESS = """
-    SELECT coalesce(sum(streams.seq), 0), coalesce(sum(checkpoints.seq), 0),
-           count(*) FILTER (WHERE error IS NOT NULL),
-           coalesce(extract(epoch FROM clock_timestamp() - min(waiting.recorded_at)), 0)::float8,
-           pg_database_size(current_database())
-    FROM streams LEFT JOIN checkpoints USING (stream) LEFT JOIN LATERAL (
-        SELECT recorded_at FROM events
-        WHERE streams.seq > coalesce(checkpoints.seq, 0)
-          AND stream = streams.stream AND seq = coalesce(checkpoints.seq, 0) + 1 LIMIT 1
-    ) AS waiting ON true
-    WHERE stream ^@ ANY(%s)
-"""
+_SIZE = "SELECT pg_database_size(current_database())"
 
 
 @dataclass(frozen=True)
-class Figures(Collector):
+class Metrics(Collector):
     book: Book
     answers: AnswerCounts
 
@@ -45,18 +34,17 @@ class Figures(Collector):
         yield from of_book
 
     def _of_book(self) -> Iterator[Metric]:
-        prefixes = list(deferred_prefixes(self.book.projectors))
+        figures = read_figures(self.book)
         with self.book.connection() as connection:
-            (progress,) = connection.execute(_PROGRESS, (prefixes,))
+            ((size,),) = connection.execute(_SIZE)
             seal = last_seal(connection)
-        recorded, settled, failing, waited_seconds, size = progress
-        yield CounterMetricFamily(
-            "pitbook_events_recorded", "Events of tables and cages.", recorded
-        )
-        yield CounterMetricFamily("pitbook_events_settled", "Those also settled.", settled)
+        yield _counter("events_recorded", "Events of tables and cages.", figures.recorded)
+        yield _counter("events_settled", "Those also settled.", figures.projected)
         yield _gauge("backlog_events", "Events not yet settled.", backlog(self.book).events)
-        yield _gauge("backlog_age_seconds", "How long the oldest has waited.", waited_seconds)
-        yield _gauge("failing_streams", "Streams whose settling fails.", failing)
+        yield _gauge(
+            "backlog_age_seconds", "How long the oldest has waited.", figures.waited_seconds
+        )
+        yield _gauge("failing_streams", "Streams whose settling fails.", figures.failing_streams)
         yield _gauge("database_bytes", "The book's size on disk.", size)
         if seal:
             yield _gauge("last_seal_age_seconds", "Time since the last seal.", seal.age_seconds)
@@ -65,3 +53,7 @@ class Figures(Collector):
 
 def _gauge(name: str, meaning: str, value: float) -> Metric:
     return GaugeMetricFamily(f"pitbook_{name}", meaning, float(value))
+
+
+def _counter(name: str, meaning: str, value: int) -> Metric:
+    return CounterMetricFamily(f"pitbook_{name}", meaning, value)

@@ -14,6 +14,7 @@ from pitbook.diagnostics import log_as_json
 from pitbook.log.migrating import migrate
 from pitbook.log.nudging import JOBS_QUEUE, SETTLE_QUEUE
 from pitbook.running import launches
+from pitbook.running.upgrading import refill_staff_tables
 from pitbook.settings import Settings
 from pitbook_ops import servers
 from pitbook_ops.embedded import EmbeddedServer
@@ -45,6 +46,7 @@ def run_book(
         with stop.interrupting():
             settings, embedded = _with_servers(settings, running)
             migrate(settings.database_url)
+            refill_staff_tables(settings)
         environment = {**os.environ, **settings.environment()}
         supervisor = running.enter_context(
             Supervisor(settings.data, _commands(host, port), environment, embedded, _report)
