@@ -23,11 +23,13 @@ from pitbook_domain.table import TableFold, TableState
 _PAGE_EVENTS = 400
 
 
-def read_dossiers(connection: Connection, table: str, rounds: Iterable[str]) -> dict[str, Dossier]:
+def read_dossiers(
+    connection: Connection, table: str, rounds: Iterable[str], *, by_log_alone: bool = False
+) -> dict[str, Dossier]:
     """In the order in which they began. For what a round is owed, use `reading.read_rounds`."""
     stream, wanted = table_stream(table), set(rounds)
     # The projection first: the log can only be ahead of it.
-    projected = read_projected(connection, stream, wanted)
+    projected = None if by_log_alone else read_projected(connection, stream, wanted)
     own = round_events_of(read_topics(connection, stream, wanted))
     if not own:
         return {}

@@ -1,7 +1,8 @@
 """Verdicts as events, in a companion stream: a worker never holds a table's own lock."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Self
 
 from msgspec import structs
 
@@ -46,9 +47,18 @@ class Settlements:
     def __init__(self, connection: Connection, rounds: Sequence[tuple[str, str]]) -> None:
         """`rounds` are the (table, round) that will be asked about."""
         wanted = [(settlement_stream(table), round) for table, round in rounds]
+        self._hold(record.body for record in read_topics_across(connection, wanted))
+
+    @classmethod
+    def among(cls, bodies: Iterable[bytes]) -> Self:
+        """With no database, from the bodies of settlements in their order."""
+        settlements = cls.__new__(cls)
+        settlements._hold(bodies)
+        return settlements
+
+    def _hold(self, bodies: Iterable[bytes]) -> None:
         self._stored: dict[tuple[str, str], dict[int, Verdict]] = defaultdict(dict)
-        for record in read_topics_across(connection, wanted):
-            settled = read_settlement(record.body)
+        for settled in map(read_settlement, bodies):
             # Where the same events were settled twice, the later settlement stands.
             self._stored[settled.table, settled.round][settled.through] = settled.verdict
         self.new: list[RoundSettled] = []
