@@ -118,11 +118,11 @@ def _as_message(cause: str) -> str:
     start, _, end = cause.rpartition(" ")
     if cause.startswith(_NO_CHOICE):
         return Message("There is no choice {choice}.", choice=cause.removeprefix(f"{_NO_CHOICE} "))
-    known = {
+    known: dict[str, str] = {
         "Expected text of length <=": Message("Expected text of length <= {limit}.", limit=end),
-        "Expected text of length >=": Message("Expected text of length >= {limit}.", limit=end),
         "Expected a whole number <=": Message("Expected a whole number <= {limit}.", limit=end),
         "Expected a whole number >=": Message("Expected a whole number >= {limit}.", limit=end),
-        "Expected text, got": Message("Expected text, got {kind}.", kind=end),
+        "Expected text of length >= 1": Message("Expected text of length >= 1."),
+        "Expected text, got `null`": Message("Expected text, got `null`."),
     }
-    return known.get(start, f"{cause}.")
+    return known.get(cause) or known.get(start) or f"{cause}."

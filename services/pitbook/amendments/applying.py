@@ -15,6 +15,7 @@ from pitbook.amendments.state import Amendment, hold_amendment, read_amendment
 from pitbook.amendments.storing import load, store
 from pitbook.log.appending import lock
 from pitbook.log.book import Book
+from pitbook.log.database import database_now
 from pitbook.log.publishing import SYSTEM, publish_event
 from pitbook.recording.service import append_events
 from pitbook_domain.book_events import RoundAmended
@@ -75,7 +76,7 @@ def _listed(book: Book, amendment_id: str) -> list[RoundAmended]:
     if digest is None:
         with book.snapshot() as connection:
             plan = load(connection, amendment.proposal.plan, Plan)
-            ((now,),) = connection.execute("SELECT now()").fetchall()
+            now = database_now(connection)
             events = Effects(connection, plan, amendment.seq, now, book.calendar).on_rounds()
         with book.transaction() as connection:
             digest = hold_amendment(connection, amendment_id).listed

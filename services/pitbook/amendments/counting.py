@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from datetime import timedelta
 from functools import cache
 
-from pitbook.amendments.outside import AMENDED
 from pitbook.ledger.play import play_at
 from pitbook.log.database import Connection
-from pitbook.rounds.dossiers import read_outside_events
+from pitbook.rounds.logged import AMENDED, read_outside_events
 from pitbook_domain.book_events import TableAmended
 from pitbook_domain.corrections import corrected
 from pitbook_domain.counts.sheet import Count

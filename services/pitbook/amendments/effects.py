@@ -5,13 +5,13 @@ from typing import Any, cast
 
 from msgspec import structs
 
-from pitbook.amendments.outside import AMENDED, station_events
+from pitbook.amendments.outside import station_events
 from pitbook.amendments.plans import Plan
-from pitbook.amendments.selection import each_dossier, shortlist
+from pitbook.amendments.selection import dossiers_near_reach
 from pitbook.amendments.shoes import Recounted, recount_shoes
 from pitbook.log.database import Connection
 from pitbook.log.reading import END, read_ids, read_topics
-from pitbook.rounds.dossiers import read_outside_events
+from pitbook.rounds.logged import AMENDED, read_outside_events
 from pitbook_domain.amending.stations import Reach, Stations
 from pitbook_domain.book_events import (
     Correction,
@@ -30,10 +30,6 @@ from pitbook_domain.station import STATION_TYPES
 from pitbook_domain.streams import name_of
 
 _SHOE_TYPES = types_of(Event, Affects.SHOE)
-_REACHED = """
-    (last_seq > %(after_seq)s AND seq <= %(through_seq)s)
-    OR (at >= %(since)s AND at <= coalesce(%(until)s::timestamptz, 'infinity'))
-"""
 
 
 class Effects:
@@ -130,13 +126,10 @@ class Effects:
 
     def _setups(self) -> dict[str, Setup]:
         """The corrected setup of each earlier round that was played under another."""
-        reach = self._reach
-        if reach is None:
+        if self._reach is None:
             return {}
-        values = reach._asdict() | {"through_seq": reach.through_seq or END}
-        likely = shortlist(self._connection, self._table, _REACHED, values)
         setups = {}
-        for dossier in each_dossier(self._connection, self._table, likely):
+        for dossier in dossiers_near_reach(self._connection, self._table, self._reach):
             setup = self._after.setup_of(dossier)
             if dossier.events[0].seq < self._seq and setup != self._before.setup_of(dossier):
                 setups[dossier.round] = setup

@@ -6,10 +6,10 @@ from pitbook.amendments.answers import ReplayAnswer, StepAnswer
 from pitbook.log.book import Book
 from pitbook.log.reading import read_topics
 from pitbook.log.records import Record
-from pitbook.rounds.dossiers import require_dossier
+from pitbook.rounds.reading import read_round
 from pitbook.views.answers import ReplayStep
 from pitbook.views.replay import replay
-from pitbook_domain.round.reckoning import Reckoning, reckon
+from pitbook_domain.round.reckoning import Reckoning
 from pitbook_domain.round.view import write_time
 from pitbook_domain.streams import table_stream
 
@@ -18,7 +18,7 @@ MAX_STEPS = 1000
 
 def round_as_of(book: Book, table: str, round: str, moment: datetime | None = None) -> Reckoning:
     with book.snapshot() as connection:
-        return reckon(require_dossier(connection, table, round, moment))
+        return read_round(connection, table, round, moment)
 
 
 def replay_round(

@@ -2,15 +2,12 @@
 
 from pitbook.log.database import Connection
 from pitbook.log.reading import END, read_last_of_types
-from pitbook.rounds.dossiers import events_of, read_outside_events
+from pitbook.rounds.logged import AMENDED, events_of, read_outside_events
 from pitbook_domain.book_events import RoundAmended, TableAmended
-from pitbook_domain.catalogue import type_of
 from pitbook_domain.corrections import named_by
 from pitbook_domain.events import Event
 from pitbook_domain.station import STATION_TYPES
 from pitbook_domain.streams import table_stream
-
-AMENDED = type_of(TableAmended)
 
 
 def station_events(connection: Connection, table: str, through: int = END) -> list[Event]:

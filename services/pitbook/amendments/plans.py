@@ -6,16 +6,17 @@ from typing import NoReturn
 
 from msgspec import Struct
 
-from pitbook.amendments.outside import AMENDED, station_events
+from pitbook.amendments.outside import station_events
 from pitbook.amendments.request import Request
-from pitbook.amendments.selection import each_dossier, shortlist
+from pitbook.amendments.selection import dossiers_near_span
 from pitbook.errors import ConflictError, InvalidError, NotFoundError
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
-from pitbook.log.reading import read_ids
+from pitbook.log.reading import last_position, read_ids
 from pitbook.recording.histories import read_unit
-from pitbook.rounds.dossiers import events_of, no_such_round, read_dossier, read_outside_events
-from pitbook.rounds.queries import RoundFilter
+from pitbook.rounds.dossiers import read_dossiers
+from pitbook.rounds.logged import AMENDED, events_of, no_such_table, read_outside_events
+from pitbook.rounds.reading import no_such_round
 from pitbook_domain.amending import asked
 from pitbook_domain.amending.asked import Asked, ChangeError, read_changes
 from pitbook_domain.amending.drafting import Draft
@@ -54,15 +55,15 @@ class Plan(Struct):
 def plan_of(book: Book, connection: Connection, request: Request) -> Plan:
     request.check()
     stream = request.stream
-    head = connection.execute("SELECT seq FROM streams WHERE stream = %s", (stream,)).fetchone()
-    if not head or not head[0]:
-        name = quoted(name_of(stream))
+    head = last_position(connection, stream)
+    if not head:
         if request.table:
-            raise NotFoundError(Message("The book has no table {table}.", table=name), "table")
-        raise NotFoundError(Message("The book has no cage {cage}.", cage=name), "cage")
+            raise no_such_table(request.table)
+        cause = Message("The book has no cage {cage}.", cage=quoted(request.cage))
+        raise NotFoundError(cause, "cage")
     unit = read_unit(connection, stream) if request.table else None
     currency = unit.code if unit else None
-    plan = Plan(f"A-{secrets.token_hex(5)}", stream, currency, head[0], [], [])
+    plan = Plan(f"A-{secrets.token_hex(5)}", stream, currency, head, [], [])
     place = {"table" if request.table else "cage": name_of(stream)}
     draft = Draft(plan.amendment, place, unit, book.calendar, datetime.now(UTC), [])
     try:
@@ -82,7 +83,7 @@ def _plan_round(
     connection: Connection, plan: Plan, draft: Draft, round: str, changes: list[Asked]
 ) -> None:
     table = name_of(plan.stream)
-    dossier = read_dossier(connection, table, round)
+    dossier = read_dossiers(connection, table, [round]).get(round)
     enters = isinstance(changes[0], asked.AskedEnter)
     if dossier is None and not enters:
         raise no_such_round(table, round)
@@ -114,8 +115,7 @@ def _plan_span(connection: Connection, plan: Plan, request: Request, changes: li
     voids = isinstance(changes[0], asked.AskedVoid)
     plan.changes = [Void() if voids else Refund()]
     table, start, end, shoe = name_of(plan.stream), request.start, request.end, request.shoe
-    likely = shortlist(connection, table, *RoundFilter(since=start, until=end, shoe=shoe).where())
-    for dossier in each_dossier(connection, table, likely):
+    for dossier in dossiers_near_span(connection, table, request):
         at, record = first_event(dossier).at, as_amended(dossier)
         if (start and at < start) or (end and at >= end) or shoe not in (None, record.setup.shoe):
             continue

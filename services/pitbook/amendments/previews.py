@@ -1,6 +1,6 @@
 """What an amendment would do: its rounds and counts before and after, and whom it affects."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import UTC, date, datetime
 
 from msgspec import Struct, field, structs
@@ -8,24 +8,22 @@ from msgspec import Struct, field, structs
 from pitbook.amendments.counting import changed_counts
 from pitbook.amendments.effects import Effects
 from pitbook.amendments.plans import Plan
-from pitbook.amendments.selection import each_dossier
+from pitbook.amendments.selection import dossier_pages
 from pitbook.errors import ConflictError, InvalidError
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.reading import read_ids
-from pitbook.rounds.dossiers import events_of, read_dossier
+from pitbook.rounds.logged import events_of
+from pitbook.rounds.settlements import Settlements
 from pitbook_domain.amending.impact import Impact
 from pitbook_domain.book_events import Adjust, Insert, Replace, RoundAmended, Strike
 from pitbook_domain.counts.sheet import Count
 from pitbook_domain.counts.timeline import Point, day_of
 from pitbook_domain.errors import Fault, Message, quoted
 from pitbook_domain.round.dossier import Dossier, Setup
-from pitbook_domain.round.reckoning import Reckoning, reckon
+from pitbook_domain.round.reckoning import Reckoning, rejudge
 from pitbook_domain.round.view import Sheet, sheet_of
 from pitbook_domain.streams import name_of
-
-# Reading a round with its impossible cards costs a pass over its shoe.
-_READ_ONE_BY_ONE = 20
 
 
 class PreviewedRound(Struct, array_like=True):
@@ -82,20 +80,21 @@ def preview_of(
 def _reckonings(
     connection: Connection, plan: Plan, amendments: list[RoundAmended]
 ) -> Iterator[tuple[Reckoning | None, Reckoning]]:
+    """Each round under its stored verdict, and as a worker would settle it once amended."""
     table = name_of(plan.stream)
     by_round = {event.round: structs.replace(event, seq=plan.basis + 1) for event in amendments}
     if plan.setup:
         (entered,) = by_round.values()
-        yield None, reckon(Dossier(table, entered.round, plan.setup, [entered]))
+        yield None, rejudge(Dossier(table, entered.round, plan.setup, [entered]))
         return
-    dossiers: Iterable[Dossier | None] = each_dossier(connection, table, list(by_round))
-    if len(by_round) <= _READ_ONE_BY_ONE:
-        dossiers = (read_dossier(connection, table, round) for round in by_round)
-    for dossier in filter(None, dossiers):
-        # Inside another transaction there is no snapshot, and the round may have moved on.
-        amendment = by_round[dossier.round]
-        amendment.seq = max(amendment.seq, dossier.events[-1].seq + 1)
-        yield reckon(dossier), reckon(structs.replace(dossier, events=[*dossier.events, amendment]))
+    for page in dossier_pages(connection, table, list(by_round)):
+        settlements = Settlements(connection, [(table, dossier.round) for dossier in page])
+        for dossier in page:
+            # Inside another transaction there is no snapshot, and the round may have moved on.
+            amendment = by_round[dossier.round]
+            amendment.seq = max(amendment.seq, dossier.events[-1].seq + 1)
+            amended = structs.replace(dossier, events=[*dossier.events, amendment])
+            yield settlements.reckon(dossier), settlements.reckon(amended)
 
 
 def _check_adjustments(plan: Plan, after: Reckoning) -> None:

@@ -1,6 +1,7 @@
 """The tables `amendments` and `amended_rounds`, and the only SQL that writes them."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from pitbook.amendments import events
 from pitbook.amendments.events import AMENDMENTS, AmendmentEvent
@@ -9,9 +10,7 @@ from pitbook.log.projector import Batch, Projector
 from pitbook.log.publishing import events_among
 from pitbook.rounds.progress import Follower, Progress
 from pitbook_domain.book_events import RoundAmended
-from pitbook_domain.round.amended import amendments_of, before
-from pitbook_domain.round.judge import judge
-from pitbook_domain.round.reckoning import Reckoning
+from pitbook_domain.round.amended import amendments_of
 
 _DECIDED = "decided_by = %(sender)s, decided_at = %(recorded_at)s WHERE id = %(topic)s"
 _STATEMENTS: dict[type[AmendmentEvent], str] = {
@@ -65,22 +64,11 @@ def _amended_rounds(progress: Progress) -> Iterator[tuple[object, ...]]:
         for event in amendments_of(reckoning.dossier):
             if event.seq >= progress.events[0].seq:
                 where = (progress.stream, event.round, event.seq, event.amendment, reckoning.day)
-                yield *where, *_before(reckoning, event.seq), *_before(reckoning, event.seq + 1)
+                stood = map(reckoning.standing_before, (event.seq, event.seq + 1))
+                yield *where, *chain.from_iterable(stood)
 
 
-def _before(reckoning: Reckoning, seq: int) -> tuple[str | None, int | None]:
-    """A round's status just before `seq`, and what the ledger had it owe."""
-    earlier = before(reckoning.dossier, seq)
-    if not earlier.events:
-        return None, None
-    verdict = judge(earlier)
-    owed = sum(
-        posting.amount if posting.credit.endswith(":due") else -posting.amount
-        for posting in reckoning.postings
-        if posting.cause == "owed" and posting.seq < seq
-    )
-    return verdict.status, owed if verdict.is_decided else None
-
-
-PROJECTORS = [Projector((AMENDMENTS,), ("amendments",), _project, pending=_pending)]
-FOLLOWERS = [Follower(("amended_rounds",), _follow)]
+PROJECTORS = [
+    Projector((AMENDMENTS,), ("amendments",), _project, pending=_pending, name="amendments")
+]
+FOLLOWERS = [Follower(("amended_rounds",), _follow, name="amended_rounds")]

@@ -167,7 +167,12 @@ def _require(connection: Connection, amendment_id: str) -> _Row:
 
 
 def _preview(connection: Connection, row: _Row) -> Preview:
-    return load(connection, row.proposed.preview, Preview)
+    preview = load(connection, row.proposed.preview, Preview)
+    if unit := row.proposed.unit:
+        # The first release stored a count without its decimals.
+        for count in (*preview.before.counts, *preview.after.counts):
+            count.decimals = unit.decimals
+    return preview
 
 
 def _digests(rows: Sequence[_Row]) -> list[str]:

@@ -1,47 +1,46 @@
-"""Finding many rounds of one table. The projection only shortlists them: the log decides."""
+"""Finding and reading the many rounds that one amendment may reach."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from itertools import chain
 
+from pitbook.amendments.request import Request
 from pitbook.errors import InvalidError
 from pitbook.log.database import Connection
 from pitbook.rounds.dossiers import read_dossiers
+from pitbook.rounds.shortlist import likely_in_span, likely_reached
+from pitbook_domain.amending.stations import Reach
 from pitbook_domain.errors import Message
 from pitbook_domain.round.dossier import Dossier
-from pitbook_domain.streams import table_stream
 
 MAX_ROUNDS = 100_000
 _PAGE_ROUNDS = 500
 
-# One statement, so that the projection and the checkpoint behind which it stands agree.
-_SHORTLIST = """
-    SELECT round FROM (
-        SELECT round, seq FROM rounds WHERE stream = %(stream)s AND ({where})
-        UNION ALL
-        SELECT topic, seq FROM events WHERE stream = %(stream)s AND topic IS NOT NULL
-        AND seq > (SELECT coalesce(max(seq), 0) FROM checkpoints WHERE stream = %(stream)s)
-    ) AS found GROUP BY round ORDER BY min(seq) LIMIT %(limit)s
-"""
+
+def dossiers_near_span(connection: Connection, table: str, span: Request) -> Iterator[Dossier]:
+    """Every round of the span, and perhaps others."""
+    rounds = likely_in_span(connection, table, span.start, span.end, span.shoe, MAX_ROUNDS + 1)
+    return chain.from_iterable(dossier_pages(connection, table, _within_limit(rounds)))
 
 
-def shortlist(connection: Connection, table: str, where: str, values: dict[str, Any]) -> list[str]:
-    """The projected rounds that meet a condition, and every round that is yet to be projected."""
-    values = values | {"stream": table_stream(table), "limit": MAX_ROUNDS + 1}
-    found = connection.execute(_SHORTLIST.format(where=where), values, prepare=False)
-    rounds = [round for (round,) in found]
-    if len(rounds) > MAX_ROUNDS:
-        raise InvalidError(
-            Message(
-                "One amendment reaches at most {limit:,} rounds. Make it in parts.",
-                limit=MAX_ROUNDS,
-            ),
-            "changes",
-        )
-    return rounds
+def dossiers_near_reach(connection: Connection, table: str, reach: Reach) -> Iterator[Dossier]:
+    """Every round that a correction of the table's setup reaches, and perhaps others."""
+    rounds = likely_reached(connection, table, reach, MAX_ROUNDS + 1)
+    return chain.from_iterable(dossier_pages(connection, table, _within_limit(rounds)))
 
 
-def each_dossier(connection: Connection, table: str, rounds: Sequence[str]) -> Iterator[Dossier]:
+def dossier_pages(
+    connection: Connection, table: str, rounds: Sequence[str]
+) -> Iterator[list[Dossier]]:
     for start in range(0, len(rounds), _PAGE_ROUNDS):
         page = rounds[start : start + _PAGE_ROUNDS]
         dossiers = read_dossiers(connection, table, page)
-        yield from (dossiers[round] for round in page if round in dossiers)
+        yield [dossiers[round] for round in page if round in dossiers]
+
+
+def _within_limit(rounds: list[str]) -> list[str]:
+    if len(rounds) > MAX_ROUNDS:
+        cause = Message(
+            "One amendment reaches at most {limit:,} rounds. Make it in parts.", limit=MAX_ROUNDS
+        )
+        raise InvalidError(cause, "changes")
+    return rounds

@@ -6,7 +6,6 @@ from pitbook.amendments import applying, events, queries
 from pitbook.amendments.answers import AmendmentAnswer, AmendmentPreview, PreviewedAmendment
 from pitbook.amendments.describing import describe_preview
 from pitbook.amendments.effects import Effects
-from pitbook.amendments.outside import AMENDED
 from pitbook.amendments.plans import Plan, plan_of
 from pitbook.amendments.previews import preview_of
 from pitbook.amendments.request import Request, checked_reason
@@ -18,9 +17,10 @@ from pitbook.log.appending import lock
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.publishing import events_among, publish_event
-from pitbook.log.reading import read_topics, read_types
+from pitbook.log.reading import END, read_topics, read_types, topics_between
 from pitbook.recording.histories import read_unit
 from pitbook.recording.service import append_events
+from pitbook.rounds.logged import AMENDED
 from pitbook_domain.amending.approval import AlreadyDecidedError, OwnProposalError, check_may_decide
 from pitbook_domain.book_events import TableAmended
 from pitbook_domain.corrections import named_by
@@ -34,7 +34,6 @@ ROUNDS_KEPT = 100
 ROUNDS_AT_APPROVAL = 500
 
 _DISPUTES = "disputes"
-_GAINED = "SELECT topic FROM events WHERE stream = %s AND seq > %s AND topic = ANY(%s) LIMIT 1"
 _STILL_APPLYING = "SELECT id FROM amendments WHERE is_applying AND target = %s"
 
 
@@ -133,8 +132,8 @@ def _hold_undecided(connection: Connection, amendment_id: str, by: str) -> Amend
 def _check_unchanged(connection: Connection, plan: Plan, *, settles_rounds: bool) -> None:
     """What is approved must be what was previewed."""
     if plan.rounds:
-        gained = connection.execute(_GAINED, (plan.stream, plan.basis, plan.rounds), prepare=False)
-        if found := gained.fetchone():
+        gained = topics_between(connection, plan.stream, plan.basis, END)
+        if found := [round for round in plan.rounds if round in gained]:
             raise ConflictError(
                 Message(
                     "Round {round} has gained an event since this amendment was proposed. "

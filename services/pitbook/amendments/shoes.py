@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from pitbook.amendments.outside import station_events_since
 from pitbook.log.database import Connection
-from pitbook.log.reading import END, read_topics
-from pitbook.rounds.dossiers import read_outside_events, round_events_of
+from pitbook.log.reading import END, read_topics, topics_between
+from pitbook.rounds.logged import read_outside_events, round_events_of
 from pitbook_domain.amending.recount import Recount, recount
 from pitbook_domain.amending.stations import Stations
 from pitbook_domain.book_events import RoundAmended, TableAmended
@@ -34,11 +34,6 @@ _FIRST_LOOK_EVENTS = 3000
 # Enough for the cards that are burned just before and after a round.
 _MARGIN_EVENTS = 200
 _BURN_TYPES = [name for name in types_of(Event, Affects.SHOE) if name not in STATION_TYPES]
-
-_ROUNDS_BETWEEN = """
-    SELECT DISTINCT topic FROM events
-    WHERE stream = %s AND seq >= %s AND seq < %s AND topic IS NOT NULL
-"""
 
 
 @dataclass
@@ -129,10 +124,7 @@ class _ShoeCounter:
             burns += read_outside_events(
                 connection, stream, _BURN_TYPES, part.start - 1, part.stop - 1
             )
-            names.update(
-                name
-                for (name,) in connection.execute(_ROUNDS_BETWEEN, (stream, part.start, part.stop))
-            )
+            names.update(topics_between(connection, stream, part.start - 1, part.stop - 1))
         before, after = self.stations(burns)
         rounds = self._rounds(names)
         was = recount(before, rounds.values(), since, until)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pitbook.recording.checking import BATCH_ROWS
 from pitbook.recording.scratch import Scratch
 from pitbook_domain.book_events import read_event
-from pitbook_domain.origin import read_origin, write_origin
+from pitbook_domain.origin import dossier_from, write_origin
 from pitbook_domain.round.dossier import Dossier
-from pitbook_domain.round.reckoning import Reckoning, reckon
+from pitbook_domain.round.reckoning import Reckoning, rejudge
 from pitbook_domain.station import Station
 from pitbook_domain.streams import TABLE, name_of
 from pitbook_domain.table import TableFold, TableState, first_state
@@ -32,13 +32,11 @@ def judge_scratch(scratch: Scratch) -> Iterator[Reckoning]:
             for round, dossier in fold.dossiers.items()
         )
     for stream, round, origin in scratch.origins():
-        yield reckon(_dossier(scratch, stream, round, origin, scratch.size + 1))
+        yield rejudge(_dossier(scratch, stream, round, origin, scratch.size + 1))
 
 
 def _dossier(scratch: Scratch, stream: str, round: str, origin: bytes, before: int) -> Dossier:
-    setup, abandoned, impossible = read_origin(origin)
-    events = scratch.round_events(stream, round, before)
-    return Dossier(name_of(stream), round, setup, events, abandoned, impossible)
+    return dossier_from(origin, name_of(stream), round, scratch.round_events(stream, round, before))
 
 
 class _ScratchPast:

@@ -7,7 +7,7 @@ import pytest
 from pitbook.amendments import queries, service
 from pitbook.amendments.applying import apply_approved
 from pitbook.log.rebuilding import rebuild
-from pitbook.rounds.dossiers import read_outside_events
+from pitbook.rounds.logged import read_outside_events
 from pitbook_domain.corrections import corrected
 from tests.support.books import projections
 
