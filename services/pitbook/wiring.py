@@ -8,6 +8,7 @@ from pitbook.log.book import Job
 from pitbook.log.projector import Projector
 
 # Each kind of part, as the capability's file and the name in it.
+_EVENTS = "events:"
 _ROUTES = "api:routes"
 _JOBS = "tasks:JOBS"
 _PROJECTORS = "projection:PROJECTORS"
@@ -17,18 +18,24 @@ _FOLLOWERS = "projection:FOLLOWERS"
 _PARTS: dict[str, tuple[str, ...]] = {
     "log": (_JOBS,),
     "web": (_ROUTES, _JOBS),
-    "access": (_JOBS, _PROJECTORS),
+    "access": (_EVENTS, _JOBS, _PROJECTORS),
     "recording": (_ROUTES,),
     "rounds": (_ROUTES,),
     "ledger": (_ROUTES, _FOLLOWERS),
-    "amendments": (_ROUTES, _JOBS, _PROJECTORS, _FOLLOWERS),
-    "integrity": (_JOBS,),
+    "amendments": (_EVENTS, _ROUTES, _JOBS, _PROJECTORS, _FOLLOWERS),
+    "integrity": (
+        _EVENTS,
+        _JOBS,
+    ),
     "odds": (_ROUTES, _JOBS),
     "cashier.payouts": (_ROUTES,),
     "cashier.counts": (_ROUTES, _FOLLOWERS),
     "cashier.reconciliation": (_ROUTES, _JOBS, _PROJECTORS),
-    "disputes": (_ROUTES, _PROJECTORS),
-    "evidence": (_ROUTES,),
+    "disputes": (_EVENTS, _ROUTES, _PROJECTORS),
+    "evidence": (
+        _EVENTS,
+        _ROUTES,
+    ),
     "alerts": (_ROUTES, _JOBS, _PROJECTORS),
     "compliance": (_ROUTES, _JOBS, _PROJECTORS, _FOLLOWERS),
     "running": (_ROUTES,),
@@ -48,6 +55,8 @@ def offered(file: str, name: str) -> Iterator[Any]:
 def projectors() -> Sequence[Projector]:
     from pitbook.rounds.settling import play_projector
 
+    # Importing an event enters it in the catalogue, which must be whole before the log is read.
+    list(offered("events", ""))
     followers = [one for some in offered("projection", "FOLLOWERS") for one in some]
     others = [one for some in offered("projection", "PROJECTORS") for one in some]
     return [play_projector(followers), *others]

@@ -8,6 +8,7 @@ from zipfile import ZipFile
 
 import pytest
 
+from pitbook import wiring
 from pitbook.access.trail import TRAIL
 from pitbook.files.event_rows import EVENTS
 from pitbook.integrity.verifying import verify
@@ -22,6 +23,7 @@ from importlib import import_module
 from pkgutil import walk_packages
 import pitbook
 from pitbook import wiring
+from pitbook.integrity import blob_check
 from pitbook_domain.catalogue import Stored, kinds_of
 
 wiring.projectors()
@@ -46,6 +48,7 @@ def stored_events(backup):
 
 @pytest.mark.parametrize("backup", BACKUPS, ids=lambda backup: backup.parent.name)
 def test_a_released_body_is_read_as_its_type_and_written_to_the_same_bytes(backup):
+    wiring.projectors()
     rows = list(stored_events(backup))
     assert len(rows) > 100
     for row in rows:
