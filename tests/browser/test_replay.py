@@ -41,7 +41,7 @@ def test_the_floor_follows_play_until_its_reader_is_disabled(book, play, signed_
     expect(page.locator(".answer")).to_contain_text("1 mispaid round")
     disable_user(book, "test", "operator")
     expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
-    screenshot(page, "door")
+    screenshot(page, "sign-in")
 
 
 def test_a_round_is_entered_in_french_by_keyboard_alone(play, signed_in, caller, screenshot):

@@ -17,6 +17,7 @@ from pitbook.views.wording import Wording, tell
 from pitbook.web.routes import current_book
 from pitbook_domain.admission.shape import shape_event
 from pitbook_domain.admission.values import normalise
+from pitbook_domain.amending.approval import is_second_person
 from pitbook_domain.cards import read_card
 from pitbook_domain.catalogue import Fields
 from pitbook_domain.events import RoundEvent
@@ -56,6 +57,7 @@ def show(amendment_id: str) -> ResponseReturnValue:
         pairs=[(before.get(after["round"]), after) for after in amendment["after"]["rounds"]],
         told=_events_in_words(amendment, round_id) if round_id in before else {},
         tell_inserted=_tell_inserted,
+        may_decide=is_second_person(current_user().name, amendment["proposed_by"]),
         read_card=read_card,
         count_words=_COUNT_FIGURES,
     )

@@ -11,8 +11,8 @@ from flask.typing import ResponseReturnValue
 
 CONSOLE = Path(__file__).parent.parent
 AREAS = (
-    *("alerts", "amendments", "audit", "counts", "disputes", "door", "entry", "floor", "odds"),
-    *("payouts", "remedies", "reports", "round", "search", "statements", "users"),
+    *("alerts", "amendments", "audit", "counts", "disputes", "entry", "floor", "odds", "payouts"),
+    *("remedies", "reports", "round", "search", "sign_in", "statements", "users"),
 )
 
 Section = Literal["pit", "cage", "oversight", "admin"]

@@ -4,7 +4,7 @@ from flask import Blueprint, Flask, Response, abort, send_from_directory, url_fo
 from flask_wtf.csrf import generate_csrf
 from jinja2 import FileSystemLoader, PrefixLoader
 
-from pitbook.console.frame import faces, felt, formats, gate, links, refusals, visit, wording
+from pitbook.console.frame import card_faces, felt, formats, guard, links, refusals, visit, wording
 from pitbook.console.frame.area import CONSOLE, load_areas
 from pitbook.console.frame.language import gettext_markup, language, language_names, ngettext_markup
 from pitbook_domain.cards import CARDS
@@ -19,8 +19,8 @@ def install(app: Flask) -> None:
     console.jinja_loader = PrefixLoader(
         {name: FileSystemLoader(CONSOLE / name / "templates") for name in folders}
     )
-    console.before_request(gate.admit)
-    console.after_request(gate.add_headers)
+    console.before_request(guard.admit)
+    console.after_request(guard.add_headers)
     console.register_error_handler(Exception, refusals.answer_refusal)
     for area in areas:
         console.register_blueprint(area.blueprint)
@@ -41,7 +41,7 @@ def install(app: Flask) -> None:
 def _card(card: str) -> Response:
     if card != "back" and card not in CARDS:
         abort(404)
-    response = Response(faces.back() if card == "back" else faces.face(card))
+    response = Response(card_faces.back() if card == "back" else card_faces.face(card))
     response.mimetype = "image/svg+xml"
     response.cache_control.max_age = _A_DAY
     return response

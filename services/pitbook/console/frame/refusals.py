@@ -9,7 +9,7 @@ from psycopg import OperationalError
 from werkzeug.exceptions import HTTPException, NotFound
 
 from pitbook.console.frame.causes import say_cause
-from pitbook.console.frame.gate import add_headers, is_fetch, recognise
+from pitbook.console.frame.guard import add_headers, is_fetch, recognise
 from pitbook.console.frame.language import _
 from pitbook.console.frame.links import can_open, page_at
 from pitbook.errors import RefusalError
@@ -67,7 +67,7 @@ def _form_again(refusal: RefusalError) -> Response | None:
     page = page_at(request.endpoint)
     if page is None or page.back is None or refusal.status >= 500:
         return None
-    # Showing it would let a reader see a page that the gate had just closed to them.
+    # Showing it would let a reader see a page that the guard had just closed to them.
     if "user" not in g or not can_open(request.endpoint or "") or g.get("is_forged"):
         return None
     takes = signature(page.back).parameters

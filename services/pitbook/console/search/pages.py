@@ -6,7 +6,7 @@ from flask import render_template
 from flask.typing import ResponseReturnValue
 
 from pitbook.console.frame import STAFF, Area, language, later, typed
-from pitbook.console.search.wanted import MARGINS, USUAL_MARGIN, wanted_rounds
+from pitbook.console.search.filters import MARGINS, USUAL_MARGIN, wanted_rounds
 from pitbook.log.paging import Page
 from pitbook.rounds.queries import find_rounds, list_tables
 from pitbook.views.answers import RoundAnswer

@@ -1,6 +1,6 @@
 // What every page shares. Pages work without it, except that they do not refresh themselves.
 
-/** Fetches a page's own markup. A sign-in that has ended sends the browser to the door. */
+/** Fetches a page's own markup. A sign-in that has ended sends the browser to sign in again. */
 async function fetchMarkup(url, options = {}) {
   const response = await fetch(url, { ...options, headers: { "X-Requested-With": "fetch" } });
   if (response.status === 401) location.reload();

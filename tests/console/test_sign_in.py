@@ -13,7 +13,7 @@ from tests.console.reader import Reader, words
 FETCH = {"X-Requested-With": "fetch"}
 
 
-def test_a_stranger_is_sent_to_the_door_and_then_to_the_page_they_wanted(app, caller):
+def test_a_stranger_is_sent_to_sign_in_and_then_to_the_page_they_wanted(app, caller):
     user, reader = caller("operator"), Reader(app)
     assert reader.get("/rounds", table="BJ-1").location == "/sign-in?next=/rounds?table%3DBJ-1"
     signed_in = reader.sign_in(user.name, user.password, next="/rounds?table=BJ-1")
@@ -90,7 +90,7 @@ def test_a_bad_link_is_a_page_for_a_browser_and_a_problem_for_a_program(app, cal
     assert caller("operator").get("/nowhere").json["status"] == 404
 
 
-def test_the_door_says_so_when_the_database_is_away(book, tmp_path):
+def test_the_sign_in_page_says_so_when_the_database_is_away(book, tmp_path):
     away = book.settings.but(database_url=f"postgresql:///pitbook?host={tmp_path}")
     with closing(Book(away, book.wire)) as unreachable:
         answer = Reader(make_app(unreachable)).get("/sign-in")
@@ -103,10 +103,10 @@ def test_the_door_says_so_when_the_database_is_away(book, tmp_path):
 def test_cookies_are_kept_to_tls_behind_a_proxy_that_ends_it(app, caller, scheme):
     user, client = caller("operator"), app.test_client()
     client.environ_base["HTTP_X_FORWARDED_PROTO"] = scheme
-    door = client.get("/sign-in")
-    token = re.search(r'name="csrf_token" value="([^"]+)"', door.text)[1]
+    form = client.get("/sign-in")
+    token = re.search(r'name="csrf_token" value="([^"]+)"', form.text)[1]
     form = {"csrf_token": token, "name": user.name, "password": user.password}
     signed_in = client.post("/sign-in", data=form)
-    cookies = [*door.headers.getlist("Set-Cookie"), *signed_in.headers.getlist("Set-Cookie")]
+    cookies = [*form.headers.getlist("Set-Cookie"), *signed_in.headers.getlist("Set-Cookie")]
     assert {each.partition("=")[0] for each in cookies} == {"pitbook_forms", "pitbook_ticket"}
     assert {"; Secure" in each for each in cookies} == {scheme == "https"}

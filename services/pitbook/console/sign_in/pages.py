@@ -1,4 +1,4 @@
-"""The door of the console."""
+"""Signing in and out, and choosing a language."""
 
 import re
 
@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from pitbook.access import sign_ins
 from pitbook.access.users import ROLES
 from pitbook.console.frame import Area, _, done, typed
-from pitbook.console.frame.gate import TICKET_COOKIE, keep_cookie
+from pitbook.console.frame.guard import TICKET_COOKIE, keep_cookie
 from pitbook.console.frame.language import COOKIE
 from pitbook.console.frame.links import menu
 from pitbook.errors import ThrottledError, UnauthenticatedError
@@ -26,15 +26,15 @@ _OWN_PAGE = re.compile(r"/(?![/\\])[!-~]*")
 def home() -> ResponseReturnValue:
     for _title, entries in menu():
         return redirect(url_for(entries[0].endpoint))
-    return render_template("door/feed.html")
+    return render_template("sign_in/feed.html")
 
 
 @area.page("/sign-in", roles=None)
-def door() -> ResponseReturnValue:
-    return render_template("door/door.html")
+def form() -> ResponseReturnValue:
+    return render_template("sign_in/form.html")
 
 
-@area.action("/sign-in", roles=None, back=door)
+@area.action("/sign-in", roles=None, back=form)
 def sign_in() -> ResponseReturnValue:
     name, password = typed("name") or "", typed("password") or ""
     try:
@@ -55,7 +55,7 @@ def sign_in() -> ResponseReturnValue:
 def sign_out() -> ResponseReturnValue:
     sign_ins.sign_out(current_book(), request.cookies[TICKET_COOKIE])
     session.clear()
-    response = make_response(done(_("You are signed out."), url_for(".door")))
+    response = make_response(done(_("You are signed out."), url_for(".form")))
     response.delete_cookie(TICKET_COOKIE)
     return response
 

@@ -29,7 +29,7 @@ def admit() -> ResponseReturnValue | None:
     user = recognise()
     if page.roles is not None:
         if user is None:
-            return _to_the_door()
+            return _to_sign_in()
         if not user.has(*page.roles):
             raise ForbiddenError(_("Your role may not do this."))
     if request.method == "POST":
@@ -62,11 +62,11 @@ def add_headers(response: Response) -> Response:
     return response
 
 
-def _to_the_door() -> ResponseReturnValue:
+def _to_sign_in() -> ResponseReturnValue:
     if is_fetch():
         return "", 401
     wanted = here() if request.method == "GET" else None
-    return redirect(url_for("console.door.door", next=wanted), 303)
+    return redirect(url_for("console.sign_in.form", next=wanted), 303)
 
 
 def _check_form_token() -> None:
