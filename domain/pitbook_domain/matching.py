@@ -6,7 +6,6 @@ A record's amounts are minor units at its `decimals`, where None stands for the 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from itertools import islice
 from typing import Literal, get_args
 
@@ -213,7 +212,6 @@ def unusual_decimals(unit: Unit) -> int | None:
     return None if unit.decimals == DECIMALS.get(unit.code) else unit.decimals
 
 
-@lru_cache(maxsize=1024)
 def _unit(code: str, decimals: int | None) -> Unit:
     return unit_of(code) if decimals is None else Unit(code, decimals)
 

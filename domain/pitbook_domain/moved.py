@@ -8,6 +8,7 @@ A row for one name wins over its module's row. A row is never removed.
 """
 
 MOVED: dict[str, str] = {
+    "pitbook.cashier.reconciliation.queries:Json": "pitbook_domain.catalogue:Fields",
     "pitbook.logs": "pitbook.diagnostics",
     "pitbook_domain.counts.shown": "pitbook.views.counts",
     "pitbook_domain.counts.tally:Tally": "pitbook_domain.counts.tally:TableCounts",

@@ -4,11 +4,11 @@ from datetime import date
 from io import BytesIO
 
 from pitbook.cashier.reconciliation import booking, reconciling, service
-from pitbook.cashier.reconciliation.model import number_of
-from pitbook.cashier.reconciliation.turns import turn_at
+from pitbook.cashier.reconciliation.model import job_of
 from pitbook.demo.casino import EURO, ONLINE_TABLE
 from pitbook.files.writing import Column, write_csv
 from pitbook.log.book import Book
+from pitbook.log.exclusive import exclusive
 from pitbook.rounds.queries import RoundFilter, find_rounds
 from pitbook_domain.money import minor
 
@@ -50,6 +50,6 @@ def _reconcile(book: Book, day: date, rows: list[Row]) -> str:
     write_csv(statement, _COLUMNS, rows, "plain")
     statement.seek(0)
     started = service.start(book, "cashier", statement, day, ONLINE_TABLE, "wallet")
-    with turn_at(book, number_of(started), wait=True):
+    with exclusive(book, job_of(started)):
         reconciling.reconcile(book, started)
     return started

@@ -4,14 +4,10 @@ from typing import Any
 
 from pitbook.access.guard import STAFF, allow, current_user
 from pitbook.cashier.payouts import queries, service
-from pitbook.cashier.payouts.schemas import (
-    PayableBetSchema,
-    PayoutReceiptSchema,
-    PayoutSchema,
-    PayoutsQuery,
-)
+from pitbook.cashier.payouts.answers import PayableBet, PayoutReceipt
+from pitbook.cashier.payouts.schemas import PayoutSchema, PayoutsQuery
+from pitbook.log.paging import Page
 from pitbook.rounds.queries import RoundFilter
-from pitbook.web.paging import Page, page_schema
 from pitbook.web.routes import Routes, current_book
 
 routes = Routes("Payouts", "What is due on each bet, and paying it away from the table.")
@@ -20,10 +16,10 @@ routes = Routes("Payouts", "What is due on each bet, and paying it away from the
 @routes.get("/payouts")
 @allow(*STAFF)
 @routes.query(PayoutsQuery)
-@routes.answers(page_schema(PayableBetSchema))
+@routes.answers(Page[PayableBet])
 def find_bets(
     due: bool | None, limit: int, cursor: str | None, order: str, lang: str, **wanted: Any
-) -> Page:
+) -> Page[PayableBet]:
     """Find bets, with what is due on each"""
     book, newest_first = current_book(), order == "newest"
     return queries.find_bets(
@@ -34,9 +30,9 @@ def find_bets(
 @routes.post("/payouts")
 @allow("cashier")
 @routes.body(PayoutSchema)
-@routes.answers(PayoutReceiptSchema, 201)
-@routes.answers(PayoutReceiptSchema, 200)
-def pay(**payout: Any) -> tuple[dict[str, Any], int]:
+@routes.answers(PayoutReceipt, 201, about="Paid now.")
+@routes.answers(PayoutReceipt, 200, about="A repeat, which moved nothing.")
+def pay(**payout: Any) -> tuple[PayoutReceipt, int]:
     """Pay a bet, or take a repayment
 
     201 for a new payout, 200 for a repeat. 409 beyond what is due, while the round is undecided,

@@ -1,26 +1,34 @@
 """Finding bets, and what is due on them."""
 
-from datetime import date, datetime
-from typing import Any, NamedTuple
+from itertools import groupby
+from typing import NamedTuple
 
+from pitbook.cashier.payouts.answers import PayableBet
 from pitbook.log.book import Book
+from pitbook.log.paging import Page, map_page
+from pitbook.rounds.bets import BetRow, page_of_bets, sum_dues
 from pitbook.rounds.queries import RoundFilter
 from pitbook.rounds.stored import read_sheet
 from pitbook.views.rounds import describe_bet
 from pitbook.views.wording import Wording
-from pitbook.web.paging import Page, page_of, read_cursor
+from pitbook_domain.currencies import DECIMALS
+from pitbook_domain.money import Money, Unit
 from pitbook_domain.round.view import write_time
 from pitbook_domain.streams import name_of
 
-_BETS = """
-    bets JOIN rounds
-    ON rounds.stream = bets.stream AND rounds.round = bets.round AND rounds.day = bets.day
-"""
-_ORDER = "rounds.day, rounds.at, rounds.stream, rounds.seq, bets.position"
+
+class DueTotal(NamedTuple):
+    """In one currency, at the widest scale of its tables, with both sums positive."""
+
+    currency: str
+    underpaid_bets: int
+    underpaid: Money
+    overpaid_bets: int
+    overpaid: Money
 
 
 class Dues(NamedTuple):
-    """In one currency, with both sums positive."""
+    """A `DueTotal` in minor units: the currency's own, unless a table has finer ones."""
 
     currency: str
     underpaid_bets: int
@@ -38,56 +46,52 @@ def find_bets(
     *,
     newest_first: bool = False,
     lang: str = "en",
-) -> Page:
-    where, values = _where(wanted, due)
-    beyond, order = (
-        ("<", _ORDER.replace(",", " DESC,") + " DESC") if newest_first else (">", _ORDER)
-    )
-    if cursor is not None:
-        values |= dict(
-            zip("abcde", read_cursor(cursor, tuple[date, datetime, str, int, int]), strict=True)
-        )
-        where += f" AND (rounds.day, rounds.at) {beyond}= (%(a)s, %(b)s)"
-        where += f" AND ({_ORDER}) {beyond} (%(a)s, %(b)s, %(c)s, %(d)s, %(e)s)"
-    query = f"""
-        SELECT {_ORDER}, rounds.round, rounds.currency, rounds.sheet FROM {_BETS}
-        WHERE {where} ORDER BY {order} LIMIT {limit + 1:d}
-    """
+) -> Page[PayableBet]:
     with book.connection() as connection:
-        rows = connection.execute(query, values, prepare=False).fetchall()
-    return page_of(rows, limit, key=lambda row: row[:5], show=lambda row: _describe(row, lang))
+        page = page_of_bets(connection, wanted, due, limit, cursor, newest_first=newest_first)
+    return map_page(page, lambda row: _describe(row, lang))
+
+
+def due_totals(book: Book, wanted: RoundFilter) -> list[DueTotal]:
+    with book.connection() as connection:
+        rows = sum_dues(connection, wanted)
+    totals = []
+    for code, scales in groupby(rows, key=lambda row: row.currency):
+        zero = Money(0, Unit(code, 0))
+        total = DueTotal(code, 0, zero, 0, zero)
+        for row in scales:
+            unit = Unit(code, row.decimals)
+            total = DueTotal(
+                code,
+                total.underpaid_bets + row.underpaid_bets,
+                total.underpaid + Money(row.underpaid, unit),
+                total.overpaid_bets + row.overpaid_bets,
+                total.overpaid + Money(row.overpaid, unit),
+            )
+        totals.append(total)
+    return totals
 
 
 def dues(book: Book, wanted: RoundFilter) -> list[Dues]:
-    where, values = _where(wanted, due=True)
-    query = f"""
-        SELECT rounds.currency,
-            count(*) FILTER (WHERE bets.owed > bets.paid), sum(greatest(bets.owed - bets.paid, 0)),
-            count(*) FILTER (WHERE bets.owed < bets.paid), sum(greatest(bets.paid - bets.owed, 0))
-        FROM {_BETS} WHERE {where} GROUP BY 1 ORDER BY 1
-    """
-    with book.connection() as connection:
-        return list(map(Dues._make, connection.execute(query, values, prepare=False)))
+    """Offered to programs. Its sums do not say their scale, as those of `due_totals` do."""
+    return [
+        Dues(code, underpaid_bets, _minor(underpaid), overpaid_bets, _minor(overpaid))
+        for code, underpaid_bets, underpaid, overpaid_bets, overpaid in due_totals(book, wanted)
+    ]
 
 
-def _where(wanted: RoundFilter, due: bool | None) -> tuple[str, dict[str, Any]]:
-    where, values = wanted.where()
-    if wanted.player is not None:
-        where += " AND bets.player = %(player)s"
-    if due is not None:
-        where += " AND bets.owed <> bets.paid" if due else " AND bets.owed = bets.paid"
-    return where, values
+def _minor(money: Money) -> int:
+    return money.at(max(money.unit.decimals, DECIMALS.get(money.unit.code, 0))).minor
 
 
-def _describe(row: tuple[Any, ...], lang: str) -> dict[str, Any]:
-    day, at, stream, _, position, round, currency, encoded = row
-    sheet = read_sheet(encoded)
+def _describe(row: BetRow, lang: str) -> PayableBet:
+    sheet, unit = read_sheet(row.sheet), Unit(row.currency, row.decimals)
     return {
-        "table": name_of(stream),
-        "round": round,
-        "day": day.isoformat(),
-        "at": write_time(at),
+        "table": name_of(row.stream),
+        "round": row.round,
+        "day": row.day.isoformat(),
+        "at": write_time(row.at),
         "status": sheet.status,
-        "currency": currency,
-        **describe_bet(sheet.bets[position], Wording(lang, currency)),
+        "currency": row.currency,
+        **describe_bet(sheet.bets[row.position], Wording(lang, unit)),
     }

@@ -7,15 +7,21 @@ from flask import Response, request
 
 from pitbook.access.guard import STAFF, allow, current_user
 from pitbook.cashier.reconciliation import booking, exports, queries, schemas, service
-from pitbook.cashier.reconciliation.queries import Json
+from pitbook.cashier.reconciliation.answers import (
+    BookedReconciliation,
+    BreakAnswer,
+    ReconciliationAnswer,
+    WholeReconciliation,
+)
 from pitbook.errors import InvalidError, TooLargeError
 from pitbook.files.errors import FileError, FileTooLargeError
 from pitbook.files.limits import STATEMENT_BYTES
 from pitbook.files.options import ReadOptions
+from pitbook.files.writing import CSV_TYPE, XLSX_TYPE
+from pitbook.log.paging import Page
 from pitbook.web.bodies import body_limit, spool_body
-from pitbook.web.paging import Page, page_schema
 from pitbook.web.routes import Routes, current_book
-from pitbook_domain.errors import Fault
+from pitbook_domain.errors import Fault, Message
 
 routes = Routes("Statements", "A wallet's or a cage's payments, set against the book.")
 
@@ -24,9 +30,11 @@ routes = Routes("Statements", "A wallet's or a cage's payments, set against the 
 @allow("cashier")
 @body_limit(STATEMENT_BYTES)
 @routes.query(schemas.StatementQuery)
-@routes.answers(schemas.WholeReconciliationSchema, 201)
+@routes.answers(WholeReconciliation, 201)
 @routes.doc(requestBody=schemas.STATEMENT_BODY)
-def reconcile_statement(day: date, source: str, table: str | None = None, **how: Any) -> Json:
+def reconcile_statement(
+    day: date, source: str, table: str | None = None, **how: Any
+) -> WholeReconciliation:
     """Reconcile a statement
 
     A worker matches it. An unreadable row fails the whole statement: at once, with 422, in a file
@@ -38,30 +46,34 @@ def reconcile_statement(day: date, source: str, table: str | None = None, **how:
     except FileError as error:
         fault = Fault(error.row, error.field, error.route_message)
         refusal = TooLargeError if isinstance(error, FileTooLargeError) else InvalidError
-        raise refusal(f"Nothing was stored. {fault}", faults=[fault]) from None
+        raise refusal(
+            Message("Nothing was stored. {cause}", cause=fault.with_place()), faults=[fault]
+        ) from None
     return queries.get(book, started)
 
 
 @routes.get("/reconciliations")
 @allow(*STAFF)
 @routes.query(schemas.ReconciliationsQuery)
-@routes.answers(page_schema(schemas.ReconciliationSchema))
-def list_reconciliations(limit: int, cursor: str | None, **wanted: Any) -> Page:
+@routes.answers(Page[ReconciliationAnswer])
+def list_reconciliations(
+    limit: int, cursor: str | None, **wanted: Any
+) -> Page[ReconciliationAnswer]:
     """List reconciliations, newest first"""
     return queries.search(current_book(), limit, cursor, **wanted)
 
 
 @routes.get("/reconciliations/<reconciliation>")
 @allow(*STAFF)
-@routes.answers(schemas.WholeReconciliationSchema)
-def get_reconciliation(reconciliation: str) -> Json:
+@routes.answers(WholeReconciliation)
+def get_reconciliation(reconciliation: str) -> WholeReconciliation:
     """Get a reconciliation"""
     return queries.get(current_book(), reconciliation)
 
 
 @routes.get("/reconciliations/<reconciliation>/statement")
 @allow(*STAFF)
-@routes.doc(responses=schemas.STATEMENT_FILE)
+@routes.answers(None, files=["application/octet-stream"], about="The file.")
 def get_statement(reconciliation: str) -> Response:
     """Get the statement as it was uploaded"""
     return exports.statement_file(current_book(), reconciliation).response()
@@ -70,11 +82,10 @@ def get_statement(reconciliation: str) -> Response:
 @routes.get("/reconciliations/<reconciliation>/breaks")
 @allow(*STAFF)
 @routes.query(schemas.BreaksQuery)
-@routes.answers(page_schema(schemas.BreakSchema))
-@routes.doc(responses=schemas.BREAKS_FILES)
+@routes.answers(Page[BreakAnswer], files=[CSV_TYPE, XLSX_TYPE], about="The breaks.")
 def list_breaks(
     reconciliation: str, limit: int, cursor: str | None, format: str, lang: str, **wanted: Any
-) -> Page | Response:
+) -> Page[BreakAnswer] | Response:
     """List or export the breaks"""
     if format == "json":
         return queries.list_breaks(current_book(), reconciliation, limit, cursor, **wanted)
@@ -84,8 +95,10 @@ def list_breaks(
 @routes.post("/reconciliations/<reconciliation>/breaks/<int:number>/resolution")
 @allow("cashier")
 @routes.body(schemas.BreakResolutionBody)
-@routes.answers(schemas.BreakSchema)
-def resolve_break(reconciliation: str, number: int, reason: str, amendment: str | None) -> Json:
+@routes.answers(BreakAnswer)
+def resolve_break(
+    reconciliation: str, number: int, reason: str, amendment: str | None
+) -> BreakAnswer:
     """Resolve a break"""
     by = current_user().name
     return service.resolve(current_book(), by, reconciliation, number, reason, amendment)
@@ -93,8 +106,8 @@ def resolve_break(reconciliation: str, number: int, reason: str, amendment: str 
 
 @routes.post("/reconciliations/<reconciliation>/booking")
 @allow("cashier")
-@routes.answers(schemas.BookedReconciliationSchema)
-def book_statement(reconciliation: str) -> Json:
+@routes.answers(BookedReconciliation)
+def book_statement(reconciliation: str) -> BookedReconciliation:
     """Book a statement
 
     Each bet that it names gains a payout of what is stated, less what this source has booked and
@@ -109,7 +122,9 @@ def _statement() -> IO[bytes]:
         return body
     files = [file for _, file in request.files.items(multi=True)]
     for name in request.form:
-        raise InvalidError("Send the statement as a file, and the rest in the query.", name[:64])
+        raise InvalidError(
+            Message("Send the statement as a file, and the rest in the query."), name[:64]
+        )
     if len(files) != 1:
-        raise InvalidError("Send one file.", "file")
+        raise InvalidError(Message("Send one file."), "file")
     return files[0].stream

@@ -5,36 +5,34 @@ Each page of claims is one transaction, decided from the log under its tables' l
 
 import secrets
 import time
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from psycopg.pq import TransactionStatus
-
-from pitbook.access import trail
 from pitbook.cashier.reconciliation import queries, service, stored
-from pitbook.cashier.reconciliation.model import JOB, STREAM, Reconciliation, id_of
+from pitbook.cashier.reconciliation.answers import BookedReconciliation
+from pitbook.cashier.reconciliation.events import BookingNoted, ClaimsBooked
+from pitbook.cashier.reconciliation.model import JOB, BookingStatus, Reconciliation, id_of
 from pitbook.errors import ConflictError
 from pitbook.log.appending import lock
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
-from pitbook.log.publishing import publish
+from pitbook.log.publishing import publish_event
 from pitbook.recording.service import append_events
-from pitbook.rounds.dossiers import read_dossiers
+from pitbook.rounds.reading import read_rounds
 from pitbook_domain.book_events import CashierPaid
+from pitbook_domain.errors import Message
 from pitbook_domain.events import FORMAT_VERSION
-from pitbook_domain.matching import Claim, still_to_book
-from pitbook_domain.money import minor, write_amount
-from pitbook_domain.round.amended import as_amended
-from pitbook_domain.round.reckoning import Reckoning, reckon
+from pitbook_domain.matching import Claim
+from pitbook_domain.money import Money, sum_by_currency
+from pitbook_domain.payouts import booked_by, payouts_to_book
 from pitbook_domain.streams import table_stream
 
 # After this long the request is answered, and a worker books the rest.
 SECONDS_IN_A_REQUEST = 20
 
 
-def book_statement(book: Book, by: str, reconciliation_id: str) -> queries.Json:
+def book_statement(book: Book, by: str, reconciliation_id: str) -> BookedReconciliation:
     """Gives the reconciliation, with the number of payouts that this call `recorded`."""
     deadline = time.monotonic() + SECONDS_IN_A_REQUEST
     with book.transaction() as connection:
@@ -42,20 +40,26 @@ def book_statement(book: Book, by: str, reconciliation_id: str) -> queries.Json:
         service.current_outcome(found)
         if found.overtaken_by:
             newer = id_of(found.overtaken_by)
-            raise ConflictError(f"{found.id} is being superseded by {newer}, which is running.")
+            raise ConflictError(
+                Message(
+                    "{statement} is being superseded by {newer}, which is running.",
+                    statement=found.id,
+                    newer=newer,
+                )
+            )
         recorded = _book_page(book, connection, found, by)
         if found.booking is None:
-            trail.note(book, by, "statement_booked", reconciliation=found.id)
+            publish_event(book, by, BookingNoted(found.id))
     # Inside a caller's transaction each further page would pile its locks on the last one's.
-    pages = iter(()) if _is_in_transaction(book) else book_rest(book, reconciliation_id)
+    pages = iter(()) if book.is_in_transaction else book_rest(book, reconciliation_id)
     for payouts in pages:
         recorded += payouts
         if time.monotonic() > deadline:
             break
     shown = queries.get(book, reconciliation_id)
-    if shown["booking"]["status"] == "running":
+    if shown["booking"] and shown["booking"]["status"] == "running":
         book.nudge(JOB)
-    return shown | {"recorded": recorded}
+    return {**shown, "recorded": recorded}
 
 
 def book_rest(book: Book, reconciliation_id: str) -> Iterator[int]:
@@ -77,15 +81,16 @@ def book_rest(book: Book, reconciliation_id: str) -> Iterator[int]:
 @dataclass
 class _Payouts:
     events: list[CashierPaid] = field(default_factory=list)
-    amounts: Counter[str] = field(default_factory=Counter)
+    amounts: list[Money] = field(default_factory=list)
     skipped: int = 0
 
 
 def _book_page(book: Book, connection: Connection, found: Reconciliation, by: str) -> int:
     if found.booking is not None and found.booking.status != "running":
         return 0
-    left = service.current_outcome(found).claim_pages[found.booking.pages if found.booking else 0 :]
-    claims = stored.read_claims(connection, left[0]) if left else []
+    outcome = service.current_outcome(found)
+    left = outcome.claim_pages[found.booking.pages if found.booking else 0 :]
+    claims = stored.read_claims(connection, outcome, left[0]) if left else []
     by_table: dict[str, list[Claim]] = {}
     for claim in claims:
         by_table.setdefault(claim.table, []).append(claim)
@@ -109,17 +114,15 @@ def _add_payouts(
     now: datetime,
     today: str,
 ) -> None:
-    dossiers = read_dossiers(connection, claims[0].table, {claim.round for claim in claims})
-    rounds = {name: reckon(dossier) for name, dossier in dossiers.items()}
-    booked = {name: _booked(reckoning, found.source) for name, reckoning in rounds.items()}
+    rounds = read_rounds(connection, claims[0].table, {claim.round for claim in claims})
+    booked = {name: booked_by(reckoning, found.source) for name, reckoning in rounds.items()}
     for claim in claims:
-        player, its_bets = claim.bets[0].player, booked[claim.round]
-        if any((bet.box, player) not in its_bets for bet in claim.bets):
+        by_box = payouts_to_book(claim, rounds[claim.round], booked[claim.round])
+        if by_box is None:
             payouts.skipped += 1
             continue
-        so_far = {bet.box: its_bets[bet.box, player] for bet in claim.bets}
-        for box, amount in still_to_book(claim, so_far).items():
-            payouts.amounts[claim.currency] += amount
+        for box, amount in by_box.items():
+            payouts.amounts.append(Money(amount, claim.unit))
             payout = CashierPaid(
                 id=f"payout-{secrets.token_hex(12)}",
                 at=now,
@@ -128,36 +131,17 @@ def _add_payouts(
                 table=claim.table,
                 round=claim.round,
                 box=box,
-                player=player,
-                amount=write_amount(amount, claim.currency),
+                player=claim.bets[0].player,
+                amount=claim.unit.write(amount),
                 source=found.source,
                 reconciliation=found.id,
             )
             payouts.events.append(payout)
 
 
-def _booked(reckoning: Reckoning, source: str) -> dict[tuple[int, str | None], int]:
-    """For each decided bet, what this source has booked and what cashiers have paid themselves."""
-    booked = {(bet.box, bet.player): 0 for bet in reckoning.bets if bet.owed is not None}
-    for event in as_amended(reckoning.dossier).events:
-        if isinstance(event, CashierPaid) and event.source in (None, source):
-            bet = reckoning.bet(event.box, event.player)
-            if bet is not None and bet.owed is not None:
-                booked[bet.box, bet.player] += minor(event.amount)
-    return booked
-
-
-def _publish(book: Book, found: Reconciliation, by: str, status: str, payouts: _Payouts) -> None:
-    fields = {
-        "number": found.number,
-        "status": status,
-        "payouts": len(payouts.events),
-        "skipped": payouts.skipped,
-        "amounts": {name: write_amount(amount, name) for name, amount in payouts.amounts.items()},
-    }
-    publish(book, STREAM, by, "claims_booked", fields, found.id)
-
-
-def _is_in_transaction(book: Book) -> bool:
-    with book.connection() as connection:
-        return connection.info.transaction_status != TransactionStatus.IDLE
+def _publish(
+    book: Book, found: Reconciliation, by: str, status: BookingStatus, payouts: _Payouts
+) -> None:
+    amounts = {code: str(total) for code, total in sum_by_currency(payouts.amounts).items()}
+    booked = ClaimsBooked(found.number, status, len(payouts.events), payouts.skipped, amounts)
+    publish_event(book, by, booked, found.id)

@@ -9,12 +9,13 @@ import click
 import msgspec
 
 from pitbook.cashier.reconciliation import queries, reconciling, service
-from pitbook.cashier.reconciliation.model import DEFAULT_SOURCE, number_of
-from pitbook.cashier.reconciliation.turns import turn_at
+from pitbook.cashier.reconciliation.answers import WholeReconciliation
+from pitbook.cashier.reconciliation.model import DEFAULT_SOURCE, job_of
 from pitbook.files.errors import FileError
 from pitbook.files.options import ReadOptions, reading_options
 from pitbook.files.reading import Reading
 from pitbook.log.book import Book
+from pitbook.log.exclusive import exclusive
 from pitbook.log.publishing import SHELL
 from pitbook.terminal import json_option, opened_book, progress
 from pitbook.web.fields import read_day
@@ -50,7 +51,7 @@ def reconcile(
 
 def _finish(book: Book, reconciliation_id: str) -> None:
     """There may be no worker. If one has taken it up already, this waits for that one."""
-    with turn_at(book, number_of(reconciliation_id), wait=True):
+    with exclusive(book, job_of(reconciliation_id)):
         reconciling.reconcile(book, reconciliation_id, _with_progress)
     with book.connection() as connection:
         failure = queries.account_of(
@@ -68,7 +69,7 @@ def _with_progress(rows: Iterator[StatementRow]) -> Iterator[StatementRow]:
             yield row
 
 
-def _print_json(book: Book, shown: queries.Json) -> None:
+def _print_json(book: Book, shown: WholeReconciliation) -> None:
     """The reconciliation as its route gives it, with every break under `items`."""
     out = sys.stdout.buffer
     out.write(msgspec.json.encode(shown)[:-1] + b',"items":[')
@@ -78,7 +79,7 @@ def _print_json(book: Book, shown: queries.Json) -> None:
     out.write(b"]}\n")
 
 
-def _print_text(book: Book, shown: queries.Json) -> None:
+def _print_text(book: Book, shown: WholeReconciliation) -> None:
     click.echo(
         "{id}, {day}: {rows:,} rows, {matched:,} matched, breaks: {breaks:,}.".format(**shown)
     )
@@ -91,7 +92,8 @@ def _print_text(book: Book, shown: queries.Json) -> None:
         )
     for found in queries.list_breaks(book, shown["id"], _BREAKS_PRINTED, None)["items"]:
         rows = ", ".join(map(str, found["rows"][:10]))
-        details = (found["box"] and f"box {found['box']}", found["player"], rows and f"row {rows}")
+        box = f"box {found['box']}" if found["box"] else None
+        details = (box, found["player"], rows and f"row {rows}")
         click.echo(", ".join([_BREAK_LINE.format(**found), *filter(None, details)]))
-    if shown["breaks"] > _BREAKS_PRINTED:
-        click.echo(f"And {shown['breaks'] - _BREAKS_PRINTED:,} more. Give --json for them all.")
+    if (more := (shown["breaks"] or 0) - _BREAKS_PRINTED) > 0:
+        click.echo(f"And {more:,} more. Give --json for them all.")

@@ -3,35 +3,39 @@
 from collections.abc import Iterator
 from contextlib import ExitStack
 from tempfile import TemporaryFile
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from flask import Response, send_file
 
 from pitbook.cashier.reconciliation import queries, uploads
+from pitbook.cashier.reconciliation.answers import BreakAnswer
 from pitbook.errors import ConflictError
 from pitbook.files.writing import CSV_TYPE, XLSX_TYPE, Column, Sheet, Value, write_csv, write_xlsx
 from pitbook.log.book import Book
+from pitbook.words import Words, later_in
+from pitbook_domain.errors import Message, term
 
 # A cell holds 32,767 characters, and one bet can have any number of rows.
 _ROWS_LISTED = 200
 
-_COLUMNS = {
-    Column("number", "number"): "N°",
-    Column("kind"): "Type",
-    Column("table"): "Table",
-    Column("round"): "Coup",
-    Column("box", "number"): "Case",
-    Column("player"): "Joueur",
-    Column("currency"): "Devise",
-    Column("expected", "number"): "Attendu",
-    Column("stated", "number"): "Déclaré",
-    Column("difference", "number"): "Écart",
-    Column("rows"): "Lignes",
-    Column("references"): "Références",
-    Column("resolved_by"): "Résolu par",
-    Column("reason"): "Motif",
-    Column("amendment"): "Rectification",
+_TITLES = {
+    "number": later_in("breaks file", "number"),
+    "kind": later_in("breaks file", "kind"),
+    "table": later_in("breaks file", "table"),
+    "round": later_in("breaks file", "round"),
+    "box": later_in("breaks file", "box"),
+    "player": later_in("breaks file", "player"),
+    "currency": later_in("breaks file", "currency"),
+    "expected": later_in("breaks file", "expected"),
+    "stated": later_in("breaks file", "stated"),
+    "difference": later_in("breaks file", "difference"),
+    "rows": later_in("breaks file", "rows"),
+    "references": later_in("breaks file", "references"),
+    "resolved_by": later_in("breaks file", "resolved_by"),
+    "reason": later_in("breaks file", "reason"),
+    "amendment": later_in("breaks file", "amendment"),
 }
+_NUMBERS = ("number", "box", "expected", "stated", "difference")
 _TOTALS = ("currency", "expected", "stated", "difference")
 _MEDIA_TYPES = {"csv": CSV_TYPE, "xlsx": XLSX_TYPE}
 
@@ -53,22 +57,33 @@ def breaks_file(
     kind: str | None = None,
     resolved: bool | None = None,
 ) -> Download:
-    """In French it has French headers, and as CSV the form that a French Excel opens."""
-    french = lang == "fr"
-    columns = {c.title: Column(word, c.kind) if french else c for c, word in _COLUMNS.items()}
+    """Headers are in the language, and a CSV has the form that its readers' Excel opens."""
+    words = Words(lang, "money")
+    columns = {
+        name: Column(words.say(title), "number" if name in _NUMBERS else "text")
+        for name, title in _TITLES.items()
+    }
     with ExitStack() as on_failure, book.snapshot() as connection:
         found = queries.require(connection, reconciliation_id)
         if found.outcome is None:
-            raise ConflictError(f"{found.id} has no breaks to export: it is {found.status}.")
+            raise ConflictError(
+                Message(
+                    "{statement} has no breaks to export: it is {status}.",
+                    statement=found.id,
+                    status=term(found.status),
+                )
+            )
         out = on_failure.enter_context(TemporaryFile())
         rows = map(_row, queries.breaks_of(connection, found.id, kind, resolved))
         if format == "csv":
-            write_csv(out, [*columns.values()], rows, "french" if french else "plain")
+            write_csv(
+                out, [*columns.values()], rows, "french" if words.decimal_mark == "," else "plain"
+            )
         else:
             totals = [[getattr(total, name) for name in _TOTALS] for total in found.outcome.totals]
             sheets = [
-                Sheet("Écarts" if french else "Breaks", [*columns.values()], rows),
-                Sheet("Totaux" if french else "Totals", [columns[n] for n in _TOTALS], totals),
+                Sheet(words.say_in("breaks file", "Breaks"), [*columns.values()], rows),
+                Sheet(words.say_in("breaks file", "Totals"), [columns[n] for n in _TOTALS], totals),
             ]
             write_xlsx(out, sheets, found.finished_at)
         on_failure.pop_all()
@@ -87,16 +102,17 @@ def statement_file(book: Book, reconciliation_id: str) -> Download:
     return Download(name, "application/octet-stream", content)
 
 
-def _row(found: queries.Json) -> list[Value]:
-    resolution = found["resolution"] or {}
-    cells = found | {
+def _row(found: BreakAnswer) -> list[Value]:
+    resolution = found["resolution"]
+    cells: dict[str, Any] = {
+        **found,
         "rows": ", ".join(_some(map(str, found["rows"]))),
         "references": ", ".join(_some(filter(None, (r["reference"] for r in found["statement"])))),
-        "resolved_by": resolution.get("by"),
-        "reason": resolution.get("reason"),
-        "amendment": resolution.get("amendment"),
+        "resolved_by": resolution and resolution["by"],
+        "reason": resolution and resolution["reason"],
+        "amendment": resolution and resolution["amendment"],
     }
-    return [cells[column.title] for column in _COLUMNS]
+    return [cells[name] for name in _TITLES]
 
 
 def _some(texts: Iterator[str]) -> list[str]:

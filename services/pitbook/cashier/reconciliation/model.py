@@ -1,6 +1,7 @@
 """A reconciliation, as its events leave it. Money is decimal text here, as it is in the log."""
 
 import re
+from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Literal
 
@@ -10,17 +11,20 @@ from pitbook.errors import NotFoundError
 from pitbook.files.errors import FileError
 from pitbook.files.options import ReadOptions
 from pitbook.files.reading import Reading
-from pitbook_domain.errors import quoted
+from pitbook_domain.catalogue import Blob
+from pitbook_domain.errors import Message, StoredMessage, quoted
+from pitbook_domain.money import Unit
 
 STREAM = "reconciliations"
 JOB = "reconcile"
 DEFAULT_SOURCE = "statement"
 
 Status = Literal["running", "done", "failed"]
+BookingStatus = Literal["running", "done", "stopped"]
 
 
 class Upload(Struct):
-    digest: str
+    digest: Blob
     size: int
     options: ReadOptions
 
@@ -31,18 +35,22 @@ class Failure(Struct):
     field: str | None = None
     option: str | None = None
     choices: tuple[str, ...] = ()
+    # The cause again, to be said in any language. Format 1 kept only the English.
+    message: StoredMessage | None = None
 
     @classmethod
     def of(cls, error: FileError) -> "Failure":
-        return cls(error.cause, error.row, error.field, error.option, error.choices)
+        message = StoredMessage.of(error.cause)
+        return cls(error.cause, error.row, error.field, error.option, error.choices, message)
 
     def as_error(self) -> FileError:
+        cause = self.message.message() if self.message else self.cause
         return FileError(
-            self.cause, row=self.row, field=self.field, option=self.option, choices=self.choices
+            cause, row=self.row, field=self.field, option=self.option, choices=self.choices
         )
 
 
-class Account(Struct):
+class FileAccount(Struct):
     """What was made of the file. It quotes the file, so it is a blob, redacted with it."""
 
     reading: Reading | None = None
@@ -55,15 +63,19 @@ class Total(Struct):
     stated: str
     difference: str
 
+    @property
+    def unit(self) -> Unit:
+        return Unit.of_stored(self.currency, self.expected)
+
 
 class Outcome(Struct):
     rows: int
     matched: int
     kinds: dict[str, int]
     totals: list[Total]
-    # The digests of the blobs that hold the breaks and the claims, in order.
-    break_pages: list[str]
-    claim_pages: list[str]
+    # The breaks and the claims, in order.
+    break_pages: list[Blob]
+    claim_pages: list[Blob]
 
     @property
     def breaks(self) -> int:
@@ -71,7 +83,7 @@ class Outcome(Struct):
 
 
 class Booking(Struct):
-    status: Literal["running", "done", "stopped"]
+    status: BookingStatus
     by: str
     at: datetime
     pages: int = 0
@@ -81,7 +93,8 @@ class Booking(Struct):
     amounts: dict[str, str] = {}
 
 
-class Reconciliation(Struct):
+@dataclass
+class Reconciliation:
     number: int
     day: date
     table: str | None
@@ -104,6 +117,11 @@ class Reconciliation(Struct):
         return id_of(self.number)
 
 
+def job_of(reconciliation_id: str) -> str:
+    """The name under which one process at a time works on it."""
+    return f"{JOB} {reconciliation_id}"
+
+
 def id_of(number: int) -> str:
     return f"R-{number}"
 
@@ -115,4 +133,6 @@ def number_of(reconciliation_id: str) -> int:
 
 
 def no_such_reconciliation(reconciliation_id: str) -> NotFoundError:
-    return NotFoundError(f"The book has no reconciliation {quoted(reconciliation_id)}.")
+    return NotFoundError(
+        Message("The book has no reconciliation {statement}.", statement=quoted(reconciliation_id))
+    )

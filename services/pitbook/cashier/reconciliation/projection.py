@@ -1,66 +1,77 @@
 """The tables `reconciliations` and `break_resolutions`. They are written with their events."""
 
 from collections.abc import Sequence
-from typing import Any
+from itertools import chain
 
 import msgspec
 from psycopg.types.json import Jsonb
 
+from pitbook.cashier.reconciliation.events import (
+    BreakResolved,
+    ClaimsBooked,
+    ReconciliationEnded,
+    ReconciliationEvent,
+    ReconciliationFailed,
+    ReconciliationStarted,
+)
 from pitbook.cashier.reconciliation.model import STREAM, Booking
 from pitbook.log.database import Connection
 from pitbook.log.projector import Batch, Projector
-from pitbook.log.publishing import fields_of
+from pitbook.log.publishing import events_among
 from pitbook.log.records import Record
-from pitbook_domain.money import minor, write_amount
+from pitbook_domain.money import Money, sum_by_currency
 
-_END = """
-    UPDATE reconciliations
-    SET status = '{}', account = %(account)s, finished_at = %(at)s, outcome = %(outcome)s
-    WHERE number = %(number)s
+_START = """
+    INSERT INTO reconciliations (
+        stream, number, day, only_table, source, status, started_by, started_at, upload, account
+    ) VALUES (%s, %s, %s, %s, %s, 'running', %s, %s, %s, %s)
 """
-_STATEMENTS = {
-    "reconciliation_started": """
-        INSERT INTO reconciliations (
-            stream, number, day, only_table, source, status, started_by, started_at, upload, account
-        ) VALUES (
-            %(stream)s, %(number)s, %(day)s, %(table)s, %(source)s, 'running', %(by)s, %(at)s,
-            %(upload)s, %(account)s
-        )
-    """,
-    "reconciliation_done": _END.format("done"),
-    "reconciliation_failed": _END.format("failed"),
-    "claims_booked": "UPDATE reconciliations SET booking = %(booking)s WHERE number = %(number)s",
-    "break_resolved": """
-        INSERT INTO break_resolutions
-        VALUES (%(stream)s, %(number)s, %(break)s, %(reason)s, %(amendment)s, %(by)s, %(at)s)
-    """,
-}
+_END = """
+    UPDATE reconciliations SET status = %s, account = %s, finished_at = %s, outcome = %s
+    WHERE number = %s
+"""
+_BOOK = "UPDATE reconciliations SET booking = %s WHERE number = %s"
+_RESOLVE = "INSERT INTO break_resolutions VALUES (%s, %s, %s, %s, %s, %s, %s)"
 
 
 def _project(connection: Connection, batches: Sequence[Batch]) -> None:
-    for record in (record for batch in batches for record in batch.records):
-        fields = fields_of(record)
-        if record.type == "claims_booked":
-            fields["booking"] = msgspec.to_builtins(_booking_after(connection, record, fields))
-        values = {name: Jsonb(v) if isinstance(v, dict) else v for name, v in fields.items()}
-        values |= {"stream": record.stream, "by": record.sender, "at": record.recorded_at}
-        connection.execute(_STATEMENTS[record.type], values)
+    records = chain.from_iterable(batch.records for batch in batches)
+    for record, event in events_among(records, ReconciliationEvent):
+        number, by, at = event.number, record.sender, record.recorded_at
+        match event:
+            case ReconciliationStarted():
+                scope, kept = (event.day, event.table, event.source), _json(event.upload)
+                connection.execute(_START, (STREAM, number, *scope, by, at, kept, event.account))
+            case ReconciliationEnded():
+                status = "failed" if isinstance(event, ReconciliationFailed) else "done"
+                connection.execute(_END, (status, event.account, at, _json(event.outcome), number))
+            case ClaimsBooked():
+                booking = _booking_after(connection, record, event)
+                connection.execute(_BOOK, (_json(booking), number))
+            case BreakResolved():
+                resolution = (event.break_number, event.reason, event.amendment, by, at)
+                connection.execute(_RESOLVE, (STREAM, number, *resolution))
 
 
-def _booking_after(connection: Connection, record: Record, page: dict[str, Any]) -> Booking:
+def _json(value: msgspec.Struct | None) -> Jsonb | None:
+    return None if value is None else Jsonb(msgspec.to_builtins(value))
+
+
+def _booking_after(connection: Connection, record: Record, page: ClaimsBooked) -> Booking:
     query = "SELECT booking FROM reconciliations WHERE number = %s"
-    ((so_far,),) = connection.execute(query, (page["number"],)).fetchall()
+    ((so_far,),) = connection.execute(query, (page.number,)).fetchall()
     booking = Booking("running", record.sender, record.recorded_at)
     if so_far is not None:
         booking = msgspec.convert(so_far, Booking)
-    booking.status = page["status"]
+    booking.status = page.status
     booking.pages += 1
-    booking.payouts += page["payouts"]
-    booking.skipped += page["skipped"]
-    for currency, amount in page["amounts"].items():
-        total = minor(booking.amounts.get(currency, "0")) + minor(amount)
-        booking.amounts[currency] = write_amount(total, currency)
+    booking.payouts += page.payouts
+    booking.skipped += page.skipped
+    amounts = (Money.of_stored(*pair) for pair in (*booking.amounts.items(), *page.amounts.items()))
+    booking.amounts = {code: str(total) for code, total in sum_by_currency(amounts).items()}
     return booking
 
 
-PROJECTORS = [Projector((STREAM,), ("reconciliations", "break_resolutions"), _project)]
+PROJECTORS = [
+    Projector((STREAM,), ("reconciliations", "break_resolutions"), _project, name="reconciliations")
+]

@@ -1,16 +1,31 @@
 """Reading reconciliations and their breaks."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date
+from datetime import date, datetime
 from itertools import islice
-from typing import Any
+from typing import NamedTuple
 
 import msgspec
 
 from pitbook.cashier.reconciliation import stored
+from pitbook.cashier.reconciliation.answers import (
+    BookingAnswer,
+    BreakAnswer,
+    BreakResolution,
+    ReconciliationAnswer,
+    StatementRowAnswer,
+    WholeReconciliation,
+)
+from pitbook.cashier.reconciliation.events import (
+    BreakResolved,
+    ReconciliationEnded,
+    ReconciliationEvent,
+    ReconciliationStarted,
+)
 from pitbook.cashier.reconciliation.model import (
     STREAM,
-    Account,
+    Booking,
+    FileAccount,
     Reconciliation,
     id_of,
     no_such_reconciliation,
@@ -19,14 +34,15 @@ from pitbook.cashier.reconciliation.model import (
 from pitbook.log import blobs
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
-from pitbook.log.publishing import fields_of
+from pitbook.log.paging import Page, Pager, map_page
+from pitbook.log.publishing import events_among
 from pitbook.log.reading import read_topics
-from pitbook.web.paging import Page, page_of, read_cursor
-from pitbook_domain.matching import Break
-from pitbook_domain.money import write_amount
+from pitbook.log.rows import read_rows
+from pitbook.web.problems import describe_faults
+from pitbook_domain.errors import Fault
+from pitbook_domain.matching import Break, StatementRow
+from pitbook_domain.money import Unit
 from pitbook_domain.round.view import write_time
-
-Json = dict[str, Any]
 
 _LATER = """
     SELECT min(later.number) FROM reconciliations AS later
@@ -34,10 +50,11 @@ _LATER = """
       AND later.only_table IS NOT DISTINCT FROM this.only_table
 """
 _SELECT = f"""
-    SELECT number, day, only_table, source, status, started_by, started_at, upload, account,
-           finished_at, outcome, booking,
-           (SELECT count(*) FROM break_resolutions WHERE reconciliation = this.number),
-           ({_LATER} AND later.status = 'done'), ({_LATER} AND later.status = 'running')
+    SELECT number, day, only_table AS "table", source, status, started_by, started_at, upload,
+           account, finished_at, outcome, booking,
+           (SELECT count(*) FROM break_resolutions WHERE reconciliation = this.number) AS resolved,
+           ({_LATER} AND later.status = 'done') AS superseded_by,
+           ({_LATER} AND later.status = 'running') AS overtaken_by
     FROM reconciliations AS this
 """
 _FILTERS = {"day": "day", "table": "only_table", "source": "source", "status": "status"}
@@ -45,6 +62,15 @@ _RESOLUTIONS = """
     SELECT number, reason, amendment, resolved_by, resolved_at FROM break_resolutions
     WHERE reconciliation = %s AND number = ANY(%s)
 """
+_BY_NUMBER = Pager({"number": int})
+
+
+class _Resolution(NamedTuple):
+    number: int
+    reason: str
+    amendment: str | None
+    resolved_by: str
+    resolved_at: datetime
 
 
 def require(connection: Connection, reconciliation_id: str) -> Reconciliation:
@@ -63,47 +89,55 @@ def waiting(connection: Connection) -> list[Reconciliation]:
     return _read(connection, "status = 'running' OR booking->>'status' = 'running' ORDER BY number")
 
 
-def get(book: Book, reconciliation_id: str) -> Json:
+def get(book: Book, reconciliation_id: str) -> WholeReconciliation:
     with book.connection() as connection:
         found = require(connection, reconciliation_id)
         account = account_of(connection, found)
-    errors = []
+    faults = []
     if account.failure:
         error = account.failure.as_error()
-        errors = [{"row": error.row, "field": error.field, "message": error.route_message}]
-    return _show(found) | {"reading": msgspec.to_builtins(account.reading), "errors": errors}
+        faults = [Fault(error.row, error.field, error.route_message)]
+    reading = msgspec.to_builtins(account.reading)
+    return {**_show(found), "reading": reading, "errors": describe_faults(faults)}
 
 
-def search(book: Book, limit: int, cursor: str | None, **wanted: object) -> Page:
+def search(
+    book: Book, limit: int, cursor: str | None, **wanted: object
+) -> Page[ReconciliationAnswer]:
     """Newest first."""
     terms = {f"{_FILTERS[name]} = %s": value for name, value in wanted.items() if value is not None}
-    if cursor:
-        terms["number < %s"] = read_cursor(cursor, tuple[int])[0]
-    where = f"{' AND '.join(terms) or 'true'} ORDER BY number DESC LIMIT %s"
+    query, values = f"{_SELECT} WHERE {' AND '.join(terms) or 'true'}", list(terms.values())
     with book.connection() as connection:
-        found = _read(connection, where, *terms.values(), limit + 1)
-    return page_of(found, limit, lambda one: (one.number,), _show)
+        page = _BY_NUMBER.read(
+            connection, Reconciliation, query, values, limit, cursor, descending=True
+        )
+    return map_page(page, lambda row: _show(_decoded(row)))
 
 
-def of_day(connection: Connection, day: date) -> list[Json]:
+def of_day(connection: Connection, day: date) -> list[ReconciliationAnswer]:
     return [_show(found) for found in _read(connection, "day = %s ORDER BY number", day)]
 
 
-def account_of(connection: Connection, found: Reconciliation) -> Account:
+def account_of(connection: Connection, found: Reconciliation) -> FileAccount:
     for content in blobs.read_all(connection, filter(None, [found.account])).values():
-        return msgspec.json.decode(content, type=Account)
-    return Account()
+        return msgspec.json.decode(content, type=FileAccount)
+    return FileAccount()
 
 
 def upload_digests(connection: Connection, reconciliation_id: str) -> list[str]:
     """The blobs to blank when an upload is redacted: the file, and what quotes it."""
-    upload = require(connection, reconciliation_id).upload.digest
-    accounts = _named(connection, reconciliation_id, "account")
-    return [upload, *accounts]
+    found = require(connection, reconciliation_id)
+    accounts = (
+        event.account
+        for event in _events(connection, found)
+        if isinstance(event, ReconciliationStarted | ReconciliationEnded) and event.account
+    )
+    return [found.upload.digest, *dict.fromkeys(accounts)]
 
 
 def reason_digests(connection: Connection, reconciliation_id: str) -> list[str]:
-    return _named(connection, require(connection, reconciliation_id).id, "reason")
+    events = _events(connection, require(connection, reconciliation_id))
+    return list(dict.fromkeys(e.reason for e in events if isinstance(e, BreakResolved)))
 
 
 def list_breaks(
@@ -113,12 +147,11 @@ def list_breaks(
     cursor: str | None,
     kind: str | None = None,
     resolved: bool | None = None,
-) -> Page:
-    after = read_cursor(cursor, tuple[int])[0] if cursor else 0
+) -> Page[BreakAnswer]:
+    (after,) = _BY_NUMBER.key_in(cursor) if cursor else (0,)
     with book.snapshot() as connection:
         breaks = breaks_of(connection, reconciliation_id, kind, resolved, after)
-        found = list(islice(breaks, limit + 1))
-    return page_of(found, limit, lambda one: (one["number"],), lambda one: one)
+        return _BY_NUMBER.cut(breaks, lambda one: (one["number"],), limit, None)
 
 
 def breaks_of(
@@ -127,49 +160,53 @@ def breaks_of(
     kind: str | None = None,
     resolved: bool | None = None,
     after: int = 0,
-) -> Iterator[Json]:
+) -> Iterator[BreakAnswer]:
     """In order of number, a page in memory at a time."""
     found = require(connection, reconciliation_id)
     if found.outcome is None:
         return
-    breaks = stored.read_breaks(connection, found.outcome.break_pages, after)
+    breaks = stored.read_breaks(connection, found.outcome, after)
     of_kind = (pair for pair in breaks if kind in (None, pair[1].kind))
     while batch := dict(islice(of_kind, stored.PAGE_ITEMS)):
         resolutions = _resolutions(connection, found, list(batch)) if found.resolved else {}
         for number, one in batch.items():
             if resolved in (None, number in resolutions):
-                yield _show_break(number, one) | {"resolution": resolutions.get(number)}
+                yield _show_break(number, one, resolutions.get(number))
 
 
-def _named(connection: Connection, reconciliation_id: str, field: str) -> list[str]:
-    records = read_topics(connection, STREAM, [reconciliation_id])
-    return list(dict.fromkeys(filter(None, (fields_of(record).get(field) for record in records))))
+def _events(connection: Connection, found: Reconciliation) -> list[ReconciliationEvent]:
+    records = read_topics(connection, STREAM, [found.id])
+    return [event for _, event in events_among(records, ReconciliationEvent)]
 
 
 def _read(connection: Connection, where: str, *values: object) -> list[Reconciliation]:
-    rows = connection.execute(f"{_SELECT} WHERE {where}", values)
-    named = [dict(zip(Reconciliation.__struct_fields__, row, strict=True)) for row in rows]
-    return msgspec.convert(named, list[Reconciliation])
+    rows = read_rows(connection, Reconciliation, f"{_SELECT} WHERE {where}", values)
+    return list(map(_decoded, rows))
+
+
+def _decoded(row: Reconciliation) -> Reconciliation:
+    """A row whose JSON columns are still plain dicts, with them as structs."""
+    return msgspec.convert(vars(row), Reconciliation)
 
 
 def _resolutions(
     connection: Connection, found: Reconciliation, numbers: Sequence[int]
-) -> dict[int, Json]:
-    rows = connection.execute(_RESOLUTIONS, (found.number, numbers)).fetchall()
-    reasons = blobs.read_texts(connection, [row[1] for row in rows])
+) -> dict[int, BreakResolution]:
+    rows = read_rows(connection, _Resolution, _RESOLUTIONS, (found.number, numbers))
+    reasons = blobs.read_texts(connection, [row.reason for row in rows])
     return {
-        number: {
-            "reason": reasons.get(reason),
-            "amendment": amendment,
-            "by": by,
-            "at": write_time(at),
+        row.number: {
+            "reason": reasons.get(row.reason),
+            "amendment": row.amendment,
+            "by": row.resolved_by,
+            "at": write_time(row.resolved_at),
         }
-        for number, reason, amendment, by, at in rows
+        for row in rows
     }
 
 
-def _show(found: Reconciliation) -> Json:
-    outcome, booking = found.outcome, found.booking
+def _show(found: Reconciliation) -> ReconciliationAnswer:
+    outcome = found.outcome
     return {
         "id": found.id,
         "status": found.status,
@@ -178,27 +215,31 @@ def _show(found: Reconciliation) -> Json:
         "source": found.source,
         "started_by": found.started_by,
         "started_at": write_time(found.started_at),
-        "finished_at": found.finished_at and write_time(found.finished_at),
-        "superseded_by": found.superseded_by and id_of(found.superseded_by),
-        "rows": outcome and outcome.rows,
-        "matched": outcome and outcome.matched,
-        "breaks": outcome and outcome.breaks,
-        "unresolved": outcome and outcome.breaks - found.resolved,
+        "finished_at": write_time(found.finished_at) if found.finished_at else None,
+        "superseded_by": id_of(found.superseded_by) if found.superseded_by else None,
+        "rows": outcome.rows if outcome else None,
+        "matched": outcome.matched if outcome else None,
+        "breaks": outcome.breaks if outcome else None,
+        "unresolved": outcome.breaks - found.resolved if outcome else None,
         "kinds": outcome.kinds if outcome else {},
         "totals": msgspec.to_builtins(outcome.totals) if outcome else [],
-        "booking": booking
-        and {
-            "status": booking.status,
-            "by": booking.by,
-            "at": write_time(booking.at),
-            "payouts": booking.payouts,
-            "skipped": booking.skipped,
-            "totals": [{"currency": c, "amount": a} for c, a in sorted(booking.amounts.items())],
-        },
+        "booking": _show_booking(found.booking) if found.booking else None,
     }
 
 
-def _show_break(number: int, found: Break) -> Json:
+def _show_booking(booking: Booking) -> BookingAnswer:
+    return {
+        "status": booking.status,
+        "by": booking.by,
+        "at": write_time(booking.at),
+        "payouts": booking.payouts,
+        "skipped": booking.skipped,
+        "totals": [{"currency": c, "amount": a} for c, a in sorted(booking.amounts.items())],
+    }
+
+
+def _show_break(number: int, found: Break, resolution: BreakResolution | None) -> BreakAnswer:
+    unit = found.unit
     return {
         "number": number,
         "kind": found.kind,
@@ -207,12 +248,23 @@ def _show_break(number: int, found: Break) -> Json:
         "box": found.box,
         "player": found.player,
         "currency": found.currency,
-        "expected": write_amount(found.expected, found.currency),
-        "stated": write_amount(found.stated, found.currency),
-        "difference": write_amount(found.difference, found.currency),
+        "expected": unit.write(found.expected),
+        "stated": unit.write(found.stated),
+        "difference": unit.write(found.difference),
         "rows": [row.row for row in found.rows],
-        "statement": [
-            msgspec.structs.asdict(row) | {"amount": write_amount(row.amount, row.currency)}
-            for row in found.rows
-        ],
+        "statement": [_show_row(row, unit) for row in found.rows],
+        "resolution": resolution,
+    }
+
+
+def _show_row(row: StatementRow, unit: Unit) -> StatementRowAnswer:
+    return {
+        "row": row.row,
+        "table": row.table,
+        "round": row.round,
+        "amount": unit.write(row.amount),
+        "currency": row.currency,
+        "box": row.box,
+        "player": row.player,
+        "reference": row.reference,
     }

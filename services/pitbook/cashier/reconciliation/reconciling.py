@@ -6,17 +6,19 @@ It is all one transaction, so a killed worker leaves nothing and the next sweep 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Any
 
-import msgspec
 import psycopg
 import structlog
 
 from pitbook.cashier.reconciliation import queries, service, uploads
+from pitbook.cashier.reconciliation.events import (
+    ReconciliationDone,
+    ReconciliationEnded,
+    ReconciliationFailed,
+)
 from pitbook.cashier.reconciliation.model import (
-    STREAM,
-    Account,
     Failure,
+    FileAccount,
     Outcome,
     Reconciliation,
     Total,
@@ -29,31 +31,25 @@ from pitbook.files.statement_rows import read_statement
 from pitbook.log.book import Book
 from pitbook.log.checkpoints import wait_for
 from pitbook.log.database import Connection
-from pitbook.log.publishing import SYSTEM, publish
+from pitbook.log.publishing import SYSTEM, publish_event
 from pitbook.log.reading import heads
+from pitbook.rounds.bets import rounds_of_day, rounds_of_other_days
 from pitbook_domain import matching
-from pitbook_domain.matching import BookBet, BookRound, Break, Claim, Matching, StatementRow
-from pitbook_domain.money import write_amount
-from pitbook_domain.streams import TABLE, name_of, table_stream
+from pitbook_domain.errors import Message
+from pitbook_domain.matching import BookRound, Break, Claim, Matching, StatementRow
+from pitbook_domain.streams import TABLE, name_of
 
-_ROUNDS_FETCHED = 1000
-# A row for each round, so that Postgres sorts the day's rounds and never its million bets.
-_ROUNDS = """
-    SELECT stream, round, currency, status IN ('settled', 'void'), (
-        SELECT coalesce(json_agg(
-            json_build_array(box, player, coalesce(owed - paid + paid_by_cashier, 0))
-            ORDER BY position
-        )::text, '[]')
-        FROM bets WHERE (bets.stream, bets.round) = (rounds.stream, rounds.round)
-    )
-    FROM rounds WHERE {} ORDER BY at, stream, round
-"""
-_read_bets = msgspec.json.Decoder(list[BookBet]).decode
-
-Watch = Callable[[Iterator[StatementRow]], Iterable[StatementRow]]
+# Sees the rows go by, to show progress.
+OnRows = Callable[[Iterator[StatementRow]], Iterable[StatementRow]]
 
 
-def reconcile(book: Book, reconciliation_id: str, watch: Watch = iter) -> None:
+def reconcile(
+    book: Book,
+    reconciliation_id: str,
+    on_rows:
+    # Sees the rows go by, to show progress.
+    OnRows = iter,
+) -> None:
     """Bring a reconciliation to its end. If two processes do so, the first to finish counts."""
     with book.connection() as connection:
         found = queries.require(connection, reconciliation_id)
@@ -62,18 +58,18 @@ def reconcile(book: Book, reconciliation_id: str, watch: Watch = iter) -> None:
     try:
         _wait_for_settlement(book, found.table)
         with book.transaction() as connection:
-            _match(book, connection, found, watch)
+            _match(book, connection, found, on_rows)
     except FileError as error:
         _fail(book, found, Failure.of(error))
     except RefusalError as error:
-        _fail(book, found, Failure(error.detail))
+        _fail(book, found, Failure.of(FileError(error.detail)))
     except psycopg.OperationalError:
         raise
     except Exception as error:
         # Left running, it would be tried again for ever, and its sender would never be told.
         structlog.get_logger().error("reconciliation_failed", id=found.id, exc_info=error)
-        cause = "Pitbook failed to reconcile it. The cause is in the worker's log."
-        _fail(book, found, Failure(cause))
+        cause = Message("Pitbook failed to reconcile it. The cause is in the worker's log.")
+        _fail(book, found, Failure.of(FileError(cause)))
 
 
 def _wait_for_settlement(book: Book, table: str | None) -> None:
@@ -82,14 +78,14 @@ def _wait_for_settlement(book: Book, table: str | None) -> None:
     wait_for(book, {name: seq for name, seq in tables.items() if table in (None, name_of(name))})
 
 
-def _match(book: Book, connection: Connection, found: Reconciliation, watch: Watch) -> None:
+def _match(book: Book, connection: Connection, found: Reconciliation, on_rows: OnRows) -> None:
     reading, scope = Reading(), uploads.scope_of(book, found.table, found.day)
     with uploads.fetched(connection, found) as path:
-        statement = Matching(watch(read_statement(path, found.upload.options, scope, reading)))
+        statement = Matching(on_rows(read_statement(path, found.upload.options, scope, reading)))
     kinds: Counter[str] = Counter()
     breaks, claims = PageWriter[Break](connection), PageWriter[Claim](connection)
     look_up = partial(_of_other_days, connection, found)
-    for item in statement.against(_of_the_day(connection, found), look_up):
+    for item in statement.against(rounds_of_day(connection, found.day, found.table), look_up):
         if isinstance(item, Claim):
             claims.add(item)
         else:
@@ -99,19 +95,7 @@ def _match(book: Book, connection: Connection, found: Reconciliation, watch: Wat
     outcome = Outcome(
         statement.rows, statement.matched, kinds, totals, breaks.close(), claims.close()
     )
-    _end(book, found, "reconciliation_done", Account(reading), outcome)
-
-
-def _of_the_day(connection: Connection, found: Reconciliation) -> Iterator[BookRound]:
-    """One query, so that every bet is seen as it stood at one moment."""
-    where: dict[str, object] = {"day = %s": found.day}
-    if found.table is not None:
-        where["stream = %s"] = table_stream(found.table)
-    with connection.cursor(name="bets_of_the_day") as cursor:
-        cursor.itersize = _ROUNDS_FETCHED
-        yield from _as_rounds(
-            cursor.execute(_ROUNDS.format(" AND ".join(where)), [*where.values()])
-        )
+    _end(book, found, ReconciliationDone, FileAccount(reading), outcome)
 
 
 def _of_other_days(
@@ -119,26 +103,24 @@ def _of_other_days(
 ) -> Iterable[BookRound]:
     if found.table not in (None, table):
         return ()
-    query = _ROUNDS.format("stream = %s AND round = ANY(%s) AND day <> %s")
-    return _as_rounds(connection.execute(query, (table_stream(table), rounds, found.day)))
-
-
-def _as_rounds(rows: Iterable[tuple[Any, ...]]) -> Iterator[BookRound]:
-    for stream, round, currency, decided, bets in rows:
-        yield BookRound(name_of(stream), round, currency, _read_bets(bets), decided)
+    return rounds_of_other_days(connection, found.day, table, rounds)
 
 
 def _in_text(total: matching.Total) -> Total:
     amounts = (total.expected, total.stated, total.difference)
-    return Total(total.currency, *(write_amount(amount, total.currency) for amount in amounts))
+    return Total(total.currency, *map(total.unit.write, amounts))
 
 
 def _fail(book: Book, found: Reconciliation, failure: Failure) -> None:
-    _end(book, found, "reconciliation_failed", Account(failure=failure), None)
+    _end(book, found, ReconciliationFailed, FileAccount(failure=failure), None)
 
 
 def _end(
-    book: Book, found: Reconciliation, kind: str, account: Account, outcome: Outcome | None
+    book: Book,
+    found: Reconciliation,
+    kind: type[ReconciliationEnded],
+    account: FileAccount,
+    outcome: Outcome | None,
 ) -> None:
     with book.transaction() as connection:
         if service.take(connection, found.id).status != "running":
@@ -147,9 +129,4 @@ def _end(
         # A file that was read at upload has its account. A redacted one must not gain one.
         if outcome is None or (digest is None and not uploads.is_redacted(connection, found)):
             digest = uploads.put_account(connection, account)
-        fields = {
-            "number": found.number,
-            "account": digest,
-            "outcome": msgspec.to_builtins(outcome),
-        }
-        publish(book, STREAM, SYSTEM, kind, fields, found.id)
+        publish_event(book, SYSTEM, kind(found.number, digest, outcome), found.id)

@@ -8,15 +8,19 @@ from shutil import copyfileobj
 from tempfile import NamedTemporaryFile
 from typing import IO
 
-import msgspec
-
-from pitbook.access import trail
 from pitbook.cashier.reconciliation import queries, uploads
+from pitbook.cashier.reconciliation.answers import BreakAnswer
+from pitbook.cashier.reconciliation.events import (
+    BreakResolved,
+    ReconciliationStarted,
+    ResolutionNoted,
+    UploadNoted,
+)
 from pitbook.cashier.reconciliation.model import (
     DEFAULT_SOURCE,
     JOB,
     STREAM,
-    Account,
+    FileAccount,
     Outcome,
     Reconciliation,
     Upload,
@@ -31,9 +35,9 @@ from pitbook.log import blobs
 from pitbook.log.appending import lock
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
-from pitbook.log.publishing import publish
+from pitbook.log.publishing import publish_event
 from pitbook.log.reading import read_topics
-from pitbook_domain.errors import quoted
+from pitbook_domain.errors import Message, quoted
 
 # Up to this size, whoever sends an unreadable file hears so at once, and nothing is stored.
 READ_AT_ONCE_BYTES = 2 * MEGABYTE
@@ -54,11 +58,12 @@ def start(
     source, options = source or DEFAULT_SOURCE, options or ReadOptions()
     if len(source) > MAX_SOURCE_CHARACTERS or not source.isprintable():
         raise InvalidError(
-            f"A source has 1 to {MAX_SOURCE_CHARACTERS} printable characters.", "source"
+            Message("A source has 1 to {limit} printable characters.", limit=MAX_SOURCE_CHARACTERS),
+            "source",
         )
     scope = uploads.scope_of(book, table, day)
     if table is not None and table not in scope.currencies:
-        raise InvalidError(f"The book has no table {quoted(table)}.", "table")
+        raise InvalidError(Message("The book has no table {table}.", table=quoted(table)), "table")
     with NamedTemporaryFile(prefix="pitbook-") as file:
         copyfileobj(content, file)
         file.flush()
@@ -66,13 +71,12 @@ def start(
         reading = _read(Path(file.name), options, scope) if size <= READ_AT_ONCE_BYTES else None
         with book.transaction() as connection:
             upload = Upload(blobs.put_file(connection, "upload", file), size, options)
-            account = reading and uploads.put_account(connection, Account(reading))
+            account = uploads.put_account(connection, FileAccount(reading)) if reading else None
             lock(connection, [STREAM])
             number = queries.last_number(connection) + 1
-            about = {"day": day.isoformat(), "table": table, "source": source}
-            kept = {"number": number, "upload": msgspec.to_builtins(upload), "account": account}
-            publish(book, STREAM, by, "reconciliation_started", about | kept, id_of(number))
-            trail.note(book, by, "statement_uploaded", reconciliation=id_of(number), **about)
+            started = ReconciliationStarted(number, day, table, source, upload, account)
+            publish_event(book, by, started, id_of(number))
+            publish_event(book, by, UploadNoted(id_of(number), day, table, source))
             book.nudge(JOB)
     return id_of(number)
 
@@ -84,22 +88,37 @@ def resolve(
     number: int,
     reason: str,
     amendment: str | None = None,
-) -> queries.Json:
+) -> BreakAnswer:
     """Record why a break stands, or what mended it. It moves no money and changes no total."""
     if not re.fullmatch(rf"[^\x00]{{1,{MAX_REASON_CHARACTERS}}}", reason.strip()):
-        raise InvalidError(f"Give a reason of 1 to {MAX_REASON_CHARACTERS} characters.", "reason")
+        raise InvalidError(
+            Message("Give a reason of 1 to {limit} characters.", limit=MAX_REASON_CHARACTERS),
+            "reason",
+        )
     with book.transaction() as connection:
         found = take(connection, reconciliation_id)
         if not 1 <= number <= current_outcome(found).breaks:
-            raise NotFoundError(f"{found.id} has no break {quoted(number)}.")
+            raise NotFoundError(
+                Message(
+                    "{statement} has no break {number}.", statement=found.id, number=quoted(number)
+                )
+            )
         if amendment is not None and not read_topics(connection, "amendments", [amendment]):
-            raise InvalidError(f"The book has no amendment {quoted(amendment)}.", "amendment")
+            raise InvalidError(
+                Message("The book has no amendment {amendment}.", amendment=quoted(amendment)),
+                "amendment",
+            )
         if earlier := _break(connection, found, number)["resolution"]:
-            raise ConflictError(f"Break {number} was already resolved, by {earlier['by']}.")
+            raise ConflictError(
+                Message(
+                    "Break {number} was already resolved, by {user}.",
+                    number=number,
+                    user=earlier["by"],
+                )
+            )
         digest = blobs.put_text(connection, "reason", reason.strip())
-        fields = {"number": found.number, "break": number, "reason": digest, "amendment": amendment}
-        publish(book, STREAM, by, "break_resolved", fields, found.id)
-        trail.note(book, by, "break_resolved", reconciliation=found.id, number=number)
+        publish_event(book, by, BreakResolved(found.number, number, digest, amendment), found.id)
+        publish_event(book, by, ResolutionNoted(found.id, number))
         return _break(connection, found, number)
 
 
@@ -114,10 +133,20 @@ def take(connection: Connection, reconciliation_id: str) -> Reconciliation:
 
 def current_outcome(found: Reconciliation) -> Outcome:
     if found.outcome is None:
-        state = "is still running" if found.status == "running" else "failed"
-        raise ConflictError(f"{found.id} {state}.")
+        is_running = found.status == "running"
+        raise ConflictError(
+            Message("{statement} is still running.", statement=found.id)
+            if is_running
+            else Message("{statement} failed.", statement=found.id)
+        )
     if found.superseded_by:
-        raise ConflictError(f"{found.id} is superseded by {id_of(found.superseded_by)}.")
+        raise ConflictError(
+            Message(
+                "{statement} is superseded by {newer}.",
+                statement=found.id,
+                newer=id_of(found.superseded_by),
+            )
+        )
     return found.outcome
 
 
@@ -127,5 +156,5 @@ def _read(path: Path, options: ReadOptions, scope: Scope) -> Reading:
     return reading
 
 
-def _break(connection: Connection, found: Reconciliation, number: int) -> queries.Json:
+def _break(connection: Connection, found: Reconciliation, number: int) -> BreakAnswer:
     return next(queries.breaks_of(connection, found.id, after=number - 1))

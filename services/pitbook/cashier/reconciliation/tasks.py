@@ -3,16 +3,16 @@
 from collections import deque
 
 from pitbook.cashier.reconciliation import booking, queries, reconciling
-from pitbook.cashier.reconciliation.model import JOB
-from pitbook.cashier.reconciliation.turns import turn_at
+from pitbook.cashier.reconciliation.model import JOB, job_of
 from pitbook.log.book import Book, Job
+from pitbook.log.exclusive import exclusive
 
 
 def finish_waiting(book: Book) -> None:
     with book.connection() as connection:
         waiting = queries.waiting(connection)
     for found in waiting:
-        with turn_at(book, found.number) as is_ours:
+        with exclusive(book, job_of(found.id), wait=False) as is_ours:
             if is_ours:
                 reconciling.reconcile(book, found.id)
                 deque(booking.book_rest(book, found.id), maxlen=0)

@@ -8,30 +8,29 @@ from tempfile import NamedTemporaryFile
 
 import msgspec
 
-from pitbook.cashier.reconciliation.model import Account, Reconciliation
+from pitbook.cashier.reconciliation.model import FileAccount, Reconciliation
 from pitbook.errors import NotFoundError
 from pitbook.files.statement_rows import Scope
+from pitbook.ledger.currencies import currencies_at_tables
 from pitbook.log import blobs
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.reading import heads
 from pitbook.recording.histories import units_of
+from pitbook_domain.errors import Message
 from pitbook_domain.streams import TABLE, name_of
-
-_CURRENCIES_OF_THE_DAY = "SELECT DISTINCT currency FROM ledger_days WHERE day = %s AND stream ^@ %s"
 
 
 def scope_of(book: Book, table: str | None, day: date | None = None) -> Scope:
     with book.connection() as connection:
         streams = heads(connection, [TABLE])
-        played = connection.execute(_CURRENCIES_OF_THE_DAY, (day, TABLE)).fetchall()
-    of_the_day = frozenset(currency for (currency,) in played)
-    return Scope(
-        table, {t: u.code for t, u in units_of(book, map(name_of, streams)).items()}, of_the_day
-    )
+        of_the_day = currencies_at_tables(connection, day) if day else frozenset[str]()
+    units = units_of(book, map(name_of, streams))
+    currencies = {name: unit.code for name, unit in units.items()}
+    return Scope(table, currencies, of_the_day, {name: u.decimals for name, u in units.items()})
 
 
-def put_account(connection: Connection, account: Account) -> str:
+def put_account(connection: Connection, account: FileAccount) -> str:
     return blobs.put_bytes(connection, "upload", msgspec.json.encode(account))
 
 
@@ -48,5 +47,7 @@ def fetched(connection: Connection, found: Reconciliation) -> Iterator[Path]:
         file.flush()
         # Asked last, so that a redaction meanwhile cannot pass for a shorter file.
         if is_redacted(connection, found):
-            raise NotFoundError(f"The statement of {found.id} was redacted.")
+            raise NotFoundError(
+                Message("The statement of {statement} was redacted.", statement=found.id)
+            )
         yield Path(file.name)

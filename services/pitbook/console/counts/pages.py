@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from pitbook.access.guard import current_user
 from pitbook.cashier.counts.queries import counts_of_day
 from pitbook.cashier.counts.service import key_in
-from pitbook.cashier.fresh import let_settle
+from pitbook.cashier.waiting import let_settle
 from pitbook.console.counts.forms import FORMS, TENDERS, typed_event
 from pitbook.console.frame import STAFF, Area, _, done, language, later, typed_moment
 from pitbook.console.frame.visit import today

@@ -7,8 +7,8 @@ from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from pitbook.access.guard import current_user
-from pitbook.cashier.fresh import let_settle
 from pitbook.cashier.payouts import queries, service
+from pitbook.cashier.waiting import let_settle
 from pitbook.console.frame import (
     STAFF,
     Area,
@@ -41,7 +41,7 @@ def due() -> ResponseReturnValue:
     return render_template(
         "payouts/due.html",
         page=queries.find_bets(book, wanted, True, _PAGE_BETS, cursor, newest_first=True),
-        dues=queries.dues(book, wanted),
+        dues=queries.due_totals(book, wanted),
         tables=[table["table"] for table in list_tables(book)["items"]],
         filters=filters,
         # Made with the page, so that pressing twice or sending the form again pays once.

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pitbook.errors import RefusalError
 from pitbook.log.book import Book
 from pitbook.log.checkpoints import BATCH_EVENTS, backlog, wait_for
-from pitbook.log.reading import heads
+from pitbook.log.reading import last_position
 
 _PATIENCE_SECONDS = 3
 
@@ -15,6 +15,6 @@ def let_settle(book: Book, stream: str) -> None:
     if backlog(book).events > BATCH_EVENTS:
         return
     with book.connection() as connection:
-        head = heads(connection, [stream]).get(stream, 0)
+        head = last_position(connection, stream)
     with suppress(RefusalError):
         wait_for(book, {stream: head}, _PATIENCE_SECONDS)
