@@ -1,10 +1,14 @@
 """A pack is checked by the signed index of topics: at one cost, and with nothing hidden."""
 
 import pytest
+from msgspec.structs import replace
 
 from pitbook.integrity import chain, topic_index
 from pitbook.integrity.sealing import rotate_key, seal
 from pitbook.integrity.topic_index import keep_indexes
+from pitbook.rounds.reading import read_round
+from pitbook_domain.origin import write_origin
+from pitbook_domain.round.dossier import Mark
 from tests.support.feed import Feed
 from tests.support.tampering import chain_afresh, edit_card, unguarded
 
@@ -119,6 +123,19 @@ def test_no_event_can_be_hidden_from_a_pack(
     assert unguarded(owner).execute(statement).rowcount
     refused = ann.get(EVIDENCE)
     assert (refused.status_code, "No evidence is signed" in refused.json["detail"]) == (409, True)
+
+
+def test_a_changed_projection_puts_nothing_false_in_a_pack(feed, play, ann, owner):
+    play(feed.deal("live"))
+    ended, live = (read_round(owner, "BJ-1", round).dossier for round in ("disputed", "live"))
+    ended.setup = replace(ended.setup, payouts="assumed")
+    live.abandoned = Mark("e-1", feed.count + 1)
+    for dossier in (ended, live):
+        round = dossier.round
+        query = "UPDATE rounds SET origin = %s WHERE round = %s"
+        owner.execute(query, (write_origin(dossier), round))
+        assert read_round(owner, "BJ-1", round).dossier == dossier
+        assert ann.get(f"/tables/BJ-1/rounds/{round}/evidence").status_code == 409
 
 
 def test_an_index_of_a_rewritten_chain_does_not_pass_for_the_sealed_one(book, feed, ann, owner):

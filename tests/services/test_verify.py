@@ -16,6 +16,7 @@ from pitbook.integrity.sealing import seal
 from pitbook.integrity.signing import ProofError
 from pitbook.integrity.verifying import verify
 from pitbook.log import blobs
+from pitbook.log.appending import append
 from pitbook.log.checkpoints import catch_up
 from pitbook.log.publishing import publish
 from pitbook.log.reading import read_topics
@@ -222,6 +223,17 @@ def test_a_round_judged_by_a_bug_is_listed_and_settled_again_by_an_event(
     assert verify(book).is_sound
     assert len(read_topics(owner, "settled:BJ-1", ["1"])) == 2
     assert caller("operator").get("/tables/BJ-1/rounds/1").json["bets"][0]["due"] == "5.00"
+
+
+@pytest.mark.parametrize("stream", ["table:BJ-1"])
+def test_an_event_of_a_later_format_is_named_as_such(book, feed, owner, stream):
+    body = b'{"type":"shoe_shuffled","v":2}'
+    with book.transaction() as connection:
+        append(connection, "later", {stream: [("later", "shoe_shuffled", None, body)]})
+    owner.execute(f"UPDATE checkpoints SET seq = seq + 1 WHERE {BJ_1} AND stream = %s", (stream,))
+    (problem,) = verify(book).problems
+    assert problem.startswith(stream)
+    assert problem.endswith("in format 2, and this Pitbook reads formats up to 1. Upgrade Pitbook.")
 
 
 def test_rotating_the_key_is_an_event_and_old_seals_still_verify(book, feed, pitbook, owner):

@@ -4,16 +4,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import msgspec
-from pitbook_domain.round.replay import replay
 
 from pitbook.evidence.layout import Part, amount, facts, time
 from pitbook.evidence.phrases import AMENDED_STEPS, OUTCOMES, RULES, STATUSES
 from pitbook.integrity.pack import PackedRound
+from pitbook.views.answers import BetAnswer, ReplayStep, RoundAnswer
+from pitbook.views.replay import replay
+from pitbook.views.rounds import describe_reckoning
 from pitbook.words import Words
+from pitbook_domain.book_events import RoundAmended
+from pitbook_domain.catalogue import type_of
 from pitbook_domain.money import minor
 from pitbook_domain.round.dossier import Setup
 from pitbook_domain.round.reckoning import Reckoning
-from pitbook_domain.round.view import Json, describe_reckoning
 
 # A real round has a few dozen steps. The attached pack has every one, however many.
 MAX_ROWS = 400
@@ -75,7 +78,7 @@ def _first(rows: Sequence[object], total: int, words: Words, most: int = MAX_ROW
     return {"rows": rows[:most], "more": more if total > most else None}
 
 
-def _hands(shown: Json, words: Words) -> Iterator[Part]:
+def _hands(shown: RoundAnswer, words: Words) -> Iterator[Part]:
     hands_on = Counter(hand["box"] for hand in shown["hands"])
     for hand in shown["hands"]:
         box, outcome = hand["box"], hand["outcome"]
@@ -85,7 +88,7 @@ def _hands(shown: Json, words: Words) -> Iterator[Part]:
         yield {**hand, "name": name, "outcome": outcome and words.say(OUTCOMES[outcome])}
 
 
-def _bet_rows(bet: Json, words: Words) -> Iterator[Part]:
+def _bet_rows(bet: BetAnswer, words: Words) -> Iterator[Part]:
     """The bet's own row and, where it has several lines, one under it for each."""
     lines = bet["lines"]
     amounts = (bet["staked"], bet["owed"], bet["paid"], bet["due"])
@@ -107,14 +110,14 @@ def _totals(reckoning: Reckoning) -> Iterator[str | None]:
         yield None if None in amounts else reckoning.setup.unit.write(sum(amounts))
 
 
-def _steps(packed: PackedRound, steps: list[Json], words: Words) -> Iterator[Part]:
+def _steps(packed: PackedRound, steps: list[ReplayStep], words: Words) -> Iterator[Part]:
     senders = {link.seq: link.sender for link in packed.events}
     first_day = None
     for step in steps:
         event, amended = step["event"], step["amended"]
         day = words.moment(event["at"], "d MMM y")
         first_day = first_day or day
-        is_amendment = event["type"] == "round_amended"
+        is_amendment = event["type"] == type_of(RoundAmended)
         yield {
             "time": words.moment(event["at"], "HH:mm:ss"),
             "day": None if day == first_day else day,

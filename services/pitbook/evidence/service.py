@@ -9,16 +9,17 @@ import msgspec
 from msgspec import UNSET
 
 from pitbook.amendments import queries as amendments
-from pitbook.amendments.record import AMENDMENTS
-from pitbook.disputes.projection import DISPUTES
+from pitbook.amendments.events import AMENDMENTS
+from pitbook.disputes.events import DISPUTES
 from pitbook.disputes.queries import no_such_dispute
 from pitbook.errors import ConflictError, InvalidError, UnavailableError
 from pitbook.evidence.events import EvidenceExported
 from pitbook.evidence.gathering import (
     HISTORY_TYPES,
-    finished_dossier,
+    is_settled,
     links_of,
     packed_round,
+    refuse_if_in_play,
     texts_named,
 )
 from pitbook.evidence.printing import print_pack
@@ -29,13 +30,14 @@ from pitbook.integrity.seal import Sealed
 from pitbook.integrity.sealing import seal
 from pitbook.integrity.signed_pdf import sign_pdf
 from pitbook.integrity.signing import ProofError, canonical, sign
-from pitbook.integrity.topic_index import check_as_sealed, keep_indexes
+from pitbook.integrity.topic_index import check_as_sealed, check_whole, keep_indexes
 from pitbook.log.book import Book
 from pitbook.log.checkpoints import wait_for
-from pitbook.log.database import Connection
+from pitbook.log.database import Connection, database_now
 from pitbook.log.paging import MAX_LIMIT
 from pitbook.log.publishing import publish_event
 from pitbook.log.reading import heads, read_topics
+from pitbook.rounds.reading import read_round
 from pitbook_domain.book_events import TableAmended
 from pitbook_domain.catalogue import type_of
 from pitbook_domain.errors import Message
@@ -96,7 +98,7 @@ def _refusing_a_broken_book() -> Iterator[None]:
     try:
         yield
     except ProofError as error:
-        refusal = Message("No evidence is signed: {cause} Run: pitbook verify", cause=str(error))
+        refusal = Message("No evidence is signed: {fault} Run: pitbook verify", fault=str(error))
         raise ConflictError(refusal) from error
 
 
@@ -123,7 +125,7 @@ def _checked_pack(book: Book, by: str, subject: _Subject, keyring: Keyring) -> P
 def _refuse_early(connection: Connection, table: str, round: str) -> None:
     """Before anything is sealed, and before a tampered body is parsed."""
     links_of(connection, read_topics(connection, table_stream(table), [round]))
-    finished_dossier(connection, table, round)
+    refuse_if_in_play(read_round(connection, table, round))
 
 
 def _gather(
@@ -147,7 +149,7 @@ def _gather(
     return Pack(
         casino=book.settings.casino,
         timezone=book.calendar.zone.key,
-        made_at=connection.execute("SELECT now()").fetchall()[0][0],
+        made_at=database_now(connection),
         made_by=by,
         table=table,
         round=subject.round,
@@ -179,6 +181,10 @@ def _check_links(connection: Connection, keyring: Keyring, pack: Pack) -> None:
         DISPUTES: [pack.dispute] if pack.dispute else [],
     }
     is_corrected = any(link.type == type_of(TableAmended) for link in pack.links())
+    if not all(is_settled(packed.dossier, packed.settlements) for packed in pack.rounds):
+        # Such a round was put together from the events around it, so all of those are checked.
+        stream = table_stream(pack.table)
+        check_whole(connection, stream, pack.seal.heads.get(stream, START))
     for stream, wanted in topics.items():
         types = HISTORY_TYPES if is_corrected and stream.startswith(TABLE) else ()
         end = pack.seal.heads.get(stream, START)

@@ -1,84 +1,90 @@
 """What staff did, put into words for the PDF: the dispute, and each amendment."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import assert_never
 
 import msgspec
-from pitbook_domain.round.wording import Wording
 
-from pitbook.amendments import record
+from pitbook.amendments.events import AmendmentApproved, AmendmentProposed, AmendmentRejected
+from pitbook.disputes.events import DisputeNoted, DisputeOpened, DisputeResolved
 from pitbook.evidence.layout import Facts, Part, amount, facts, time
 from pitbook.evidence.phrases import AMENDMENT_TITLES, DISPUTE_OUTCOMES, FAULTS, FIELDS
-from pitbook.integrity.pack import Link, Pack, PackedRound
+from pitbook.integrity.pack import Link, Pack
+from pitbook.views.wording import Wording, tell
 from pitbook.words import Words
 from pitbook_domain import book_events as changes
 from pitbook_domain.corrections import corrected
 from pitbook_domain.events import BOOK_FIELDS, Event, RoundEvent
 from pitbook_domain.round.amended import amendments_of, before
-from pitbook_domain.round.dossier import Dossier, Setup
-from pitbook_domain.round.story import tell
+from pitbook_domain.round.dossier import Setup
+from pitbook_domain.round.reckoning import Reckoning
 
 _SUITS = str.maketrans({"S": "♠", "H": "♥", "D": "♦", "C": "♣", "T": "10"})
 
 
 def dispute_section(pack: Pack, words: Words) -> Part | None:
-    if not pack.dispute_events:
-        return None
-    opened, *later = pack.dispute_events
-    claim = opened.body
-    resolved = next((link for link in later if link.type == "dispute_resolved"), None)
-    outcome = facts((words.say("Outcome"), words.say(DISPUTE_OUTCOMES["open"])))
-    if resolved:
-        fault = resolved.body["fault"]
-        outcome = facts(
-            (words.say("Outcome"), words.say(DISPUTE_OUTCOMES[resolved.body["outcome"]])),
-            (words.say("Whose fault"), fault and words.say(FAULTS[fault])),
-            (words.say("Reason"), _text(pack, resolved.body["reason"], words)),
-            (words.say("Resolved by"), _who_when(resolved, words)),
-        )
-    claimed = claim["amount"] and f"{amount(words, claim['amount'])} {claim['currency']}"
-    return {
-        "claim": _text(pack, claim["claim"], words),
-        "facts": facts(
-            (words.say("About"), time(words, claim["at"])),
-            (words.say("Amount claimed"), claimed),
-            (words.say("Box"), claim["box"]),
-            (words.say("Player"), claim["player"]),
-            (words.say("Supervisor"), claim["supervisor"]),
-            (words.say("Video"), claim["video"]),
-            (words.say("Taken by"), _who_when(opened, words)),
-        ),
-        "notes": [
-            (_who_when(link, words), _text(pack, link.body["note"], words))
-            for link in later
-            if link.type == "dispute_noted"
-        ],
-        "outcome": outcome,
-    }
+    section: Part = {}
+    notes = []
+    for link in pack.dispute_events:
+        match event := link.stored:
+            case DisputeOpened():
+                section["claim"] = _text(pack, event.claim, words)
+                section["facts"] = _claim(link, event, words)
+                section["outcome"] = [(words.say("Outcome"), words.say(DISPUTE_OUTCOMES["open"]))]
+            case DisputeNoted():
+                notes.append((_who_when(link, words), _text(pack, event.note, words)))
+            case DisputeResolved():
+                section["outcome"] = facts(
+                    (words.say("Outcome"), words.say(DISPUTE_OUTCOMES[event.outcome])),
+                    (words.say("Whose fault"), event.fault and words.say(FAULTS[event.fault])),
+                    (words.say("Reason"), _text(pack, event.reason, words)),
+                    (words.say("Resolved by"), _who_when(link, words)),
+                )
+    return {**section, "notes": notes} if section else None
 
 
 def amendment_sections(pack: Pack, words: Words) -> Iterator[Part]:
-    decisions = {
-        record.APPROVED: ("approved", words.say("Approved by")),
-        record.REJECTED: ("rejected", words.say("Rejected by")),
-    }
-    for proposed in (link for link in pack.amendment_events if link.type == record.PROPOSED):
-        status = "proposed"
-        told: Facts = [(words.say("Reason"), _text(pack, proposed.body["reason"], words))]
-        for packed in pack.rounds:
-            told += _effects(packed, proposed.topic, words)
-        told.append((words.say("Proposed by"), _who_when(proposed, words)))
-        for link in pack.amendment_events:
-            if link.topic == proposed.topic and link.type in decisions:
-                status, label = decisions[link.type]
-                told.append((label, _who_when(link, words)))
-                if reason := link.body.get("reason"):
-                    told.append((words.say("Reason"), _text(pack, reason, words)))
-        yield {"title": words.say(AMENDMENT_TITLES[status], id=proposed.topic), "facts": told}
+    reckonings = [packed.as_settled() for packed in pack.rounds]
+    statuses: dict[str | None, str] = {}
+    told: dict[str | None, Facts] = defaultdict(list)
+    for link in pack.amendment_events:
+        name, who_when = link.topic, _who_when(link, words)
+        match event := link.stored:
+            case AmendmentProposed():
+                statuses[name] = "proposed"
+                told[name].append((words.say("Reason"), _text(pack, event.reason, words)))
+                for reckoning in reckonings:
+                    told[name] += _effects(reckoning, name, words)
+                told[name].append((words.say("Proposed by"), who_when))
+            case AmendmentApproved():
+                statuses[name] = "approved"
+                told[name].append((words.say("Approved by"), who_when))
+            case AmendmentRejected():
+                statuses[name] = "rejected"
+                told[name] += facts(
+                    (words.say("Rejected by"), who_when),
+                    (words.say("Reason"), event.reason and _text(pack, event.reason, words)),
+                )
+    for name, status in statuses.items():
+        yield {"title": words.say(AMENDMENT_TITLES[status], id=name), "facts": told[name]}
 
 
-def _effects(packed: PackedRound, amendment_id: str | None, words: Words) -> Facts:
-    dossier, told = packed.dossier, []
+def _claim(link: Link, opened: DisputeOpened, words: Words) -> Facts:
+    claimed = opened.amount and f"{amount(words, opened.amount)} {opened.currency}"
+    return facts(
+        (words.say("About"), time(words, opened.at)),
+        (words.say("Amount claimed"), claimed),
+        (words.say("Box"), opened.box),
+        (words.say("Player"), opened.player),
+        (words.say("Supervisor"), opened.supervisor),
+        (words.say("Video"), opened.video),
+        (words.say("Taken by"), _who_when(link, words)),
+    )
+
+
+def _effects(reckoning: Reckoning, amendment_id: str | None, words: Words) -> Facts:
+    dossier, told = reckoning.dossier, []
     for amendment in amendments_of(dossier):
         if amendment.amendment == amendment_id:
             earlier = before(dossier, amendment.seq)
@@ -87,7 +93,7 @@ def _effects(packed: PackedRound, amendment_id: str | None, words: Words) -> Fac
             if amendment.setup and not made:
                 made = [words.say("The table’s rules or dealer are corrected.")]
             told += [(words.say("Change"), change) for change in made]
-            was, now = (_owed(packed, before(dossier, amendment.seq + n), words) for n in (0, 1))
+            was, now = (_owed(reckoning, amendment.seq + step, words) for step in (0, 1))
             told.append((words.say("Effect"), _effect(dossier.round, was, now, words)))
     return told
 
@@ -104,7 +110,7 @@ def _change(
     change: changes.RoundChange, standing: dict[str, Event], setup: Setup, words: Words
 ) -> str:
     def told(event: Event | None) -> str:
-        wording = Wording(words.language, setup.currency)
+        wording = Wording(words.language, setup.unit)
         return tell(event, wording, has_split=False) if isinstance(event, RoundEvent) else ""
 
     match change:
@@ -147,13 +153,11 @@ def _value(name: str, value: object, words: Words) -> str:
     return str(value).translate(_SUITS) if name == "card" else str(value)
 
 
-def _owed(packed: PackedRound, then: Dossier, words: Words) -> str:
-    """By the verdict that the book stored for the round as it stood then."""
-    reckoning = packed.as_settled(then) if then.events else None
-    if reckoning and not reckoning.verdict.is_decided:
+def _owed(reckoning: Reckoning, seq: int, words: Words) -> str:
+    status, owed = reckoning.standing_before(seq)
+    if status and owed is None:
         return words.say("(undecided)")
-    owed = sum(bet.owed or 0 for bet in reckoning.bets) if reckoning else 0
-    return amount(words, then.setup.unit.write(owed))
+    return amount(words, reckoning.setup.unit.write(owed or 0))
 
 
 def _text(pack: Pack, digest: str, words: Words) -> str:

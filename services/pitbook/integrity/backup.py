@@ -11,6 +11,7 @@ from pitbook.integrity.keyring import Keyring
 from pitbook.integrity.signing import Document
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
+from pitbook_domain.catalogue import FORMAT_VERSION
 
 BACKUP = "backup"
 # Nobody stays signed in across a restore, and a job indexes the topics again.
@@ -55,6 +56,7 @@ def back_up(
             "timezone": book.calendar.zone.key,
             "day_starts": f"{book.calendar.day_starts:%H:%M}",
             "schema": schema,
+            "log_format": FORMAT_VERSION,
             "tables": tables,
             "keys": keyring.trusted,
         }

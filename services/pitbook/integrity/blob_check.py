@@ -10,7 +10,7 @@ import psycopg
 
 from pitbook.access.trail import TRAIL
 from pitbook.integrity.chain import place_of
-from pitbook.log.blobs import read_parts
+from pitbook.log.blobs import read_parts, read_salts
 from pitbook.log.database import Connection
 from pitbook.log.publishing import fields_of
 from pitbook.log.reading import heads, read_stream
@@ -38,7 +38,7 @@ def blobs_named(fields: Mapping[str, Any]) -> Iterator[str]:
 
 def check_blobs(connection: Connection) -> tuple[int, list[str]]:
     """How many blobs there are, and what is wrong with them."""
-    salts: dict[str, bytes | None] = dict(connection.execute("SELECT digest, salt FROM blobs"))
+    salts = read_salts(connection)
     problems = []
     redacted: set[str] = set()
     for record, fields in _staff_events(connection):

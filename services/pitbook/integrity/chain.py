@@ -6,6 +6,7 @@ from pitbook.integrity.seal import ChainEnd
 from pitbook.integrity.signing import ProofError
 from pitbook.log.checkpoints import BATCH_EVENTS
 from pitbook.log.database import Connection
+from pitbook.log.inspecting import stored_hashes, stored_span
 from pitbook.log.reading import read_page
 from pitbook.log.records import FIRST_HASH, Record, chain_hash, microseconds
 from pitbook_domain.errors import quoted
@@ -43,11 +44,8 @@ class Chain:
             limit = min(BATCH_EVENTS, through - self.seq)
             records = read_page(connection, self.stream, self.seq, limit)
             if not records:
-                following = connection.execute(
-                    "SELECT min(seq) FROM events WHERE stream = %s AND seq > %s",
-                    (self.stream, self.seq),
-                ).fetchall()[0][0]
-                raise self.missing(following - 1 if following else through)
+                following = stored_span(connection, self.stream, after=self.seq)
+                raise self.missing(following.first - 1 if following else through)
             self.take(records)
             yield records
 
@@ -65,9 +63,8 @@ def stored_end(connection: Connection, stream: str, seq: int) -> ChainEnd | None
     """The hash that the database claims for a position."""
     if seq == 0:
         return START
-    query = "SELECT hash FROM events WHERE stream = %s AND seq = %s"
-    found = connection.execute(query, (stream, seq)).fetchone()
-    return ChainEnd(seq, found[0].hex()) if found else None
+    found = stored_hashes(connection, [(stream, seq)]).get((stream, seq))
+    return ChainEnd(seq, found.hex()) if found else None
 
 
 def place_of(record: Record) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from hashlib import sha256
-from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -11,15 +10,15 @@ from msgspec import Struct
 from pitbook.integrity.seal import ChainEnd
 from pitbook.integrity.signing import Document, ProofError, PublicKey, canonical, check
 from pitbook.log.records import chain_hash, microseconds
-from pitbook.rounds.settlements import read_settlement
+from pitbook.rounds.settlements import Settlements
+from pitbook.views.rounds import describe_reckoning
 from pitbook_domain.book_events import read_event
+from pitbook_domain.catalogue import Fields, NewerFormatError, Stored, decode_in
 from pitbook_domain.errors import quoted
 from pitbook_domain.events import Event, RoundEvent
-from pitbook_domain.round.dossier import Dossier, Mark, Setup
-from pitbook_domain.round.judge import judge
-from pitbook_domain.round.reckoning import Reckoning, judged_through, reckon
+from pitbook_domain.round.dossier import Dossier, Mark, Pause, Setup
+from pitbook_domain.round.reckoning import Reckoning, rejudge
 from pitbook_domain.round.verdict import JUDGE_VERSION
-from pitbook_domain.round.view import describe_reckoning
 from pitbook_domain.station import station_after
 
 PACK = "pitbook-evidence/1"
@@ -35,9 +34,13 @@ class Link(Struct):
     topic: str | None
     sender: str
     recorded_at: datetime
-    body: dict[str, Any]
+    body: Fields
     previous: str
     hash: str
+
+    @property
+    def stored(self) -> Stored:
+        return decode_in(self.stream, self.type, canonical(self.body))
 
     @property
     def event(self) -> Event:
@@ -47,8 +50,8 @@ class Link(Struct):
 class PackedRound(Struct):
     table: str
     round: str
-    # The round as the API shows it.
-    result: dict[str, Any]
+    # The round as the API of the pack's release showed it.
+    result: Fields
     setup: Setup
     # The events outside rounds from which the setup follows.
     table_events: list[Link]
@@ -59,17 +62,20 @@ class PackedRound(Struct):
     settlements: list[Link]
     # Of the settlements' whole numbers. An early pack has it only as that of `setup.rules.chip`.
     decimals: int | None = None
+    # When the table had left the round and took it up again. Stated, as `abandoned` is.
+    pauses: tuple[Pause, ...] = ()
 
     @property
     def dossier(self) -> Dossier:
         events = [e for link in self.events if isinstance(e := link.event, RoundEvent)]
-        return Dossier(self.table, self.round, self.setup, events, self.abandoned, self.impossible)
+        return Dossier(
+            self.table, self.round, self.setup, events, self.abandoned, self.impossible, self.pauses
+        )
 
-    def as_settled(self, then: Dossier | None = None) -> Reckoning:
-        """By the book's own verdicts. Where events were settled again, the later one stands."""
-        settlements = (read_settlement(canonical(link.body)) for link in self.settlements)
-        stored = {settled.through: settled.verdict for settled in settlements}
-        return reckon(then or self.dossier, lambda at: stored.get(judged_through(at)) or judge(at))
+    def as_settled(self) -> Reckoning:
+        """By the book's own verdicts."""
+        stored = Settlements.among(canonical(link.body) for link in self.settlements)
+        return stored.reckon(self.dossier)
 
 
 class Text(Struct):
@@ -116,6 +122,8 @@ def check_pack(document: Document, trusted: Iterable[PublicKey]) -> tuple[Pack, 
             _check_link(link)
         check_texts(pack)
         return pack, [_judged_again(packed, pack.judge) for packed in pack.rounds]
+    except NewerFormatError as error:
+        raise ProofError(f"The pack is signed, but cannot be judged here. {error}") from error
     except ValueError as error:
         raise ProofError(f"The pack is signed, but is not well formed: {error}") from error
 
@@ -158,10 +166,10 @@ def _judged_again(packed: PackedRound, judge_version: int) -> Reckoning:
     dossier = packed.dossier
     if not dossier.events:
         raise ProofError(f"{name} has no events.")
-    reckoning = reckon(dossier)
+    reckoning = rejudge(dossier)
     result = describe_reckoning(reckoning)
     is_as_settled = packed.as_settled().verdict == reckoning.verdict
-    if not is_as_settled or _outcome(result) != _outcome(packed.result):
+    if not is_as_settled or _outcome(dict(result)) != _outcome(packed.result):
         raise ProofError(
             f"{name} comes out otherwise when judged again (by version {JUDGE_VERSION} of the "
             f"judging code; the pack was made with {judge_version}). {result['summary']}"

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from pitbook.access import trail
+from pitbook.integrity.events import RoundsResettled
 from pitbook.integrity.stream_check import Divergence
 from pitbook.log.book import Book
 from pitbook.log.checkpoints import wait_for
+from pitbook.log.publishing import publish_event
 from pitbook.rounds.resettling import resettle_rounds
 from pitbook_domain.streams import table_stream
 
@@ -16,5 +17,5 @@ def resettle(book: Book, by: str, divergences: Sequence[Divergence], reason: str
         rounds = [each.round for each in of_table]
         with book.transaction():
             last = resettle_rounds(book, by, table, rounds)
-            trail.note(book, by, "rounds_resettled", table=table, rounds=len(rounds), reason=reason)
+            publish_event(book, by, RoundsResettled(table, len(rounds), reason))
         wait_for(book, {table_stream(table): last})

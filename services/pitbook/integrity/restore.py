@@ -20,16 +20,29 @@ from pitbook.integrity.keyring import Keyring
 from pitbook.integrity.seal import Sealed
 from pitbook.integrity.sealing import SEALING, seal
 from pitbook.integrity.signing import Document, PublicKey
+from pitbook.log.appending import lock_all
 from pitbook.log.book import Book
 from pitbook.log.database import Connection, connect
 from pitbook.log.exclusive import exclusive
-from pitbook.log.projector import deferred_prefixes
+from pitbook.log.inspecting import is_empty
 from pitbook.log.publishing import publish_event
 from pitbook.log.reading import heads
-from pitbook.log.rebuilding import replay
+from pitbook.log.rebuilding import rebuild_within
 from pitbook.settings import Settings
+from pitbook_domain.catalogue import FORMAT_VERSION, NewerFormatError
 
 _SHOWN_LOSSES = 10
+
+
+class _FormerTable(NamedTuple):
+    """A table of an earlier schema. A backup's rows are loaded into a temporary one like it."""
+
+    columns: str
+    # Takes them to where the migration took them.
+    move: str
+
+
+_FORMER_TABLES: dict[str, _FormerTable] = {}
 
 
 class Plan(NamedTuple):
@@ -82,7 +95,7 @@ def restore(
     ):
         # Also before the lock, which on a live book would hold up recording.
         _refuse_unless_fit(owner, plan, accept_loss)
-        owner.execute("LOCK TABLE streams, events IN EXCLUSIVE MODE")
+        lock_all(owner)
         _refuse_unless_fit(owner, plan, accept_loss)
         _load(book, owner, file, manifest)
         _project(book, owner, on_progress)
@@ -105,10 +118,11 @@ def inherit_keys(settings: Settings, keys: Sequence[PublicKey]) -> None:
 
 
 def _refuse_unless_fit(owner: Connection, plan: Plan, accept_loss: bool) -> None:
-    if owner.execute("SELECT FROM events LIMIT 1").fetchall():
+    if not is_empty(owner):
         raise ConflictError("This book is not empty. Restore into a new data folder or database.")
     ((schema,),) = owner.execute("SELECT version_num FROM alembic_version")
-    if plan.backup.manifest["about"]["schema"] > schema:
+    about = plan.backup.manifest["about"]
+    if about["schema"] > schema or about.get("log_format", 1) > FORMAT_VERSION:
         raise InvalidError("The backup is of a later release. Upgrade Pitbook first.")
     if plan.losses and not accept_loss:
         lines = [f"  {loss.stream}: {span_of(loss.first, loss.last)}" for loss in plan.losses]
@@ -128,8 +142,11 @@ def _load(book: Book, owner: Connection, file: IO[bytes], manifest: Document) ->
         if table != "events":
             owner.execute(sql.SQL("DELETE FROM {}").format(sql.Identifier(table)))
     owner.execute("ALTER TABLE seals ENABLE TRIGGER append_only")
+    former = [table for table in _FORMER_TABLES if table in held]
+    for table in former:
+        owner.execute(f"CREATE TEMPORARY TABLE {table} ({_FORMER_TABLES[table].columns})")
     with zipfile.ZipFile(file) as archive, owner.cursor() as cursor:
-        for table in tables:
+        for table in (*tables, *former):
             statement = sql.SQL("COPY {} ({}) FROM STDIN (FORMAT BINARY)").format(
                 sql.Identifier(table), identifiers(held[table])
             )
@@ -137,6 +154,8 @@ def _load(book: Book, owner: Connection, file: IO[bytes], manifest: Document) ->
                 for chunk in chunks_of(member):
                     copy.write(chunk)
                     _drain(owner)
+    for table in former:
+        owner.execute(f"{_FORMER_TABLES[table].move}; DROP TABLE pg_temp.{table}")
 
 
 def _drain(connection: Connection) -> None:
@@ -148,10 +167,9 @@ def _drain(connection: Connection) -> None:
 def _project(book: Book, owner: Connection, on_progress: Callable[[int], None]) -> None:
     """Each stream as far as it had been projected. Workers take up the rest."""
     owner.execute("SET LOCAL TimeZone = 'UTC'; SET LOCAL jit = off; SET LOCAL enable_seqscan = off")
-    checkpoints: dict[str, int] = dict(owner.execute("SELECT stream, seq FROM checkpoints"))
-    deferred = deferred_prefixes(book.projectors)
     for stream, seq in heads(owner).items():
-        if projectors := [p for p in book.projectors if stream.startswith(p.prefixes)]:
-            through = checkpoints.get(stream, 0) if stream.startswith(deferred) else seq
-            replay(owner, projectors, stream, through)
+        try:
+            rebuild_within(owner, book.projectors, stream)
+        except NewerFormatError as error:
+            raise InvalidError(f"The backup cannot be restored. {stream}: {error}") from error
         on_progress(seq)

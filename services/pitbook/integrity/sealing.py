@@ -14,19 +14,13 @@ from pitbook.integrity.queries import seal_bodies, seal_body
 from pitbook.integrity.seal import ChainEnd, Sealed
 from pitbook.integrity.signing import ProofError, digest
 from pitbook.log.book import Book
-from pitbook.log.database import Connection, columns_of
+from pitbook.log.database import Connection, database_now
 from pitbook.log.exclusive import exclusive
+from pitbook.log.inspecting import stored_hashes
 from pitbook.log.publishing import publish_event
 from pitbook.log.reading import heads
 
 SEALING = "seal"
-
-_NOT_AS_SEALED = """
-    SELECT stream FROM unnest(%s::text[], %s::bigint[], %s::text[]) AS sealed (stream, seq, hash)
-    WHERE decode(hash, 'hex') IS DISTINCT FROM (
-        SELECT hash FROM events WHERE stream = sealed.stream AND seq = sealed.seq
-    )
-"""
 
 
 class Sealing(NamedTuple):
@@ -73,7 +67,7 @@ def rotate_key(book: Book, by: str) -> Keyring:
 def _as_only_sealer(book: Book) -> Iterator[tuple[Connection, datetime]]:
     """Seals form one chain and name one key, whichever machine makes them."""
     with book.transaction() as connection, exclusive(book, SEALING):
-        yield connection, connection.execute("SELECT clock_timestamp()").fetchall()[0][0]
+        yield connection, database_now(connection)
 
 
 def _copied_outside(connection: Connection, journal: Journal, keyring: Keyring) -> Sealed:
@@ -91,11 +85,12 @@ def _copied_outside(connection: Connection, journal: Journal, keyring: Keyring) 
 def _extensions(
     connection: Connection, sealed: Sealed, only: Collection[str] | None
 ) -> tuple[dict[str, ChainEnd], dict[str, str]]:
-    before = [(s, *head) for s, head in sealed.heads.items() if only is None or s in only]
-    broken = connection.execute(_NOT_AS_SEALED, columns_of(before)) if before else ()
+    before = {s: end for s, end in sealed.heads.items() if only is None or s in only}
+    stored = stored_hashes(connection, [(stream, end.seq) for stream, end in before.items()])
     refused = {
-        stream: f"{stream}: among {span_of(1, sealed.heads[stream].seq)}, some are not as sealed."
-        for (stream,) in broken
+        stream: f"{stream}: among {span_of(1, end.seq)}, some are not as sealed."
+        for stream, end in before.items()
+        if stored.get((stream, end.seq), b"").hex() != end.hash
     }
     moved = {}
     for stream, seq in heads(connection).items():

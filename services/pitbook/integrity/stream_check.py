@@ -10,28 +10,27 @@ from typing import NamedTuple
 
 import msgspec
 import psycopg
-from pitbook_domain.round.wording import Wording
 
 from pitbook.integrity.chain import START, Chain, place_of, span_of, stored_end
 from pitbook.integrity.queries import seal_bodies
 from pitbook.integrity.seal import ChainEnd, Seal
 from pitbook.integrity.shadow import Shadows
 from pitbook.integrity.signing import ProofError
+from pitbook.log.appending import peek
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
-from pitbook.log.projector import Batch, Projector, deferred_prefixes, project
+from pitbook.log.inspecting import stored_span
+from pitbook.log.positions import position
+from pitbook.log.projector import Batch, Projector, projectors_of
 from pitbook.log.records import Record
 from pitbook.rounds.progress import Follower, Progress
 from pitbook.rounds.settling import followed_by
 from pitbook.settings import Settings
+from pitbook.views.wording import Wording
+from pitbook_domain.catalogue import NewerFormatError
 from pitbook_domain.round.judge import judge
-from pitbook_domain.round.reckoning import Reckoning, reckon
+from pitbook_domain.round.reckoning import Reckoning, rejudge
 from pitbook_domain.round.view import sheet_of
-
-_ENDS = """
-    SELECT min(seq), max(seq), (SELECT seq FROM checkpoints WHERE stream = %(stream)s)
-    FROM events WHERE stream = %(stream)s
-"""
 
 
 class Divergence(NamedTuple):
@@ -103,32 +102,38 @@ class _Pass:
 
     def _check(self, stream: str) -> None:
         connection, sealed = self._connection, self._sealed[stream]
-        ((first, last, checkpoint),) = connection.execute(_ENDS, {"stream": stream}).fetchall()
-        found = connection.execute("SELECT seq, hash FROM streams WHERE stream = %s", (stream,))
-        claimed = next((ChainEnd(seq, stored.hex()) for seq, stored in found), START)
-        end = max(last or 0, claimed.seq, sealed.seq, checkpoint or 0)
-        is_deferred = stream.startswith(deferred_prefixes(self._projectors))
-        projected = (checkpoint or 0) if is_deferred else end
-        if first is not None and first < 1:
+        first, last = stored_span(connection, stream) or (1, 0)
+        head = peek(connection, stream)
+        claimed = ChainEnd(head.seq, head.hash.hex()) if head else START
+        own = projectors_of(self._projectors, stream)
+        deferred = [p.consumer.name for p in own if p.is_deferred]
+        reached = {name: position(connection, name, stream) for name in deferred}
+        end = max(last, claimed.seq, sealed.seq, *reached.values())
+        if first < 1:
             raise ProofError(f"{stream}: event {first} stands before the start of the chain.")
 
         chain = Chain(stream)
-        for records in chain.read(connection, projected):
-            self._replay(stream, records)
-        chain.advance(connection, end)
+        for records in chain.read(connection, end):
+            for projector in own:
+                # A page is consecutive, so this is what the projector's checkpoint has passed.
+                taken = reached.get(projector.consumer.name, end) - records[0].seq + 1
+                if taken > 0:
+                    self._replay(projector, records[:taken])
         if stored_end(connection, stream, sealed.seq) != sealed:
             raise ProofError(_rewritten(connection, stream))
         if chain.end != claimed:
             raise ProofError(f"{stream}: its head in `streams` is not its last event, {end}.")
         self._outcome.events += end
         self._outcome.unsealed += end - sealed.seq
-        self._outcome.unprojected += end - projected
+        self._outcome.unprojected += end - min(reached.values(), default=end)
 
-    def _replay(self, stream: str, records: list[Record]) -> None:
+    def _replay(self, projector: Projector, records: list[Record]) -> None:
         try:
-            project(self._connection, self._projectors, [Batch(stream, records, is_replay=True)])
+            projector.project(self._connection, [Batch(records[0].stream, records, is_replay=True)])
         except psycopg.OperationalError:
             raise
+        except NewerFormatError as error:
+            raise ProofError(f"{records[0].stream}: {error}") from error
         except Exception as error:
             # Only the kind of error: its message could quote a face-down card.
             raise ProofError(
@@ -143,7 +148,7 @@ class _Pass:
                 key = (dossier.table, dossier.round)
                 if judge(dossier) != stored.verdict:
                     self._divergent[key] = Divergence(
-                        *key, _summary(stored), _summary(reckon(dossier))
+                        *key, _summary(stored), _summary(rejudge(dossier))
                     )
                 elif self._divergent:
                     self._divergent.pop(key, None)
@@ -151,7 +156,7 @@ class _Pass:
 
 def _summary(reckoning: Reckoning) -> str:
     sheet = sheet_of(reckoning)
-    return Wording("en", reckoning.setup.currency).summary(sheet.status, sheet.bets, sheet.findings)
+    return Wording("en", reckoning.setup.unit).summary(sheet.status, sheet.bets, sheet.findings)
 
 
 def _rewritten(connection: Connection, stream: str) -> str:

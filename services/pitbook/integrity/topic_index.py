@@ -20,7 +20,7 @@ from pitbook.integrity.signing import ProofError, canonical, check, read_documen
 from pitbook.log.book import Book
 from pitbook.log.database import Connection, columns_of
 from pitbook.log.exclusive import exclusive
-from pitbook.log.reading import heads, read_last_of_types, read_topics, read_types
+from pitbook.log.reading import heads, last_position, read_last_of_types, read_topics, read_types
 from pitbook.log.records import Record
 from pitbook_domain.book_events import TableAmended
 from pitbook_domain.catalogue import type_of
@@ -88,6 +88,10 @@ def check_as_sealed(
     return {record.hash.hex() for record in records}
 
 
+def check_whole(connection: Connection, stream: str, sealed: ChainEnd) -> None:
+    _digests(connection, _Summary(stream), sealed, set())
+
+
 def keep_indexes(book: Book, only: Collection[str] | None = None) -> None:
     """Index the streams that have moved far enough. The next run takes up what this one leaves."""
     keyring = Keyring.open(book.settings.key_file)
@@ -151,7 +155,7 @@ def _digests(
     stream = summary.stream
     index, chain = _Index(summary), Chain(stream, summary.end)
     index.load(connection, keys)
-    for through in (sealed.seq, heads(connection, [stream]).get(stream, 0)):
+    for through in (sealed.seq, last_position(connection, stream)):
         for records in chain.read(connection, through):
             index.take(records, only=keys)
         if through == sealed.seq and chain.end != sealed:

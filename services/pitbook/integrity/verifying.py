@@ -19,8 +19,10 @@ from pitbook.integrity.seal import ChainEnd, Sealed
 from pitbook.integrity.signing import ProofError
 from pitbook.integrity.stream_check import Outcome, check_streams
 from pitbook.log.book import Book
+from pitbook.log.checkpoints import upgrade
 from pitbook.log.collector import collect_rarely
 from pitbook.log.database import Connection
+from pitbook.log.inspecting import streams_named
 from pitbook.log.projector import Projector
 from pitbook.log.reading import heads
 from pitbook_domain.streams import SETTLED, name_of, table_stream
@@ -29,17 +31,6 @@ from pitbook_domain.streams import SETTLED, name_of, table_stream
 _PASS_EVENTS = 100_000
 _PARALLEL_FROM_EVENTS = 50_000
 _MAX_PROCESSES = 8
-
-# One step of the index for each stream, whatever `streams` claims.
-_STREAMS_WITH_EVENTS = """
-    WITH RECURSIVE found (stream) AS (
-        SELECT min(stream) FROM events
-        UNION ALL
-        SELECT (SELECT min(stream) FROM events WHERE stream > found.stream)
-        FROM found WHERE stream IS NOT NULL
-    )
-    SELECT stream FROM found WHERE stream IS NOT NULL UNION SELECT stream FROM checkpoints
-"""
 
 
 @dataclass
@@ -56,14 +47,15 @@ class Verification(Outcome):
 
 def verify(book: Book, on_progress: Callable[[int], None] = lambda events: None) -> Verification:
     found = Verification()
+    # Rows that an earlier version made would differ from any replay.
+    outdated = upgrade(book)
     # Oldest evidence first: whatever the outside copy names must be in any later snapshot.
     journal = Journal(book.settings.seals_folder)
     outside_bytes = journal.size()
     with book.snapshot() as connection:
         sizes = heads(connection)
         sealed = _check_seals(book, connection, journal, outside_bytes, found)
-        others = [stream for (stream,) in connection.execute(_STREAMS_WITH_EVENTS)]
-        sizes = dict.fromkeys([*others, *sealed], 0) | sizes
+        sizes = dict.fromkeys([*streams_named(connection), *sealed], 0) | sizes
         strays = list(_rows_of_no_stream(connection, book.projectors, sizes))
         found.blobs, blob_problems = check_blobs(connection)
     found.streams = len(sizes)
@@ -71,6 +63,7 @@ def verify(book: Book, on_progress: Callable[[int], None] = lambda events: None)
         found.add(outcome)
         on_progress(outcome.events)
     found.problems += [*strays, *blob_problems]
+    found.problems += (f"{s}: it cannot be projected anew ({why})." for s, why in outdated.items())
     return found
 
 
