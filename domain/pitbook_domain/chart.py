@@ -35,3 +35,10 @@ def accounts_of(table: str) -> TableAccounts:
 def like_pattern(purpose: Purpose) -> str:
     """Matches every table's account of this purpose, and no other, in a LIKE."""
     return _OF_TABLE + "%:" + purpose.replace("_", r"\_")
+
+
+def table_of(account: str) -> str | None:
+    """None for an account that is no table's."""
+    if not account.startswith(_OF_TABLE):
+        return None
+    return account.removeprefix(_OF_TABLE).rpartition(":")[0]
