@@ -1,5 +1,6 @@
 """Searching one stream of what staff did, such as the trail."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from pitbook.log.database import Connection
@@ -55,3 +56,16 @@ def count_of_type(connection: Connection, stream: str, kind: str) -> int:
 def types_in(connection: Connection, stream: str) -> list[str]:
     """Of the events that have no topic."""
     return [kind for (kind,) in connection.execute(_TYPES, (stream,))]
+
+
+def types_in_topics(
+    connection: Connection, stream: str, topics: Sequence[str], after: int, through: int
+) -> set[str]:
+    """Of these topics' events between two positions."""
+    query = """
+        SELECT DISTINCT type FROM unnest(%s::text[]) AS wanted, LATERAL (
+            SELECT type, seq FROM events WHERE stream = (SELECT %s::text) AND topic = wanted
+            OFFSET 0
+        ) AS found WHERE seq > %s AND seq <= %s
+    """
+    return {kind for (kind,) in connection.execute(query, (list(topics), stream, after, through))}

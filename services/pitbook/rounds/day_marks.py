@@ -15,7 +15,7 @@ from pitbook_domain.catalogue import Affects, kinds_of
 from pitbook_domain.events import ChipsCashed, Event
 
 # The events outside rounds that move chips or money.
-MOVING_CHIPS = frozenset({*kinds_of(Event, Affects.COUNT), ChipsCashed} - {TableAmended})
+MOVING_CHIPS = frozenset[type[Event]]({*kinds_of(Event, Affects.COUNT), ChipsCashed})
 _MARKED = MOVING_CHIPS | {TableAmended}
 _MARK = """
     INSERT INTO day_marks AS held (stream, day, first_seq, last_seq)
@@ -73,4 +73,4 @@ def _meant_by(event: Event) -> Iterator[Event]:
         yield event
 
 
-DAY_MARKS = Follower(("day_marks",), _follow)
+DAY_MARKS = Follower(("day_marks",), _follow, name="day_marks")

@@ -1,0 +1,55 @@
+"""What a day's report asks of approved amendments, without reading their previews."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date, datetime
+from typing import NamedTuple
+
+from pitbook.amendments.events import AmendmentProposed
+from pitbook.log.database import Connection
+from pitbook.log.publishing import events_among
+from pitbook.log.reading import read_types
+from pitbook.rounds.of_day import settled_through
+from pitbook_domain.book_events import TableAmended
+from pitbook_domain.catalogue import decode, type_of
+from pitbook_domain.money import Money
+
+
+class Cost(NamedTuple):
+    at: datetime
+    amount: Money
+
+
+def costs_of_disputes(connection: Connection, disputes: Sequence[str]) -> dict[str, list[Cost]]:
+    """What each approved amendment that names one of them cost the house, and when."""
+    query = """
+        SELECT dispute, decided_at, proposal FROM amendments
+        WHERE status = 'approved' AND dispute = ANY(%s)
+    """
+    costs = defaultdict(list)
+    for dispute, at, body in connection.execute(query, (list(disputes),)):
+        proposed = decode(body, AmendmentProposed)
+        if proposed.currency and proposed.difference:
+            costs[dispute].append(Cost(at, Money.of_stored(proposed.currency, proposed.difference)))
+    return costs
+
+
+def settled_outside_rounds(connection: Connection, stream: str) -> list[TableAmended]:
+    """One that settling has not reached is in no figure yet."""
+    through = settled_through(connection, stream)
+    records = read_types(connection, stream, [type_of(TableAmended)], through=through)
+    return [event for _, event in events_among(records, TableAmended)]
+
+
+def ids_settled_outside_rounds(connection: Connection, day: date) -> list[str]:
+    """Of those that touch the day, in order."""
+    query = (
+        "SELECT id, target FROM amendments WHERE status = 'approved' AND days @> ARRAY[%s::date]"
+    )
+    targets: dict[str, str] = dict(connection.execute(query, (day,)).fetchall())
+    settled = {
+        event.amendment
+        for stream in set(targets.values())
+        for event in settled_outside_rounds(connection, stream)
+    }
+    return sorted(settled & targets.keys())

@@ -1,0 +1,32 @@
+"""The disputes that bear on one gaming day, without any of their free text."""
+
+from datetime import date, datetime
+from typing import NamedTuple
+
+from pitbook.log.database import Connection
+from pitbook.log.rows import columns, read_rows
+
+
+class DisputeOfDay(NamedTuple):
+    id: str
+    table: str
+    round: str | None
+    day: date
+    player: str | None
+    dealer: str | None
+    currency: str
+    amount: str | None
+    opened_at: datetime
+    opened_day: date
+    outcome: str | None
+    fault: str | None
+    resolved_at: datetime | None
+
+
+def disputes_during(connection: Connection, day: date, start: datetime) -> list[DisputeOfDay]:
+    """Those about the day's play, and those open at some time from its `start` to its end."""
+    query = f"""
+        SELECT {columns(DisputeOfDay)} FROM disputes WHERE day = %(day)s
+        OR opened_day <= %(day)s AND (resolved_at IS NULL OR resolved_at >= %(start)s)
+    """
+    return read_rows(connection, DisputeOfDay, query, {"day": day, "start": start})

@@ -1,0 +1,154 @@
+"""A gaming day's rounds, added up or singled out. Amounts are minor units, at `decimals`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date, datetime
+from typing import NamedTuple
+
+from pitbook.log.database import Connection
+from pitbook.log.positions import position
+from pitbook.log.publishing import events_among
+from pitbook.log.reading import read_types
+from pitbook.log.rows import columns, read_rows, stream_rows
+from pitbook.rounds.progress import PLAY
+from pitbook.rounds.stored import read_sheet
+from pitbook_domain.catalogue import type_of
+from pitbook_domain.events import Event
+from pitbook_domain.money import Money, Unit
+from pitbook_domain.round.verdict import Finding
+
+
+class DealerPlay(NamedTuple):
+    """One dealer's rounds at one table. A sum over no rounds is None."""
+
+    stream: str
+    currency: str
+    decimals: int
+    dealer: str | None
+    rounds: int
+    errors: int
+    staked: int | None
+    owed: int | None
+    paid: int | None
+    win: int | None
+    underpaid: int
+    overpaid: int
+    voided: int | None
+    in_play: int | None
+    # Of mispaid rounds alone.
+    paid_short: int | None
+    paid_over: int | None
+
+
+class RoundOfDay(NamedTuple):
+    stream: str
+    round: str
+    at: datetime
+    dealer: str | None
+    currency: str
+    decimals: int
+    status: str
+    staked: int
+    findings: list[str]
+    sheet: bytes
+
+    @property
+    def unit(self) -> Unit:
+        return Unit(self.currency, self.decimals)
+
+    @property
+    def stakes(self) -> Money:
+        return Money(self.staked, self.unit)
+
+    def read_findings(self) -> list[Finding]:
+        return read_sheet(self.sheet).findings
+
+
+class WinningBet(NamedTuple):
+    stream: str
+    round: str
+    at: datetime
+    currency: str
+    decimals: int
+    box: int
+    player: str | None
+    staked: int
+    owed: int
+
+
+_EVENTS_READ = 20_000
+_DECIDED = "FILTER (WHERE status IN ('settled', 'void'))"
+_MISPAID = "FILTER (WHERE 'mispaid' = ANY(findings))"
+_PLAY = f"""
+    SELECT stream, currency, decimals, dealer, count(*) {_DECIDED} AS rounds,
+           sum(staked) {_DECIDED} AS staked, sum(owed) AS owed, sum(paid) {_DECIDED} AS paid,
+           sum(staked - owed) AS win, sum(underpaid) AS underpaid, sum(overpaid) AS overpaid,
+           sum(staked) FILTER (WHERE status = 'void') AS voided,
+           sum(staked) FILTER (WHERE status IN ('open', 'held')) AS in_play,
+           count(*) FILTER (WHERE findings <> '{{}}') AS errors,
+           sum(underpaid) {_MISPAID} AS paid_short, sum(overpaid) {_MISPAID} AS paid_over
+    FROM rounds WHERE day = %s GROUP BY stream, currency, decimals, dealer
+"""
+_WINNING = """
+    SELECT stream, round, at, currency, decimals, bet.* FROM rounds, LATERAL (
+        SELECT box, player, staked, owed FROM bets
+        WHERE stream = rounds.stream AND round = rounds.round
+          AND owed - staked >= (%(least)s::numeric[])[rounds.decimals + 1]
+        OFFSET 0
+    ) AS bet
+    WHERE day = %(day)s AND rounds.owed >= (%(least)s::numeric[])[rounds.decimals + 1]
+    ORDER BY stream, round, box, player NULLS FIRST
+"""
+
+
+def play_by_dealer(connection: Connection, day: date) -> list[DealerPlay]:
+    return read_rows(connection, DealerPlay, _PLAY, [day])
+
+
+def rounds_with_findings(connection: Connection, day: date) -> Iterator[RoundOfDay]:
+    return _rounds(connection, "day = %s AND findings <> '{}'", day)
+
+
+def rounds_with_status(connection: Connection, day: date, *statuses: str) -> Iterator[RoundOfDay]:
+    """Any status but `settled`."""
+    where = "day = %s AND status <> 'settled' AND status = ANY(%s)"
+    return _rounds(connection, where, day, list(statuses))
+
+
+def bets_that_won(connection: Connection, day: date, least: Sequence[int]) -> Iterator[WinningBet]:
+    """`least[decimals]` is the least to have won, beyond the stake, at a table of that scale."""
+    return stream_rows(connection, WinningBet, _WINNING, {"day": day, "least": list(least)})
+
+
+def rounds_changed_after(
+    connection: Connection, stream: str, day: date, after: int, limit: int
+) -> list[str]:
+    query = """
+        SELECT round FROM rounds WHERE stream = %s AND day = %s AND last_seq > %s
+        ORDER BY seq LIMIT %s
+    """
+    return [name for (name,) in connection.execute(query, (stream, day, after, limit))]
+
+
+def has_open_round(connection: Connection, day: date) -> bool:
+    query = "SELECT FROM rounds WHERE status = 'open' AND day = %s LIMIT 1"
+    return connection.execute(query, (day,)).rowcount > 0
+
+
+def settled_through(connection: Connection, stream: str) -> int:
+    """The last position in a table's or a cage's stream that the projections hold."""
+    return position(connection, PLAY, stream)
+
+
+def outside_rounds(
+    connection: Connection, stream: str, kinds: Iterable[type[Event]], after: int, through: int
+) -> Iterator[Event]:
+    """Events of these kinds between two positions, as sent, a bounded number at a time."""
+    types = list(map(type_of, kinds))
+    for start in range(after, through, _EVENTS_READ):
+        records = read_types(connection, stream, types, start, min(start + _EVENTS_READ, through))
+        yield from (event for _, event in events_among(records, Event))
+
+
+def _rounds(connection: Connection, where: str, *values: object) -> Iterator[RoundOfDay]:
+    query = f"SELECT {columns(RoundOfDay)} FROM rounds WHERE {where} ORDER BY stream, round"
+    return stream_rows(connection, RoundOfDay, query, values)
