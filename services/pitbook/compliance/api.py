@@ -1,104 +1,99 @@
 """Routes for the daily report, the audit log and redaction."""
 
+from dataclasses import replace
 from datetime import date
+from functools import partial
 from typing import Any
 
 from flask import Response
 
 from pitbook.access.guard import allow, current_user
 from pitbook.compliance import audit_log, downloads, issuing, queries, redaction, schemas
+from pitbook.compliance.answers import AuditEntry, DailyReport, Redaction, ReportDay, ReportVersions
 from pitbook.compliance.downloads import MEDIA_TYPES, Form
-from pitbook.compliance.sending import send
+from pitbook.compliance.responses import response_of
+from pitbook.log.paging import Page, Pager, map_page
 from pitbook.web.fields import read_day
-from pitbook.web.paging import Page, PageQuery, page_of, page_schema, read_cursor
+from pitbook.web.paging import PageQuery
 from pitbook.web.routes import Routes, current_book
 
 routes = Routes("Compliance", "The signed daily report, the audit log and redaction.")
 
-_FILE = {"schema": {"type": "string", "format": "binary"}}
-_FILES = {"200": {"content": {t: _FILE for form, t in MEDIA_TYPES.items() if form != "json"}}}
+_FILES = [media_type for form, media_type in MEDIA_TYPES.items() if form != "json"]
+_BY_NUMBER = Pager({"number": int})
 
 
 @routes.post("/reports/daily/<day>")
 @allow("compliance")
-@routes.answers(schemas.ReportDaySchema, 202)
-def request_report(day: str) -> dict[str, Any]:
+@routes.answers(ReportDay, 202, about="It has been requested.")
+def request_report(day: str) -> ReportDay:
     """Have a worker issue a day's report
 
     There is no new version if the day has not changed.
     """
-    issuing.request(current_book(), current_user().name, read_day(day))
-    return queries.describe_standing(queries.standing_of(current_book(), read_day(day)))
+    return queries.describe_standing(_request(read_day(day), read_day(day))[0])
 
 
 @routes.get("/reports/daily/<day>")
 @allow("compliance")
-@routes.doc(responses=_FILES)
 @routes.query(schemas.ReportQuery)
-@routes.answers(schemas.DailyReportSchema)
+@routes.answers(DailyReport, files=_FILES, about="The report, in the format asked for.")
 def get_report(day: str, version: int | None, **form: str) -> Response:
     """Get a day's report
 
     The header `Report-Stale` says whether the day has changed since it was issued.
     """
     book, by = current_book(), current_user().name
-    return send(downloads.download(book, by, read_day(day), Form(**form), version))
+    return response_of(downloads.download(book, by, read_day(day), Form(**form), version))
 
 
 @routes.get("/reports/daily/<day>/versions")
 @allow("compliance")
 @routes.query(PageQuery)
-@routes.answers(schemas.ReportVersionsSchema)
-def list_report_versions(day: str, limit: int, cursor: str | None) -> dict[str, Any]:
+@routes.answers(ReportVersions)
+def list_report_versions(day: str, limit: int, cursor: str | None) -> ReportVersions:
     """List the versions of a day's report, the oldest first"""
     standing = queries.standing_of(current_book(), read_day(day))
     standing.require_issued()
-    (after,) = read_cursor(cursor, tuple[int]) if cursor else (0,)
-    page = page_of(
-        [version for version in standing.versions if version.number > after],
-        limit,
-        key=lambda version: (version.number,),
-        show=lambda version: queries.describe_version(standing, version),
-    )
-    return {**page, **queries.describe_standing(standing)}
+    page = _BY_NUMBER.cut(standing.versions, lambda version: (version.number,), limit, cursor)
+    shown = map_page(page, partial(queries.describe_version, standing))
+    return {**shown, **queries.describe_standing(standing)}
 
 
 @routes.get("/reports/days")
 @allow("compliance")
 @routes.query(schemas.ReportDaysQuery)
-@routes.answers(page_schema(schemas.ReportDaySchema))
-def list_report_days(first: date, last: date) -> Page:
+@routes.answers(Page[ReportDay])
+def list_report_days(first: date, last: date) -> Page[ReportDay]:
     """Say where each day's report stands"""
     queries.check_range(first, last)
-    return _days(first, last)
+    return _page_of(queries.standings(current_book(), first, last))
 
 
 @routes.post("/reports/daily")
 @allow("compliance")
 @routes.query(schemas.ReportDaysQuery)
-@routes.answers(page_schema(schemas.ReportDaySchema), 202)
-def request_reports(first: date, last: date) -> Page:
+@routes.answers(Page[ReportDay], 202, about="They have been requested.")
+def request_reports(first: date, last: date) -> Page[ReportDay]:
     """Have a worker issue a range of days"""
-    issuing.request(current_book(), current_user().name, first, last)
-    return _days(first, last)
+    return _page_of(_request(first, last))
 
 
 @routes.get("/reports/daily")
 @allow("compliance")
-@routes.doc(responses=_FILES)
 @routes.query(schemas.ReportRangeQuery)
-@routes.answers(page_schema(schemas.DailyReportSchema))
+@routes.answers(Page[DailyReport], files=_FILES, about="The reports, in the format asked for.")
 def export_reports(first: date, last: date, **form: str) -> Response:
     """Export a range of days in one file"""
     book, by = current_book(), current_user().name
-    return send(downloads.download_range(book, by, first, last, Form(**form)))
+    return response_of(downloads.download_range(book, by, first, last, Form(**form)))
 
 
 @routes.get("/audit-log")
 @allow("compliance")
 @routes.query(schemas.AuditLogQuery)
-@routes.answers(page_schema(schemas.AuditEntrySchema))
-def list_audit_log(**wanted: Any) -> Page:
+@routes.answers(Page[AuditEntry])
+def list_audit_log(**wanted: Any) -> Page[AuditEntry]:
     """List what staff did, the newest first"""
     return audit_log.find_entries(current_book(), **wanted)
 
@@ -106,8 +101,8 @@ def list_audit_log(**wanted: Any) -> Page:
 @routes.post("/redactions")
 @allow("compliance")
 @routes.body(schemas.NewRedactionSchema)
-@routes.answers(schemas.RedactionSchema)
-def redact(reason: str | None = None, **named: str) -> dict[str, Any]:
+@routes.answers(Redaction)
+def redact(reason: str | None = None, **named: str) -> Redaction:
     """Blank free text or an upload for good"""
     book, ((field, name),) = current_book(), named.items()
     if field == "digest":
@@ -117,6 +112,13 @@ def redact(reason: str | None = None, **named: str) -> dict[str, Any]:
     return {"redacted": redaction.redact(book, current_user().name, digests, reason)}
 
 
-def _days(first: date, last: date) -> Page:
-    found = queries.standings(current_book(), first, last)
-    return {"items": [queries.describe_standing(standing) for standing in found], "next": None}
+def _request(first: date, last: date) -> list[queries.Standing]:
+    """They are read before the request, as a snapshot cannot see what is not yet committed."""
+    queries.check_range(first, last)
+    before = queries.standings(current_book(), first, last)
+    issuing.request(current_book(), current_user().name, first, last)
+    return [replace(standing, is_requested=True, failure=None) for standing in before]
+
+
+def _page_of(standings: list[queries.Standing]) -> Page[ReportDay]:
+    return {"items": [queries.describe_standing(each) for each in standings], "next": None}

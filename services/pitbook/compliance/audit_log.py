@@ -1,32 +1,19 @@
 """What staff did, read from the trail that every use case writes to."""
 
 from datetime import datetime
-from typing import Any
+from functools import partial
 
 from pitbook.access.trail import TRAIL
+from pitbook.compliance.answers import AuditEntry
 from pitbook.log.blobs import read_texts
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
-from pitbook.log.publishing import fields_of
+from pitbook.log.paging import Page, map_page
+from pitbook.log.publishing import event_of
 from pitbook.log.records import Record
-from pitbook.web.paging import Page, page_of, read_cursor
+from pitbook.log.searching import find_records, types_in
+from pitbook_domain.catalogue import Holds, StaffEvent, held_by
 from pitbook_domain.round.view import write_time
-
-_FILTERS = {
-    "action": "type = %(action)s",
-    "user": "sender = %(user)s",
-    "since": "recorded_at >= %(since)s",
-    "until": "recorded_at < %(until)s",
-}
-# Hops from one type to the next along the index, rather than reading the whole trail.
-_ACTIONS = """
-    WITH RECURSIVE actions (type) AS (
-        SELECT '' COLLATE "C" UNION ALL SELECT (
-            SELECT min(type) FROM events
-            WHERE stream = %s AND topic IS NULL AND type > actions.type
-        ) FROM actions WHERE type IS NOT NULL
-    ) SELECT type FROM actions WHERE type <> ''
-"""
 
 
 def find_entries(
@@ -34,33 +21,39 @@ def find_entries(
     limit: int = 100,
     cursor: str | None = None,
     order: str = "newest",
-    **wanted: str | datetime | None,
-) -> Page:
-    """`wanted` has the names in `_FILTERS`."""
-    values: dict[str, object] = {name: v for name, v in wanted.items() if v is not None}
-    where = ["stream = %(trail)s AND topic IS NULL", *(_FILTERS[name] for name in values)]
-    beyond, direction = ("<", "DESC") if order == "newest" else (">", "ASC")
-    if cursor is not None:
-        (values["seq"],) = read_cursor(cursor, tuple[int])
-        where.append(f"seq {beyond} %(seq)s")
-    query = f"""
-        SELECT {", ".join(Record._fields)} FROM events WHERE {" AND ".join(where)}
-        ORDER BY seq {direction} LIMIT {limit + 1:d}
-    """
+    *,
+    action: str | None = None,
+    user: str | None = None,
+    since: datetime | None = None,
+    until: datetime | None = None,
+) -> Page[AuditEntry]:
     with book.connection() as connection:
-        records = list(map(Record._make, connection.execute(query, values | {"trail": TRAIL})))
-        page = page_of(records, limit, key=lambda record: (record.seq,), show=_describe)
-        _add_reasons(connection, page["items"])
-    return page
+        page = find_records(
+            connection,
+            TRAIL,
+            limit,
+            cursor,
+            descending=order == "newest",
+            kind=action,
+            sender=user,
+            since=since,
+            until=until,
+        )
+        return map_page(page, partial(_describe, connection))
 
 
 def known_actions(book: Book) -> list[str]:
     with book.connection() as connection:
-        return [action for (action,) in connection.execute(_ACTIONS, (TRAIL,))]
+        return types_in(connection, TRAIL)
 
 
-def _describe(record: Record) -> dict[str, Any]:
-    details = {name: v for name, v in fields_of(record).items() if name not in ("type", "v")}
+def _describe(connection: Connection, record: Record) -> AuditEntry:
+    """Beside a blob such as `reason_digest` stands its text, `reason`: None once redacted."""
+    event = event_of(record)
+    details = event.details if isinstance(event, StaffEvent) else {}
+    for name, holds in held_by(type(event)).items():
+        if holds is Holds.BLOB and name.endswith("_digest") and (digest := details.get(name)):
+            details[name.removesuffix("_digest")] = read_texts(connection, [digest]).get(digest)
     return {
         "seq": record.seq,
         "at": write_time(record.recorded_at),
@@ -68,10 +61,3 @@ def _describe(record: Record) -> dict[str, Any]:
         "action": record.type,
         "details": details,
     }
-
-
-def _add_reasons(connection: Connection, entries: list[dict[str, Any]]) -> None:
-    given = [entry["details"] for entry in entries if entry["details"].get("reason_digest")]
-    texts = read_texts(connection, [details["reason_digest"] for details in given])
-    for details in given:
-        details["reason"] = texts.get(details["reason_digest"])

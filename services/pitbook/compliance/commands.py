@@ -8,14 +8,14 @@ from pathlib import Path
 import click
 
 from pitbook.compliance import downloads, queries
-from pitbook.compliance.document.words import LANGUAGES
 from pitbook.compliance.downloads import MEDIA_TYPES, Download, Form
-from pitbook.compliance.formats.sheets import SHEETS
 from pitbook.compliance.issuing import issue_now
+from pitbook.compliance.sections import SHEETS
 from pitbook.log.book import Book
 from pitbook.log.publishing import SHELL
 from pitbook.terminal import opened_book, print_json, progress
 from pitbook.web.fields import read_day
+from pitbook.words import ENGLISH, LANGUAGES
 
 _TEXT_FORMATS = ("json", "csv")
 
@@ -33,7 +33,7 @@ _TEXT_FORMATS = ("json", "csv")
 @click.option(
     "--lang",
     type=click.Choice(LANGUAGES),
-    default="en",
+    default=ENGLISH,
     help="Of a pdf, or of the Excel for a csv.",
 )
 @click.option("--version", type=click.IntRange(min=1), help="Write this version; issue nothing.")

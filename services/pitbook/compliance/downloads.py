@@ -10,16 +10,20 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO
 
-from pitbook.access import trail
+from pitbook.compliance.events import ReportExported
 from pitbook.compliance.formats import bundle
-from pitbook.compliance.formats.sheets import SHEETS, section_csv, write_workbook
+from pitbook.compliance.formats.sheets import section_csv, write_workbook
 from pitbook.compliance.queries import check_range, days_between, standing_of
-from pitbook.compliance.shelf import Version, load_report, open_bundle, versions_of
+from pitbook.compliance.sections import SHEETS
+from pitbook.compliance.versions import Version, load_report, open_bundle, versions_of
 from pitbook.errors import InvalidError, NotFoundError
 from pitbook.files.writing import CSV_TYPE, XLSX_TYPE
 from pitbook.integrity.keyring import Keyring
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
+from pitbook.log.publishing import publish_event
+from pitbook.words import ENGLISH
+from pitbook_domain.errors import Message, term
 
 MEDIA_TYPES = {
     "json": "application/json",
@@ -35,14 +39,17 @@ _DAYS_NAMED = 5
 class Form:
     format: str = "json"
     section: str | None = None
-    # The PDF's language. A CSV in "fr" is the form that a French Excel opens.
-    lang: str = "en"
+    # Of a PDF, or of the Excel that is to open a CSV.
+    lang: str = ENGLISH
 
     def __post_init__(self) -> None:
         choices = {"format": [*MEDIA_TYPES], "section": [*SHEETS], "lang": [*bundle.CSV_FORMS]}
         for field, known in choices.items():
             if getattr(self, field) not in (None, *known):
-                raise InvalidError(f"The {field} is one of {', '.join(known)}.", field)
+                cause = Message(
+                    "The {field} is one of {choices}.", field=term(field), choices=", ".join(known)
+                )
+                raise InvalidError(cause, field)
 
     @property
     def sheet(self) -> str:
@@ -50,7 +57,7 @@ class Form:
 
     def file_name(self, stem: str) -> str:
         parts = [stem, *([self.sheet] if self.format == "csv" else [])]
-        parts += [self.lang] if self.format in ("csv", "pdf") and self.lang != "en" else []
+        parts += [self.lang] if self.format in ("csv", "pdf") and self.lang != ENGLISH else []
         return f"{'-'.join(parts)}.{self.format}"
 
 
@@ -72,7 +79,7 @@ def download(book: Book, by: str, day: date, form: Form, number: int | None = No
         with book.connection() as connection, open_bundle(connection, version) as signed:
             _copy_form(signed, form, out)
         name = form.file_name(_stem(version))
-        trail.note(book, by, "report_exported", day=str(day), version=version.number, file=name)
+        publish_event(book, by, ReportExported(day, name, version=version.number))
     is_stale = standing.is_stale and version == standing.versions[-1]
     return Download(name, MEDIA_TYPES[form.format], out, version.number, is_stale)
 
@@ -81,13 +88,14 @@ def download_range(book: Book, by: str, first: date, last: date, form: Form) -> 
     """The latest version of each day. A day without a report is refused, never passed over."""
     check_range(first, last)
     if form.format == "pdf":
-        raise InvalidError("A range has no PDF of its own. Its ZIP holds each day's.", "format")
+        cause = Message("A range has no PDF of its own. Its ZIP holds each day's.")
+        raise InvalidError(cause, "format")
     with _kept_unless_failed() as out:
         with book.connection() as connection, TemporaryDirectory() as folder:
             versions = _latest_of_each(connection, first, last)
             _write_range(book, connection, versions, form, Path(folder), out)
         name = form.file_name(f"reports-{first}-to-{last}")
-        trail.note(book, by, "report_exported", day=str(first), to=str(last), file=name)
+        publish_event(book, by, ReportExported(first, name, to=last))
     return Download(name, MEDIA_TYPES[form.format], out)
 
 
@@ -101,17 +109,21 @@ def _copy_form(signed: IO[bytes], form: Form, out: IO[bytes]) -> None:
         "xlsx": bundle.XLSX_MEMBER,
         "pdf": bundle.pdf_member(form.lang),
     }[form.format]
-    with zipfile.ZipFile(signed) as archive, archive.open(name) as member:
-        shutil.copyfileobj(member, out)
+    with zipfile.ZipFile(signed) as archive:
+        if name not in archive.namelist():
+            cause = Message("This version was issued before reports held {file}.", file=name)
+            raise NotFoundError(cause, "version")
+        with archive.open(name) as member:
+            shutil.copyfileobj(member, out)
 
 
 def _latest_of_each(connection: Connection, first: date, last: date) -> list[Version]:
     latest = {version.day: version for version in versions_of(connection, first, last)}
     if missing := [str(day) for day in days_between(first, last) if day not in latest]:
-        more = ", …" if len(missing) > _DAYS_NAMED else "."
-        raise NotFoundError(
-            f"No report has been issued for {', '.join(missing[:_DAYS_NAMED])}{more}"
-        )
+        days = ", ".join(missing[:_DAYS_NAMED])
+        if len(missing) > _DAYS_NAMED:
+            raise NotFoundError(Message("No report has been issued for {days}, …", days=days))
+        raise NotFoundError(Message("No report has been issued for {days}.", days=days))
     return list(latest.values())
 
 

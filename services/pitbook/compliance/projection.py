@@ -4,13 +4,18 @@ from collections.abc import Sequence
 
 from psycopg.types.json import Jsonb
 
+from pitbook.compliance.events import (
+    REPORTS,
+    ReportEvent,
+    ReportFailed,
+    ReportIssued,
+    ReportRequested,
+    ReportUnchanged,
+)
 from pitbook.log.database import Connection
 from pitbook.log.projector import Batch, Projector
-from pitbook.log.publishing import fields_of
+from pitbook.log.publishing import events_among
 from pitbook.rounds.day_marks import DAY_MARKS
-
-# One stream for all; each event's topic is its day.
-REPORTS = "reports"
 
 _KNOW_DAY = (
     "INSERT INTO report_days (stream, day) VALUES (%(stream)s, %(day)s) ON CONFLICT DO NOTHING"
@@ -19,16 +24,16 @@ _ANSWER = """
     UPDATE report_days SET answered = %(answers)s, failure = NULL, fingerprint = %(fingerprint)s
     WHERE day = %(day)s
 """
-_STATEMENTS = {
-    "report_requested": [
+_STATEMENTS: dict[type[ReportEvent], list[str]] = {
+    ReportRequested: [
         """
         UPDATE report_days SET requested = %(seq)s, requested_by = %(sender)s, failure = NULL
         WHERE day = %(day)s
         """
     ],
-    "report_failed": ["UPDATE report_days SET failure = %(cause)s WHERE day = %(day)s"],
-    "report_unchanged": [_ANSWER],
-    "report_issued": [
+    ReportFailed: ["UPDATE report_days SET failure = %(cause)s WHERE day = %(day)s"],
+    ReportUnchanged: [_ANSWER],
+    ReportIssued: [
         _ANSWER,
         """
         INSERT INTO report_versions (stream, day, number, issued_at, issued_by, is_complete, wins,
@@ -41,12 +46,13 @@ _STATEMENTS = {
 
 
 def _project(connection: Connection, batches: Sequence[Batch]) -> None:
-    for record in (record for batch in batches for record in batch.records):
-        fields = fields_of(record)
+    records = (record for batch in batches for record in batch.records)
+    for record, event in events_among(records, ReportEvent):
+        fields = event.details
         values = fields | record._asdict() | {"wins": Jsonb(fields.get("wins"))}
-        for statement in (_KNOW_DAY, *_STATEMENTS[record.type]):
+        for statement in (_KNOW_DAY, *_STATEMENTS[type(event)]):
             connection.execute(statement, values)
 
 
-PROJECTORS = [Projector((REPORTS,), ("report_days", "report_versions"), _project)]
+PROJECTORS = [Projector((REPORTS,), ("report_days", "report_versions"), _project, name="reports")]
 FOLLOWERS = [DAY_MARKS]

@@ -2,21 +2,32 @@
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
-from typing import Any
+from typing import NamedTuple, get_args
 
-from pitbook.compliance.document.report import write_moment
-from pitbook.compliance.shelf import Version, versions_of
+from pitbook.compliance.answers import ReportDay, ReportVersion, State
+from pitbook.compliance.document.section import write_moment
+from pitbook.compliance.sections.source import Source
 from pitbook.compliance.staleness import fingerprint_of
+from pitbook.compliance.versions import Version, versions_of
 from pitbook.errors import InvalidError, NotFoundError
 from pitbook.log.book import Book
+from pitbook.log.rows import read_rows
+from pitbook_domain.errors import Message
 
 MAX_DAYS = 366
-STATES = ("missing", "issuing", "failed", "stale", "provisional", "restated", "issued")
+STATES = get_args(State)
 
 _DAYS = """
-    SELECT day, requested > answered, failure, fingerprint FROM report_days
+    SELECT day, requested > answered AS is_requested, failure, fingerprint FROM report_days
     WHERE day BETWEEN %s AND %s
 """
+
+
+class _DayRow(NamedTuple):
+    day: date
+    is_requested: bool = False
+    failure: str | None = None
+    fingerprint: str | None = None
 
 
 @dataclass(frozen=True)
@@ -28,7 +39,7 @@ class Standing:
     is_stale: bool
 
     @property
-    def state(self) -> str:
+    def state(self) -> State:
         if self.failure or self.is_requested:
             return "failed" if self.failure else "issuing"
         if not self.versions:
@@ -46,15 +57,22 @@ class Standing:
         self.require_issued()
         if number is not None and not 1 <= number <= len(self.versions):
             latest = len(self.versions)
-            raise NotFoundError(f"The latest version for {self.day} is {latest}.", "version")
+            cause = Message(
+                "The latest version for {day} is {version}.", day=self.day, version=latest
+            )
+            raise NotFoundError(cause, "version")
         return self.versions[-1 if number is None else number - 1]
 
     def _why_missing(self) -> str:
         if self.failure:
-            return f"The report for {self.day} failed. {self.failure}"
+            return Message(
+                "The report for {day} failed. {failure}", day=self.day, failure=self.failure
+            )
         if self.is_requested:
-            return f"The report for {self.day} is being issued. Ask again in a moment."
-        return f"The report for {self.day} has not been issued."
+            return Message(
+                "The report for {day} is being issued. Ask again in a moment.", day=self.day
+            )
+        return Message("The report for {day} has not been issued.", day=self.day)
 
 
 def days_between(first: date, last: date) -> list[date]:
@@ -63,9 +81,9 @@ def days_between(first: date, last: date) -> list[date]:
 
 def check_range(first: date, last: date) -> None:
     if last < first:
-        raise InvalidError("The last day comes before the first.", "to")
+        raise InvalidError(Message("The last day comes before the first."), "to")
     if (last - first).days >= MAX_DAYS:
-        raise InvalidError(f"A range has at most {MAX_DAYS} days.", "to")
+        raise InvalidError(Message("A range has at most {limit:,} days.", limit=MAX_DAYS), "to")
 
 
 def standing_of(book: Book, day: date) -> Standing:
@@ -75,20 +93,20 @@ def standing_of(book: Book, day: date) -> Standing:
 def standings(book: Book, first: date, last: date) -> list[Standing]:
     now, found = datetime.now(UTC), []
     with book.snapshot() as connection:
-        known = {day: rest for day, *rest in connection.execute(_DAYS, (first, last))}
+        known = {row.day: row for row in read_rows(connection, _DayRow, _DAYS, (first, last))}
         versions = versions_of(connection, first, last)
         for day in days_between(first, last):
-            is_requested, failure, fingerprint = known.get(day, (False, None, None))
+            row = known.get(day, _DayRow(day))
             own = [version for version in versions if version.day == day]
             is_stale = bool(own) and (
                 (not own[-1].is_complete and now >= book.calendar.end_of(day))
-                or fingerprint != fingerprint_of(book, connection, day)
+                or row.fingerprint != fingerprint_of(Source(book, connection, day))
             )
-            found.append(Standing(day, own, is_requested, failure, is_stale))
+            found.append(Standing(day, own, row.is_requested, row.failure, is_stale))
     return found
 
 
-def describe_standing(standing: Standing) -> dict[str, Any]:
+def describe_standing(standing: Standing) -> ReportDay:
     return {
         "day": standing.day.isoformat(),
         "state": standing.state,
@@ -98,7 +116,7 @@ def describe_standing(standing: Standing) -> dict[str, Any]:
     }
 
 
-def describe_version(standing: Standing, version: Version) -> dict[str, Any]:
+def describe_version(standing: Standing, version: Version) -> ReportVersion:
     is_latest = version == standing.versions[-1]
     return {
         "day": version.day.isoformat(),

@@ -3,11 +3,11 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pitbook.compliance.cutting.basis import causes_since
+from pitbook.compliance.causes import causes_since
 from pitbook.compliance.document.comparison import changes_between
-from pitbook.compliance.document.sections import CHANGES
 from pitbook.compliance.document.summary import Summary, summarise
-from pitbook.compliance.shelf import Version, load_basis, load_report, load_summary
+from pitbook.compliance.sections import CHANGES
+from pitbook.compliance.versions import Version, load_baseline, load_report, load_summary
 from pitbook.log.book import Book
 
 
@@ -23,6 +23,6 @@ def compared(book: Book, older: Version, newer: Version) -> Summary:
     with book.snapshot() as connection, TemporaryDirectory() as folder:
         old = load_report(connection, older, Path(folder, "old"))
         new = load_report(connection, newer, Path(folder, "new"))
-        then, now = load_basis(connection, older), load_basis(connection, newer)
+        then, now = load_baseline(connection, older), load_baseline(connection, newer)
         new.fill(CHANGES, changes_between(old, new, causes_since(connection, old, then, new, now)))
         return summarise(new)

@@ -3,42 +3,35 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from pitbook.access import trail
+from pitbook.alerts.projection import ALERTS
 from pitbook.alerts.queries import get_alert
-from pitbook.amendments import queries as amendments
+from pitbook.amendments.events import AMENDMENTS
+from pitbook.amendments.state import no_such_amendment
 from pitbook.cashier.reconciliation import queries as reconciliations
+from pitbook.cashier.reconciliation.model import STREAM as RECONCILIATIONS
+from pitbook.cashier.reconciliation.model import no_such_reconciliation
+from pitbook.disputes.events import DISPUTES
 from pitbook.disputes.queries import no_such_dispute
 from pitbook.errors import ConflictError, InvalidError, NotFoundError
+from pitbook.integrity.redactions import Redacted
 from pitbook.log import blobs
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
-from pitbook_domain.errors import quoted
+from pitbook.log.publishing import event_of, publish_event
+from pitbook.log.reading import read_topics
+from pitbook_domain.catalogue import blobs_of
+from pitbook_domain.errors import Message, quoted
 
+# The kinds of blob that staff typed or uploaded. The book needs the others.
 REDACTABLE = ("claim", "note", "reason", "upload")
 MAX_REASON = 2000
 
-
-def _of_dispute(connection: Connection, name: str) -> Sequence[str | None]:
-    query = """
-        SELECT claim_digest || ARRAY(
-            SELECT digest FROM dispute_notes WHERE dispute = disputes.id ORDER BY seq
-        ) || reason_digest FROM disputes WHERE id = %s
-    """
-    if (found := connection.execute(query, (name,)).fetchone()) is None:
-        raise no_such_dispute(name)
-    return list(found[0])
-
-
-def _of_reconciliation(connection: Connection, name: str) -> Sequence[str | None]:
-    uploads = reconciliations.upload_digests(connection, name)
-    return [*uploads, *reconciliations.reason_digests(connection, name)]
-
-
-_HOLDERS: dict[str, Callable[[Connection, str], Sequence[str | None]]] = {
-    "dispute": _of_dispute,
-    "amendment": amendments.reason_digests,
-    "reconciliation": _of_reconciliation,
-    "alert": lambda connection, name: [get_alert(connection, name).reason_digest],
+# For each: the stream in which its id is the topic, and the refusal of an id that is not there.
+_HOLDERS: dict[str, tuple[str, Callable[[str], Exception]]] = {
+    "dispute": (DISPUTES, no_such_dispute),
+    "amendment": (AMENDMENTS, no_such_amendment),
+    "reconciliation": (RECONCILIATIONS, no_such_reconciliation),
+    "alert": (ALERTS, no_such_dispute),
 }
 HOLDERS = tuple(_HOLDERS)
 
@@ -55,38 +48,46 @@ class Piece:
 
 def pieces_of(book: Book, holder: str, holder_id: str) -> list[Piece]:
     """The free text and uploads of a dispute, an amendment, a reconciliation or an alert."""
+    stream, no_such = _HOLDERS[holder]
     with book.connection() as connection:
-        digests = _HOLDERS[holder](connection, holder_id)
-    return [_piece(book, digest) for digest in digests if digest]
+        if holder == "alert":
+            reason = get_alert(connection, holder_id).reason_digest
+            return [_piece(connection, reason)] if reason else []
+        if not (records := read_topics(connection, stream, [holder_id])):
+            raise no_such(holder_id)
+        digests = dict.fromkeys(blobs_of([event_of(record) for record in records]))
+        if holder == "reconciliation":
+            digests = dict.fromkeys(reconciliations.upload_digests(connection, holder_id))
+            digests |= dict.fromkeys(reconciliations.reason_digests(connection, holder_id))
+        pieces = [_piece(connection, digest) for digest in digests]
+    return [piece for piece in pieces if piece.kind in REDACTABLE]
 
 
 def redact(book: Book, by: str, digests: Sequence[str], reason: str | None = None) -> list[str]:
     """Blank all of these or none, and log it. Gives those that were not blank already."""
     if reason is not None and len(reason) > MAX_REASON:
-        raise InvalidError(f"The reason is over the limit of {MAX_REASON:,} characters.", "reason")
+        cause = Message("The reason is over the limit of {limit:,} characters.", limit=MAX_REASON)
+        raise InvalidError(cause, "reason")
     with book.transaction() as connection:
-        pieces = [_piece(book, digest) for digest in sorted(set(digests))]
+        pieces = [_piece(connection, digest) for digest in sorted(set(digests))]
         if any(piece.kind not in REDACTABLE for piece in pieces):
-            raise ConflictError("Only free text and uploads can be redacted.", "digest")
+            raise ConflictError(Message("Only free text and uploads can be redacted."), "digest")
         blanked = [piece for piece in pieces if blobs.blank(connection, piece.digest)]
         if blanked:
-            trail.note(
-                book,
-                by,
-                "redacted",
+            redacted = Redacted(
                 digests=[piece.digest for piece in blanked],
                 kinds=[piece.kind for piece in blanked],
                 reason_digest=blobs.put_text(connection, "reason", reason) if reason else None,
             )
+            publish_event(book, by, redacted)
     return [piece.digest for piece in blanked]
 
 
-def _piece(book: Book, digest: str) -> Piece:
-    with book.connection() as connection:
-        if (found := blobs.describe(connection, digest)) is None:
-            raise NotFoundError(
-                f"The book holds nothing with the digest {quoted(digest)}.", "digest"
-            )
-        is_text = found[0] in REDACTABLE and found[0] != "upload"
-        text = blobs.read_texts(connection, [digest]).get(digest) if is_text else None
-    return Piece(digest, *found, text)
+def _piece(connection: Connection, digest: str) -> Piece:
+    if (found := blobs.describe(connection, digest)) is None:
+        cause = Message("The book holds nothing with the digest {digest}.", digest=quoted(digest))
+        raise NotFoundError(cause, "digest")
+    kind, size, is_redacted = found
+    is_text = kind in REDACTABLE and kind != "upload"
+    text = blobs.read_texts(connection, [digest]).get(digest) if is_text else None
+    return Piece(digest, kind, size, is_redacted, text)

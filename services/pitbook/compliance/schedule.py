@@ -2,29 +2,26 @@
 
 from datetime import UTC, date, datetime, timedelta
 
-from pitbook.compliance.cutting.ledger import DAYS_WATCHED
+from pitbook.compliance.baseline import DAYS_WATCHED
+from pitbook.compliance.events import REPORTS
 from pitbook.compliance.issuing import request
-from pitbook.compliance.projection import REPORTS
 from pitbook.compliance.queries import days_between, standings
 from pitbook.log.appending import lock
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.publishing import SYSTEM
+from pitbook.log.reading import read_firsts
+from pitbook.rounds.of_day import has_open_round
 from pitbook.web.fields import read_day
 from pitbook_domain.errors import FieldError
 
 # How long a report waits for the rounds that were being played when the day ended.
 GRACE = timedelta(minutes=10)
 
-_BEGAN = """
-    SELECT min((SELECT recorded_at FROM events WHERE stream = streams.stream AND seq = 1))
-    FROM streams
-"""
-_SEEN_TO = """
+_ISSUED_OR_REQUESTED = """
     SELECT day FROM report_versions WHERE is_complete
     UNION SELECT day FROM report_days WHERE requested > answered
 """
-_PLAYING = "SELECT FROM rounds WHERE status = 'open' AND day = %s LIMIT 1"
 
 
 def request_due(book: Book, now: datetime | None = None) -> list[date]:
@@ -46,11 +43,11 @@ def request_due(book: Book, now: datetime | None = None) -> list[date]:
 
 def _due(book: Book, connection: Connection, now: datetime) -> list[date]:
     last = book.calendar.day_of(now) - timedelta(days=1)
-    if now < book.calendar.end_of(last) + GRACE and connection.execute(_PLAYING, (last,)).rowcount:
+    if now < book.calendar.end_of(last) + GRACE and has_open_round(connection, last):
         last -= timedelta(days=1)
-    seen_to = {day for (day,) in connection.execute(_SEEN_TO)}
+    known = {day for (day,) in connection.execute(_ISSUED_OR_REQUESTED)}
     days = days_between(_first_day(book, connection, now), last)
-    return [day for day in days if day not in seen_to]
+    return [day for day in days if day not in known]
 
 
 def _first_day(book: Book, connection: Connection, now: datetime) -> date:
@@ -60,5 +57,5 @@ def _first_day(book: Book, connection: Connection, now: datetime) -> date:
             return read_day(named)
         except FieldError as error:
             raise book.settings.refusal("reports_from", error.message) from None
-    ((began,),) = connection.execute(_BEGAN).fetchall()
-    return book.calendar.day_of(began or now)
+    firsts = read_firsts(connection)
+    return book.calendar.day_of(firsts[0].recorded_at if firsts else now)

@@ -1,39 +1,52 @@
-"""Whether a day has moved since its report was cut, told without reading its rounds."""
+"""Whether a day has moved since its report was compiled, told without reading its rounds.
 
-from datetime import date
+Its play is told by positions in the log, the day's marks. What is short is told by its content,
+since a count can change with another day's closer, and an open dispute belongs to many days.
+"""
+
 from hashlib import sha256
 
 import msgspec
 
+from pitbook.amendments.of_day import ids_settled_outside_rounds
 from pitbook.cashier.counts.queries import counts_of_day
-from pitbook.compliance.cutting import oversight
-from pitbook.compliance.document.sections import DRIFTING
-from pitbook.log.book import Book
-from pitbook.log.database import Connection
+from pitbook.compliance.document.section import Row, Section
+from pitbook.compliance.sections import SECTIONS
+from pitbook.compliance.sections.source import Source
+from pitbook.ledger.of_day import movements_as_text
+from pitbook.rounds.day_marks import marks_between
 
-_PLAY = """
-    SELECT (SELECT string_agg(stream || ' ' || last_seq, '/' ORDER BY stream)
-            FROM day_marks WHERE day = %(day)s),
-           (SELECT string_agg(ledger_days::text, '/' ORDER BY stream, posted_day, account, currency)
-            FROM ledger_days WHERE day = %(day)s),
-           (SELECT string_agg(id, '/' ORDER BY id) FROM amendments
-            WHERE status = 'approved' AND days @> ARRAY[%(day)s::date] AND EXISTS (
-                SELECT FROM events JOIN checkpoints USING (stream)
-                WHERE stream = target AND topic IS NULL AND type = 'table_amended'
-                AND events.seq <= checkpoints.seq
-                AND convert_from(body, 'UTF8')::json ->> 'amendment' = amendments.id
-            ))
-"""
+# The log holds each report's fingerprint, so a change to what goes into it would turn every
+# issued report stale. That is why these are spelled out.
+_OF_A_COUNT = (
+    *("table", "day", "currency", "tracked"),
+    *("opener", "closer", "drop", "play", "slips", "flags"),
+)
+_EVEN_IF_EMPTY = ("disputes", "reconciliations", "reconciliation_totals", "alerts")
 
 
-def fingerprint_of(book: Book, connection: Connection, day: date) -> str:
+def fingerprint_of(source: Source) -> str:
     """It changes whenever the day's report would, and now and then when it would not."""
-    parts = [
-        connection.execute(_PLAY, {"day": day}).fetchall(),
-        counts_of_day(connection, day),
-        [
-            [{name: cell for name, cell in row.items() if name not in DRIFTING} for row in rows]
-            for _, rows in oversight.short_sections(book, connection, day)
-        ],
+    connection, day = source.connection, source.day
+    marks = (f"{mark.stream} {mark.last_seq}" for mark in marks_between(connection, day, day))
+    play = (
+        "/".join(marks) or None,
+        movements_as_text(connection, day),
+        "/".join(ids_settled_outside_rounds(connection, day)) or None,
+    )
+    counts = [
+        {name: getattr(count, name) for name in _OF_A_COUNT}
+        for count in counts_of_day(connection, day)
     ]
-    return sha256(msgspec.json.encode(parts)).hexdigest()
+    watched = [
+        rows
+        for section in SECTIONS.values()
+        if section.changed_by and section.is_watched
+        if (rows := _steady_rows(section, source)) or section.name in _EVEN_IF_EMPTY
+    ]
+    return sha256(msgspec.json.encode([[play], counts, watched])).hexdigest()
+
+
+def _steady_rows(section: Section, source: Source) -> list[Row]:
+    steady = [name for name, column in section.columns.items() if not column.drifts]
+    return [{name: row[name] for name in steady} for row in section.rows(source)]

@@ -8,7 +8,7 @@ from datetime import date
 from pitbook.alerts.queries import open_alerts
 from pitbook.amendments import queries as amendments
 from pitbook.cashier.reconciliation import queries as reconciliations
-from pitbook.compliance.shelf import versions_of
+from pitbook.compliance.versions import versions_of
 from pitbook.demo import casino, staff
 from pitbook.demo.state import DemoState
 from pitbook.disputes.queries import count_open

@@ -4,8 +4,9 @@ import io
 
 from pypdf import PdfReader
 
-from pitbook.compliance.document import sections
 from pitbook.compliance.document.report import Report
+from pitbook.compliance.sections import SECTIONS
+from pitbook.compliance.sections.figures import PLAY
 
 HEAD = {
     "casino": "Casino de l’Étang",
@@ -27,14 +28,13 @@ AT = "2026-03-28T20:15:00Z"
 
 def report_of(folder, head=None, **rows):
     report = Report(folder, HEAD | (head or {}))
-    for name, given in rows.items():
-        section = sections.SECTIONS[name]
-        report.fill(section, sorted((section.row(**row) for row in given), key=section.key_of))
+    for name, section in SECTIONS.items():
+        report.fill(section, sorted(map(section.row, rows.get(name, ())), key=section.key_of))
     return report
 
 
 def play(win, rounds=100, currency="EUR", **more):
-    zeros = dict.fromkeys(sections.PLAY, "0.00")
+    zeros = dict.fromkeys(PLAY, "0.00")
     figures = {"staked": "52305.00", "owed": "48669.00", "paid": "48903.00", "win": win}
     to_date = {"win_month_to_date": "184291.00", "win_year_to_date": "1204291.50"}
     return {"currency": currency, "rounds": rounds, **zeros, **figures, **to_date, **more}

@@ -1,7 +1,7 @@
 import pytest
 
 from pitbook.compliance.document.comparison import Cause, changes_between
-from pitbook.compliance.document.sections import EXCEPTIONS
+from pitbook.compliance.sections.exceptions import EXCEPTIONS
 from tests.services.compliance.sample import finding, play, report_of
 
 
@@ -56,4 +56,4 @@ def test_the_end_of_the_day_is_a_change(compare):
 
 def test_rows_out_of_order_are_refused_since_they_could_not_be_compared(tmp_path):
     with pytest.raises(ValueError, match="out of order"):
-        report_of(tmp_path).fill(EXCEPTIONS, [EXCEPTIONS.row(**finding(n)) for n in "21"])
+        report_of(tmp_path).fill(EXCEPTIONS, [EXCEPTIONS.row(finding(n)) for n in "21"])

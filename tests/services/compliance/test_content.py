@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from pitbook.compliance.cutting import amendments
+from pitbook.compliance.sections import amendments
 from pitbook_domain.simulation import Faults, simulate
 from tests.services.compliance.sample import pdf_pages
 from tests.support.feed import Feed

@@ -10,14 +10,15 @@ import pytest
 from pypdf import PdfReader
 
 from pitbook.compliance.document.report import Report
-from pitbook.compliance.document.sections import EXCEPTIONS, SECTIONS
 from pitbook.compliance.document.summary import ROWS_SHOWN, summarise
-from pitbook.compliance.document.words import phrase_book
 from pitbook.compliance.formats.bundle import write_bundle
 from pitbook.compliance.formats.pdf import report_pdf
+from pitbook.compliance.sections import SECTIONS, SHEETS
+from pitbook.compliance.sections.exceptions import EXCEPTIONS
 from pitbook.integrity.bundle import check_zip
 from pitbook.integrity.keyring import Keyring
 from pitbook.integrity.signing import ProofError
+from pitbook.words.catalogues import read_catalogue
 from tests.services.compliance.sample import busy, pdf_pages, play, report_of
 
 
@@ -110,4 +111,8 @@ def test_one_changed_byte_anywhere_fails_the_check(signed):
 
 
 def test_every_phrase_has_both_languages():
-    assert {len(pair) for group in phrase_book().values() for pair in group.values()} == {2}
+    french = {message.id for message in read_catalogue("fr", "report") if message.string}
+    for section in SHEETS.values():
+        labels = (each.label for each in (*section.columns.values(), *section.attention))
+        headings = (layout.heading or section.heading for layout in section.layouts)
+        assert {section.heading, *labels, *headings} <= french

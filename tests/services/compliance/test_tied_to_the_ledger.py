@@ -6,9 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pitbook.access.service import add_user, find_user
-from pitbook.compliance.cutting.cut import cut
-from pitbook.compliance.document.sections import TOTALS, TRIAL_BALANCE
+from pitbook.compliance.compiling import compile_report
 from pitbook.compliance.issuing import issue_requested
+from pitbook.compliance.sections.ledger import TRIAL_BALANCE
+from pitbook.compliance.sections.play import TOTALS
 from pitbook.ledger.queries import LedgerFilter, balances
 from pitbook.log.checkpoints import wait_for
 from pitbook.recording.service import record_values
@@ -64,7 +65,7 @@ def test_the_win_is_the_ledgers_and_days_add_up_to_date(shelf, tmp_path_factory,
         for day in DAYS:
             # The first of January starts both a month and a year.
             so_far = Counter() if day.day == 1 else so_far
-            report = cut(book, day, "test", datetime.now(UTC), folder / str(day)).report
+            report = compile_report(book, day, "test", datetime.now(UTC), folder / str(day)).report
             ledger = balances(book, LedgerFilter(day=day))["items"]
             for total in report.rows(TOTALS):
                 currency, win = total["currency"], Decimal(total["win"])

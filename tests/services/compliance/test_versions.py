@@ -2,13 +2,19 @@ import csv
 import io
 import zipfile
 from datetime import UTC, date, datetime
+from unittest.mock import patch
 
 import openpyxl
 import pytest
+from msgspec.structs import replace
 
 from pitbook.compliance.queries import standing_of
 from pitbook.compliance.reading import compared
+from pitbook.integrity.resettling import resettle
+from pitbook.integrity.verifying import verify
+from pitbook.log.checkpoints import wait_for
 from pitbook.log.rebuilding import rebuild
+from pitbook_domain.round.judge import judge
 from tests.support.books import projections
 from tests.support.feed import Feed
 
@@ -174,3 +180,25 @@ def test_an_amended_closer_is_put_down_to_the_amendment_alone(play, issue, amend
     change = win_change(issue())
     assert (change["difference"], change["causes"]) == ("50.00", "amendment")
     assert change["why"] == f"An amendment was approved. Amendment {name}: Recounted."
+
+
+def test_a_round_that_is_settled_again_makes_its_day_stale(book, play, issue, officer):
+    def even_money(dossier):
+        verdict = judge(dossier)
+        verdict.bets[0].lines = [replace(line, owed=2000) for line in verdict.bets[0].lines]
+        return verdict
+
+    feed = Feed()
+    with patch("pitbook.rounds.settlements.judge", even_money):
+        play(feed.open() + feed.round("1", paid="20.00"))
+        assert issue()["totals"][0]["win"] == "-10.00"
+    assert issue()["version"] == 1
+    resettle(book, "test", verify(book).divergences, "A blackjack was paid 1:1.")
+    wait_for(book)
+    assert officer.get(f"{PATH}/versions").json["state"] == "stale"
+    report = issue()
+    assert (report["totals"][0]["win"], report["totals"][0]["underpaid"]) == ("-15.00", "5.00")
+    assert (win_change(report)["difference"], win_change(report)["causes"]) == (
+        "-5.00",
+        "resettled",
+    )

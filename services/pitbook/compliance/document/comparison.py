@@ -3,21 +3,15 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import Any
 
 from pitbook.compliance.document.report import Report
-from pitbook.compliance.document.sections import (
-    CHANGES,
-    DRIFTING,
-    SECTIONS,
-    TO_DATE,
-    Row,
-    Section,
-    as_text,
-    is_idle,
-)
-from pitbook.compliance.document.words import Words
+from pitbook.compliance.document.section import Column, Row, Section, as_text
+from pitbook.compliance.sections import CHANGES, HEAD, SECTIONS
+from pitbook.compliance.sections.changes import CAUSES
+from pitbook_domain.chart import table_of
+from pitbook_domain.money import Money
 
-_NO_CAUSE_FOR_A_VERSION = (*TO_DATE, *DRIFTING)
 _HEAD_CAUSES = {
     "complete": "day_ended",
     "from": "settings",
@@ -26,13 +20,6 @@ _HEAD_CAUSES = {
     "large_cash_inclusive": "settings",
     "large_cash_tenders": "settings",
     "large_win_from": "settings",
-}
-_SECTION_CAUSES = {
-    "disputes": "dispute",
-    "reconciliations": "reconciliation",
-    "reconciliation_totals": "reconciliation",
-    "breaks": "reconciliation",
-    "alerts": "alert",
 }
 _AMENDMENTS_NAMED = 5
 
@@ -51,13 +38,13 @@ class Cause:
 def changes_between(old: Report, new: Report, causes: Sequence[Cause]) -> Iterator[Row]:
     """A row for each figure that moved, and for each row that came or went."""
     for field, code in _HEAD_CAUSES.items():
-        if old.head.get(field) != new.head.get(field):
+        if _differ(HEAD.columns[field], old.head.get(field), new.head.get(field)):
             before, after = as_text(old.head.get(field)), as_text(new.head.get(field))
             moved = {"change": "changed", "field": field, "before": before, "after": after}
-            yield CHANGES.row(section="report", **moved, **_why([Cause(code, "")]))
+            yield CHANGES.row({"section": HEAD.name} | moved | _why([Cause(code, "")]))
     reasons = _Reasons(causes)
     for section in SECTIONS.values():
-        if section.compared:
+        if section.is_compared:
             for was, now in _paired(section, old.rows(section), new.rows(section)):
                 if was != now:
                     yield from _row_changes(section, was, now, reasons)
@@ -90,22 +77,25 @@ def _row_changes(
         **reasons.behind(section, row),
     }
     if was is None or now is None:
-        if not is_idle(section, row):
-            yield CHANGES.row(change="added" if was is None else "removed", **common)
+        if not section.is_idle(row):
+            yield CHANGES.row(common | {"change": "added" if was is None else "removed"})
         return
-    for field, kind in section.columns.items():
+    for field, column in section.columns.items():
         # A column that the older version never had is no change in the day.
         before, after = (was if field in was else now)[field], now[field]
-        if before != after and field not in _NO_CAUSE_FOR_A_VERSION:
-            moved = kind == "amount" and None not in (before, after)
-            yield CHANGES.row(
-                change="changed",
-                field=field,
-                before=as_text(before),
-                after=as_text(after),
-                difference=f"{Decimal(after) - Decimal(before):f}" if moved else None,
-                **common,
-            )
+        if _differ(column, before, after) and not (column.drifts or column.is_to_date):
+            moved: Row = {"field": field, "before": as_text(before), "after": as_text(after)}
+            if column.kind == "amount" and None not in (before, after):
+                code = row.get("currency") or ""
+                moved["difference"] = Money.of_stored(code, after) - Money.of_stored(code, before)
+            yield CHANGES.row(common | moved | {"change": "changed"})
+
+
+def _differ(column: Column, before: Any, after: Any) -> bool:
+    """A total is written with more decimals once a finer table joins it, which is no change."""
+    if column.kind == "amount" and None not in (before, after):
+        return Decimal(before) != Decimal(after)
+    return bool(before != after)
 
 
 class _Reasons:
@@ -117,9 +107,9 @@ class _Reasons:
 
     def behind(self, section: Section, row: Row) -> Row:
         about = (
-            _SECTION_CAUSES.get(section.name),
+            section.changed_by,
             row.get("amendment"),
-            row.get("table") or _table_of(row.get("account")),
+            row.get("table") or table_of(row.get("account", "")),
             row.get("currency"),
         )
         if about not in self._known:
@@ -140,16 +130,12 @@ class _Reasons:
         return found or [Cause("other", "")]
 
 
-def _table_of(account: str | None) -> str | None:
-    return account.split(":")[1] if account and account.startswith("table:") else None
-
-
 def _why(causes: Iterable[Cause]) -> Row:
     causes = list(causes)
     codes = sorted({cause.code for cause in causes})
     amendments = {cause.amendment: cause.reason for cause in causes if cause.amendment}
     named = list(amendments)[:_AMENDMENTS_NAMED]
-    sentences = [Words("en").label("cause", code) for code in codes]
+    sentences = [CAUSES[code] for code in codes]
     sentences += [
         f"Amendment {name}: {reason}{'' if reason[-1] in '.!?…' else '.'}"
         for name in named

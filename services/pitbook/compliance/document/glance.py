@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
+from pitbook.compliance.document.cells import say_cell
 from pitbook.compliance.document.layout import had_play
-from pitbook.compliance.document.sections import TOTALS, Row
+from pitbook.compliance.document.section import Row, size
 from pitbook.compliance.document.summary import Summary
-from pitbook.compliance.document.words import Words
+from pitbook.compliance.sections import SECTIONS
+from pitbook.compliance.sections.play import TOTALS
+from pitbook.words import Words
 
 TABLES_CHARTED = 10
 _FIGURES = (
@@ -50,12 +53,13 @@ class Glance:
 def glances(summary: Summary, words: Words) -> list[Glance]:
     """One for each currency, the busiest first, since currencies are never added together."""
     totals = sorted(summary.rows["totals"], key=lambda row: (not had_play(row), -row["rounds"]))
+    figures = {name: TOTALS.columns[name] for name in _FIGURES}
     return [
         Glance(
             total["currency"],
             [
-                (words.label("column", name), words.cell(TOTALS.columns[name], total[name]) or "–")
-                for name in _FIGURES
+                (words.say(column.label), say_cell(column, total[name], words) or "–")
+                for name, column in figures.items()
             ],
             _tables_chart(summary, total["currency"], words),
             _month_chart(summary, total["currency"], words),
@@ -66,17 +70,23 @@ def glances(summary: Summary, words: Words) -> list[Glance]:
 
 def attention(summary: Summary, words: Words) -> list[tuple[str, str]]:
     return [
-        (words.number(count), words.label("attention", name))
-        for name, count in summary.attention.items()
-        if count
+        (words.number(count), words.say(line.label))
+        for section in SECTIONS.values()
+        for line in section.attention
+        if (count := summary.attention.get(line.name))
     ]
 
 
 def _tables_chart(summary: Summary, currency: str, words: Words) -> Chart:
     rows = [r for r in summary.rows["tables"] if r["currency"] == currency and had_play(r)]
-    largest = sorted(rows, key=lambda row: -abs(Decimal(row["win"])))[:TABLES_CHARTED]
-    phrase = "win_by_table" if len(largest) == len(rows) else "largest_tables"
-    title = words.say(phrase, currency=currency, shown=len(largest))
+    largest = sorted(rows, key=lambda row: -size(row, "win"))[:TABLES_CHARTED]
+    title = words.say("Win by table, {currency}", currency=currency)
+    if len(largest) < len(rows):
+        title = words.say(
+            "Win at the {shown} tables that moved most, {currency}",
+            shown=len(largest),
+            currency=currency,
+        )
     largest.sort(key=lambda row: -Decimal(row["win"]))
     return _chart(title, [(row["table"], row) for row in largest], words)
 
@@ -89,7 +99,7 @@ def _month_chart(summary: Summary, currency: str, words: Words) -> Chart:
     }
     days = range(1, date.fromisoformat(summary.head["day"]).day + 1) if wins else ()
     rows = [(str(day), wins.get(day, {"win": "0"})) for day in days]
-    return _chart(words.say("win_by_day", currency=currency), rows, words)
+    return _chart(words.say("Win by day this month, {currency}", currency=currency), rows, words)
 
 
 def _chart(title: str, rows: list[tuple[str, Row]], words: Words) -> Chart:

@@ -1,23 +1,18 @@
 """One version of a day's report. Its rows wait on disk, so that its length costs no memory."""
 
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from pitbook.compliance.document.sections import SECTIONS, Row, Section
+from pitbook.compliance.document.section import Row, Section
 
 _encode = msgspec.json.Encoder().encode
 _decode_row = msgspec.json.Decoder(Row).decode
 _OPENS_SECTION = b": [\n"
 _ROWS_IN_A_CHUNK = 1000
-
-
-def write_moment(moment: datetime) -> str:
-    return moment.astimezone(UTC).replace(tzinfo=None).isoformat(timespec="seconds") + "Z"
 
 
 class Report:
@@ -26,7 +21,8 @@ class Report:
     def __init__(self, folder: Path, head: dict[str, Any]) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self.head = head
-        self.lengths = dict.fromkeys(SECTIONS, 0)
+        # In the document's order. A version from before a section was added lacks that one.
+        self.lengths: dict[str, int] = {}
         self._folder = folder
 
     def fill(self, section: Section, rows: Iterable[Row]) -> None:
@@ -47,7 +43,7 @@ class Report:
     def json_chunks(self) -> Iterator[bytes]:
         """Plain JSON, but with one row a line: `read_json` and `diff` both take it line by line."""
         yield b"{\n" + b",\n".join(_encode({k: value})[1:-1] for k, value in self.head.items())
-        for name in SECTIONS:
+        for name in self.lengths:
             yield b",\n" + _encode(name) + _OPENS_SECTION
             lines, left = self._lines(name), self.lengths[name]
             while batch := list(islice(lines, _ROWS_IN_A_CHUNK)):
@@ -69,6 +65,7 @@ class Report:
         return report
 
     def _read_section(self, name: str, lines: Iterator[bytes]) -> None:
+        self.lengths[name] = 0
         with (self._folder / name).open("wb") as file:
             for line in lines:
                 if line.startswith(b"]"):
@@ -77,6 +74,6 @@ class Report:
                 self.lengths[name] += 1
 
     def _lines(self, name: str) -> Iterator[bytes]:
-        if self.lengths[name]:
+        if self.lengths.get(name):
             with (self._folder / name).open("rb") as file:
                 yield from file

@@ -7,16 +7,20 @@ from typing import IO
 
 from pitbook.compliance.document.report import Report
 from pitbook.compliance.document.summary import Summary
-from pitbook.compliance.document.words import LANGUAGES
 from pitbook.compliance.formats.pdf import report_pdf
-from pitbook.compliance.formats.sheets import SHEETS, section_csv, write_workbook
+from pitbook.compliance.formats.sheets import section_csv, write_workbook
+from pitbook.compliance.sections import SHEETS
 from pitbook.files.writing import CsvForm
 from pitbook.integrity.bundle import BundleWriter
 from pitbook.integrity.keyring import Keyring
+from pitbook.words import ENGLISH, LANGUAGES, Words
 
 JSON_MEMBER = "report.json"
 XLSX_MEMBER = "report.xlsx"
-CSV_FORMS: dict[str, CsvForm] = {"en": "plain", "fr": "french"}
+# Wherever a decimal comma is written, Excel opens the form that a French one does.
+CSV_FORMS: dict[str, CsvForm] = {
+    language: "french" if Words(language).decimal_mark == "," else "plain" for language in LANGUAGES
+}
 
 _CHUNK_BYTES = 1 << 20
 # From here on a member might outgrow a plain ZIP's 2 GB, and speed matters more than size.
@@ -24,7 +28,7 @@ _LARGE_ROWS = 100_000
 
 
 def csv_member(section: str, language: str) -> str:
-    return f"{'csv' if language == 'en' else 'csv-fr'}/{section}.csv"
+    return f"csv/{section}.csv" if language == ENGLISH else f"csv-{language}/{section}.csv"
 
 
 def pdf_member(language: str) -> str:

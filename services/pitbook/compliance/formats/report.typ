@@ -79,12 +79,21 @@
   )
 }
 
+// On two lines where seven would not fit on one.
+#let large-figures(pairs) = context {
+  let widest = calc.max(..pairs.map(((_, value)) => measure(text(size: 14pt, weight: "bold", value)).width))
+  let across = if widest > 84pt { 4 } else { pairs.len() }
+  let size = 14pt * calc.min(1, 160pt / widest)
+  let sized = pairs.map(((label, value)) => (label, text(size: size, value)))
+  stack(spacing: 6pt, ..sized.chunks(across).map(figures))
+}
+
 #lead(data.answer)
 #for caveat in data.caveats { block(above: 8pt, text(fill: alarm, caveat)) }
 #for (n, glance) in data.glances.enumerate() {
   block(breakable: false, above: 12pt, {
     if data.glances.len() > 1 { caption(glance.currency) }
-    figures(glance.figures)
+    large-figures(glance.figures)
     v(4pt)
     let parts = (bars-across(glance.tables), bars-upright(glance.month), if n == 0 { attention })
     grid(columns: (1.15fr, 1fr, 0.8fr), column-gutter: 22pt, ..parts.filter(part => part != none))
@@ -92,20 +101,48 @@
 }
 #if data.glances.len() == 0 and data.attention.len() > 0 { block(width: 40%, above: 14pt, attention) }
 
-// Figures never wrap, so text gets the width that they leave.
-#let widths(section) = range(section.headers.len()).map(column => {
-  if column in section.prose { 1fr } else if section.prose.len() > 0 { auto } else {
-    let cells = section.cells.map(row => row.at(column)) + section.headers.at(column).split()
-    (calc.min(24, calc.max(..cells.map(cell => cell.clusters().len()))) + 3) * 1fr
-  }
-})
+// The width between the margins, and what a cell's insets take of it.
+#let (page-width, insets) = (261mm, 10pt)
+
+// A figure never wraps, and text only between words.
+#let least-width(section, column) = {
+  if column in section.prose { return 70pt }
+  let cells = section.cells.map(row => row.at(column))
+  let pieces = if column in section.numeric { cells } else { cells.map(cell => cell.split(" ")).flatten() }
+  let longest = (pieces + section.headers.at(column).split(" ")).sorted(key: piece => piece.clusters().len()).last()
+  let width = measure(text(size: 9pt, longest)).width + 3pt
+  if column in section.numeric { width } else { calc.min(width, 70pt) }
+}
+
+#let share(section, column) = {
+  let cells = section.cells.map(row => row.at(column)) + section.headers.at(column).split()
+  calc.min(24, calc.max(..cells.map(cell => cell.clusters().len()))) + 3
+}
+
+// Each column gets its least width and a share of the rest. Where amounts are so long that
+// nothing is left, the type is made smaller.
+#let fitted(section) = context {
+  let columns = range(section.headers.len())
+  let least = columns.map(column => least-width(section, column))
+  let room = page-width - insets * columns.len()
+  let scale = calc.min(1, room / least.sum())
+  let shares = columns.map(column => share(section, column))
+  let widths = columns.map(column => {
+    if section.prose.len() > 0 {
+      if column in section.prose { 1fr } else { auto }
+    } else {
+      least.at(column) * scale + insets + (room - least.sum() * scale) * shares.at(column) / shares.sum()
+    }
+  })
+  listing(section.headers, section.cells, numeric: section.numeric, widths: widths, size: 9pt * scale)
+}
 
 #if data.listings.len() > 0 and data.attention.len() + data.glances.len() > 0 { pagebreak(weak: true) }
 #for section in data.listings {
   block(breakable: section.cells.len() > 6, above: 18pt, {
     heading(section.heading)
     for said in section.notes { block(above: 6pt, below: 6pt, sticky: true, note(said)) }
-    listing(section.headers, section.cells, numeric: section.numeric, widths: widths(section))
+    fitted(section)
   })
 }
 

@@ -7,10 +7,9 @@ from typing import IO, Any, Literal
 from zoneinfo import ZoneInfo
 
 from pitbook.compliance.document.report import Report
-from pitbook.compliance.document.sections import HEAD, SECTIONS, Kind, Section, as_text
+from pitbook.compliance.document.section import Kind, Section, as_text
+from pitbook.compliance.sections import HEAD, SHEETS
 from pitbook.files.writing import Column, CsvForm, Sheet, Value, csv_chunks, write_xlsx
-
-SHEETS = {HEAD.name: HEAD, **SECTIONS}
 
 _COLUMN_KINDS: dict[Kind, Literal["number", "date", "time"]] = {
     "integer": "number",
@@ -40,7 +39,7 @@ def write_workbook(
 
 
 def _columns(section: Section, dated: bool) -> list[Column]:
-    own = [Column(name, _COLUMN_KINDS.get(kind, "text")) for name, kind in section.columns.items()]
+    own = [Column(name, _COLUMN_KINDS.get(c.kind, "text")) for name, c in section.columns.items()]
     return [*_WHICH_REPORT, *own] if dated else own
 
 
@@ -49,7 +48,7 @@ def _rows(reports: Sequence[Report], section: Section, dated: bool) -> Iterator[
         zone = ZoneInfo(report.head["timezone"])
         which = [report.head["day"], report.head["version"]] if dated else []
         for row in [report.head] if section is HEAD else report.rows(section):
-            cells = (_value(kind, row.get(name), zone) for name, kind in section.columns.items())
+            cells = (_value(c.kind, row.get(name), zone) for name, c in section.columns.items())
             yield [*which, *cells]
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pitbook.compliance.document.sections import as_text
+from pitbook.compliance.document.section import as_text
 from pitbook.console.frame import _, later
 
 _ACTIONS = {

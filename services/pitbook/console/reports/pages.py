@@ -9,14 +9,14 @@ from flask.typing import ResponseReturnValue
 
 from pitbook.compliance import downloads, issuing, queries, reading
 from pitbook.compliance.document import layout
+from pitbook.compliance.document.cells import report_words
 from pitbook.compliance.document.glance import glances
-from pitbook.compliance.document.words import Words
 from pitbook.compliance.downloads import Form
-from pitbook.compliance.formats.sheets import SHEETS
-from pitbook.compliance.sending import send
+from pitbook.compliance.responses import response_of
+from pitbook.compliance.sections import SHEETS
 from pitbook.console.frame import Area, _, done, language, later, typed, typed_day, typed_number
 from pitbook.console.frame.visit import today
-from pitbook.console.reports.leads import lead_of
+from pitbook.console.reports.links import link_of
 from pitbook.errors import InvalidError
 from pitbook.web.fields import read_day
 from pitbook.web.routes import current_book
@@ -62,7 +62,9 @@ def index() -> ResponseReturnValue:
 @area.page("/reports/range", roles=ROLES, back=_calendar)
 def export() -> ResponseReturnValue:
     first, last = _typed_range()
-    return send(downloads.download_range(current_book(), g.user.name, first, last, _typed_form()))
+    return response_of(
+        downloads.download_range(current_book(), g.user.name, first, last, _typed_form())
+    )
 
 
 @area.action("/reports/range", roles=ROLES, back=_calendar)
@@ -80,7 +82,7 @@ def show(day: str) -> ResponseReturnValue:
         return render_template("reports/missing.html", standing=standing)
     version = standing.version(number)
     summary = reading.summary_of(current_book(), version)
-    words = Words(language(), summary.head["timezone"])
+    words = report_words(language(), summary.head["timezone"])
     return render_template(
         "reports/report.html",
         standing=standing,
@@ -92,8 +94,7 @@ def show(day: str) -> ResponseReturnValue:
         caveats=layout.caveats(summary, words),
         glances=glances(summary, words),
         listings=layout.listings(summary, words),
-        unspoken=layout.SHOWN_ONLY_WITH_ROWS,
-        lead_of=partial(lead_of, standing.day.isoformat()),
+        link_of=partial(link_of, standing.day.isoformat()),
         sheets=_sheets(),
     )
 
@@ -120,14 +121,16 @@ def versions(day: str) -> ResponseReturnValue:
         amendments=sorted(
             {a for r in summary.rows["changes"] for a in (r["amendments"] or "").split()}
         ),
-        listing=layout.listing("changes", summary, Words(language(), summary.head["timezone"])),
+        listing=layout.listing(
+            "changes", summary, report_words(language(), summary.head["timezone"])
+        ),
     )
 
 
 @area.page("/reports/<day>/download", roles=ROLES)
 def download(day: str) -> ResponseReturnValue:
     book, number = current_book(), typed_number("version")
-    return send(downloads.download(book, g.user.name, read_day(day), _typed_form(), number))
+    return response_of(downloads.download(book, g.user.name, read_day(day), _typed_form(), number))
 
 
 def _typed_form() -> Form:
@@ -142,8 +145,8 @@ def _typed_range() -> tuple[date, date]:
 
 
 def _sheets() -> list[tuple[str, str]]:
-    words = Words(language())
-    return [(name, words.label("heading", name)) for name in SHEETS]
+    words = report_words(language())
+    return [(name, words.say(sheet.heading)) for name, sheet in SHEETS.items()]
 
 
 area.menu(later("Reports"), index, icon="calendar", section="oversight", order=10)

@@ -1,7 +1,7 @@
 """The versions that have been issued. Each is kept as its signed ZIP, and read back from that."""
 
 import zipfile
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -9,12 +9,13 @@ from typing import IO
 
 import msgspec
 
-from pitbook.compliance.cutting.basis import Basis
+from pitbook.compliance.baseline import Baseline
 from pitbook.compliance.document.report import Report
 from pitbook.compliance.document.summary import Summary
 from pitbook.compliance.formats.bundle import JSON_MEMBER
 from pitbook.log.blobs import read_all, read_parts
 from pitbook.log.database import Connection
+from pitbook.log.rows import columns, read_row, read_rows
 
 
 @dataclass(frozen=True)
@@ -30,22 +31,22 @@ class Version:
     # The digests of its blobs.
     bundle: str
     summary: str
+    # Its `Baseline`.
     basis: str
 
 
-_SELECT = f"SELECT {', '.join(field.name for field in fields(Version))} FROM report_versions"
+_SELECT = f"SELECT {columns(Version)} FROM report_versions"
 
 
 def versions_of(connection: Connection, day: date, last_day: date | None = None) -> list[Version]:
     query = f"{_SELECT} WHERE day BETWEEN %s AND %s ORDER BY day, number"
-    return [Version(*row) for row in connection.execute(query, (day, last_day or day))]
+    return read_rows(connection, Version, query, (day, last_day or day))
 
 
 def first_version_before(connection: Connection, day: date) -> Version | None:
     """The nearest earlier day's report as it first came out."""
     query = f"{_SELECT} WHERE day < %s AND number = 1 ORDER BY day DESC LIMIT 1"
-    found = connection.execute(query, (day,)).fetchone()
-    return Version(*found) if found else None
+    return read_row(connection, Version, query, (day,))
 
 
 def open_bundle(connection: Connection, version: Version) -> IO[bytes]:
@@ -71,5 +72,5 @@ def load_summary(connection: Connection, version: Version) -> Summary:
     )
 
 
-def load_basis(connection: Connection, version: Version) -> Basis:
-    return msgspec.json.decode(read_all(connection, [version.basis])[version.basis], type=Basis)
+def load_baseline(connection: Connection, version: Version) -> Baseline:
+    return msgspec.json.decode(read_all(connection, [version.basis])[version.basis], type=Baseline)

@@ -5,7 +5,7 @@ from decimal import Decimal
 from flask import url_for
 
 from pitbook.compliance.document.layout import Listing
-from pitbook.compliance.document.sections import Row
+from pitbook.compliance.document.section import Row
 from pitbook.console.frame import round_url
 
 # The search that finds the rounds behind a figure, within those of its row.
@@ -22,7 +22,7 @@ _RECORDS = {
 }
 
 
-def lead_of(day: str, listing: Listing, row: Row, column: str) -> str | None:
+def link_of(day: str, listing: Listing, row: Row, column: str) -> str | None:
     is_figure = listing.columns.index(column) in listing.numeric
     if row.get(column) is None or (is_figure and not Decimal(row[column])):
         return None
@@ -51,7 +51,7 @@ def _record_behind(day: str, listing: Listing, row: Row, column: str) -> str | N
             return url_for("console.search.rounds", day=day, player=row["player"])
         case "amendment":
             return url_for("console.amendments.show", amendment_id=row["amendment"])
-        case "id":
+        case "id" if listing.section in _RECORDS:
             endpoint, argument = _RECORDS[listing.section]
             return url_for(endpoint, **{argument: row["id"]})
         case "day":

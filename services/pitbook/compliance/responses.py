@@ -7,7 +7,7 @@ from flask import Response, send_file
 from pitbook.compliance.downloads import Download
 
 
-def send(download: Download) -> Response:
+def response_of(download: Download) -> Response:
     answer = send_file(
         download.file,
         download.media_type,

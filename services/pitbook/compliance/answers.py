@@ -1,0 +1,76 @@
+"""What the routes for reports, the audit log and redaction answer."""
+
+from typing import Annotated, Any, Literal, TypedDict
+
+from pitbook.compliance.document.section import Kind, Section
+from pitbook.compliance.sections import HEAD, SECTIONS
+from pitbook.log.paging import Page
+from pitbook_domain.answers import AmountText, DayText, TimeText, about
+
+State = Literal["missing", "issuing", "failed", "stale", "provisional", "restated", "issued"]
+
+
+class ReportDay(TypedDict):
+    day: DayText
+    state: State
+    version: int | None
+    stale: bool
+    failure: str | None
+
+
+class ReportVersion(TypedDict):
+    day: DayText
+    version: int
+    issued_at: TimeText
+    issued_by: str
+    complete: Annotated[bool, about("Whether the gaming day had ended.")]
+    stale: bool
+    superseded: bool
+    win: Annotated[dict[str, AmountText], about("By currency.")]
+    sha256: Annotated[str, about("Of the signed ZIP.")]
+
+
+class ReportVersions(ReportDay, Page[ReportVersion]):
+    """Where a day's report stands, and a page of its versions."""
+
+
+class AuditEntry(TypedDict):
+    seq: int
+    at: TimeText
+    user: str
+    action: str
+    details: dict[str, Any]
+
+
+class Redaction(TypedDict):
+    redacted: Annotated[list[str], about("The digests now blanked.")]
+
+
+_TYPES: dict[Kind, Any] = {
+    "text": str,
+    "list": list[str],
+    "integer": int,
+    "amount": AmountText,
+    "ratio": float,
+    "day": DayText,
+    "moment": TimeText,
+    "flag": bool,
+    "facts": dict[str, Any],
+}
+
+
+def _shape(name: str, fields: dict[str, Any]) -> Any:
+    # No field is required, as a version issued before a section or a column was added lacks it.
+    return TypedDict(name, fields, total=False)  # type: ignore[operator]
+
+
+def _rows_of(section: Section) -> Any:
+    fields = {name: _TYPES[column.kind] | None for name, column in section.columns.items()}
+    return list[_shape(f"Report{section.name.title().replace('_', '')}Row", fields)]  # type: ignore[misc]
+
+
+DailyReport = _shape(
+    "DailyReport",
+    {name: _TYPES[column.kind] for name, column in HEAD.columns.items()}
+    | {name: _rows_of(section) for name, section in SECTIONS.items()},
+)

@@ -1,1 +1,0 @@
-"""Cutting a day's report out of one snapshot of the book."""
