@@ -4,8 +4,11 @@ from typing import NamedTuple
 import pytest
 
 from pitbook.errors import InvalidError
+from pitbook.ledger.queries import LedgerFilter, transfers
 from pitbook.log.paging import Pager
 from pitbook.log.rows import columns, read_row, read_rows, stream_rows
+from pitbook.rounds.queries import RoundFilter, find_rounds
+from tests.support.feed import Feed
 
 
 class Seat(NamedTuple):
@@ -67,3 +70,24 @@ def test_rows_are_filled_by_name(book):
         assert list(stream_rows(connection, Seat, query, [4])) == [Seat("C", 5)]
         assert read_row(connection, Seat, query, [5]) is None
     assert columns(Seat) == '"table", "box"'
+
+
+@pytest.mark.parametrize(
+    ("table", "find"),
+    [
+        ("rounds", lambda book, *page: find_rounds(book, RoundFilter(), *page)),
+        ("rounds", lambda book, *page: find_rounds(book, RoundFilter(), *page, newest_first=True)),
+        ("transfers", lambda book, *page: transfers(book, LedgerFilter(), *page)),
+    ],
+)
+def test_a_page_from_the_middle_of_a_list_fetches_few_rows(book, play, owner, table, find):
+    feed = Feed()
+    play(feed.open() + [event for number in range(300) for event in feed.round(str(number))])
+    owner.execute("ANALYZE")
+    middle = find(book, 150, None)["next"]
+    fetched = "SELECT idx_tup_fetch + seq_tup_read FROM pg_stat_xact_user_tables WHERE relname = %s"
+    with book.transaction() as connection:
+        (before,) = connection.execute(fetched, [table]).fetchone()
+        assert len(find(book, 5, middle)["items"]) == 5
+        (after,) = connection.execute(fetched, [table]).fetchone()
+    assert 5 < after - before < 30

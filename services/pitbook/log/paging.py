@@ -78,16 +78,24 @@ class Pager:
     def _beyond(self, cursor: str | None, values: Values, sign: str) -> tuple[str, Values]:
         if not cursor:
             return "true", values
-        after, parts, size = self.key_in(cursor), list(self.key), self.indexed
-        if isinstance(values, Mapping):
-            holes = [f"%(after_{place})s" for place in range(len(after))]
-            values = {**values, **{f"after_{place}": part for place, part in enumerate(after)}}
-        else:
-            holes, values = ["%s"] * len(after), [*values, *after, *after[:size]]
-        condition = f"({', '.join(parts)}) {sign} ({', '.join(holes)})"
+        after = self.key_in(cursor)
+        names = [f"after_{place}" for place in range(len(after))]
+        parts, size = list(self.key), self.indexed
         if size:
-            condition += f" AND ({', '.join(parts[:size])}) {sign}= ({', '.join(holes[:size])})"
-        return condition, values
+            # Postgres guesses a row comparison's matches from its first column alone. It would
+            # expect none to be `>` on the last day, and sort that whole day for each page.
+            comparisons = [(slice(size), f"{sign}="), (slice(size), "<>"), (slice(None), sign)]
+            form = "{} AND ({} OR {})"
+        else:
+            comparisons, form = [(slice(None), sign)], "{}"
+        if isinstance(values, Mapping):
+            holes = [f"%({name})s" for name in names]
+            values = {**values, **dict(zip(names, after, strict=True))}
+        else:
+            holes = ["%s"] * len(after)
+            values = [*values, *(value for span, _ in comparisons for value in after[span])]
+        terms = (f"({', '.join(parts[s])}) {op} ({', '.join(holes[s])})" for s, op in comparisons)
+        return form.format(*terms), values
 
     def key_in(self, cursor: str) -> Key:
         shape = GenericAlias(tuple, tuple(self.key.values()))
