@@ -12,7 +12,7 @@ from pitbook import console, wiring
 from pitbook.access import guard
 from pitbook.access.sign_ins import cookie_secret
 from pitbook.log.book import Book
-from pitbook.web import answers, openapi
+from pitbook.web import every_request, openapi
 from pitbook.web.routes import API_PREFIX
 
 
@@ -23,7 +23,7 @@ def make_app(book: Book) -> Flask:
     app.session_interface = _ConsoleCookie(book)
     app.url_map.merge_slashes = False
     openapi.install(app, list(wiring.offered("api", "routes")))
-    answers.install(app)
+    every_request.install(app)
     guard.install(app, book)
     console.install(app)
     if proxies := book.settings.number("proxies", 0):

@@ -27,4 +27,4 @@ def _project(connection: Connection, batches: Sequence[Batch]) -> None:
             connection.execute(_STATEMENTS[type(event)], values)
 
 
-PROJECTORS = [Projector((USERS,), ("users",), _project)]
+PROJECTORS = [Projector((USERS,), ("users",), _project, name="users")]

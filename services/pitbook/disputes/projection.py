@@ -42,4 +42,4 @@ def _project(connection: Connection, batches: Sequence[Batch]) -> None:
             connection.execute(_STATEMENTS[type(event)], event.details | record._asdict())
 
 
-PROJECTORS = [Projector((DISPUTES,), ("disputes", "dispute_notes"), _project)]
+PROJECTORS = [Projector((DISPUTES,), ("disputes", "dispute_notes"), _project, name="disputes")]

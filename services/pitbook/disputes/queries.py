@@ -12,7 +12,7 @@ from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.paging import MAX_LIMIT, Page, Pager
 from pitbook.log.rows import columns, read_row, read_rows
-from pitbook.rounds.dossiers import read_station
+from pitbook.rounds.logged import read_station
 from pitbook_domain.errors import Message, quoted
 from pitbook_domain.money import Money
 from pitbook_domain.round.view import write_time

@@ -22,18 +22,17 @@ from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.publishing import publish_event
 from pitbook.log.reading import read_topics
-from pitbook.rounds.dossiers import read_station, require_dossier
+from pitbook.log.searching import count_of_type
+from pitbook.rounds.logged import read_station
 from pitbook.rounds.queries import RoundFilter, find_rounds
+from pitbook.rounds.reading import read_round
 from pitbook_domain.catalogue import type_of
 from pitbook_domain.errors import Message
 from pitbook_domain.money import Unit
-from pitbook_domain.round.reckoning import reckon
 from pitbook_domain.round.view import write_time
 
 # A round that began longer than this before a claim's time is not the one that was in play.
 LONGEST_ROUND = timedelta(minutes=5)
-
-_COUNT_OPENED = "SELECT count(*) FROM events WHERE stream = %s AND type = 'dispute_opened'"
 
 
 def open_dispute(book: Book, by: str, claim: Claim) -> DisputeFile:
@@ -44,7 +43,7 @@ def open_dispute(book: Book, by: str, claim: Claim) -> DisputeFile:
         now = lock(connection, [DISPUTES])[DISPUTES].now
         if claim.at is not None and claim.at > now + timedelta(days=1):
             raise InvalidError(Message("That time is over a day ahead."), "at")
-        ((so_far,),) = connection.execute(_COUNT_OPENED, (DISPUTES,)).fetchall()
+        so_far = count_of_type(connection, DISPUTES, type_of(DisputeOpened))
         dispute_id = f"D-{so_far + 1}"
         opened = DisputeOpened(
             table=claim.table,
@@ -118,7 +117,7 @@ def _play_of(book: Book, connection: Connection, claim: Claim) -> _Play:
     if round_id is None:
         assert claim.at is not None
         return _Play(None, claim.at, book.calendar.day_of(claim.at), claim.player, None, unit)
-    played, player = reckon(require_dossier(connection, claim.table, round_id)), claim.player
+    played, player = read_round(connection, claim.table, round_id), claim.player
     if player is None and claim.box is not None and (bet := played.bet(claim.box)):
         player = bet.player
     day, setup = date.fromisoformat(played.day), played.setup

@@ -2,6 +2,7 @@
 
 from typing import TypedDict
 
+from pitbook.log.reading import last_position
 from pitbook.web.routes import Routes, current_book
 
 routes = Routes("Health", "Whether this process can work.", prefix="")
@@ -26,5 +27,5 @@ def get_readiness() -> Health:
     That takes Postgres alone: Redis and the workers may be down.
     """
     with current_book().connection() as connection:
-        connection.execute("SELECT FROM streams LIMIT 1")
+        last_position(connection, "any stream")
     return {"status": "ok"}
