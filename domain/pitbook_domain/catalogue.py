@@ -81,13 +81,14 @@ class Stored(Struct, tag_field="type", kw_only=True, gc=False):
 
     @property
     def type(self) -> str:
-        return str(self.__struct_config__.tag)
+        return type_of(self.__class__)
 
 
 S = TypeVar("S", bound=Stored)
 _DEFINED: list[type[Stored]] = []
 
 
+@cache
 def type_of(kind: type[Stored]) -> str:
     return str(kind.__struct_config__.tag)
 
