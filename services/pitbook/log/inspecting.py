@@ -35,8 +35,9 @@ def streams_named(connection: Connection) -> list[str]:
 
 def stored_span(connection: Connection, stream: str, after: int = -(2**63)) -> Span | None:
     """The lowest and highest positions that are stored beyond `after`."""
-    query = "SELECT min(seq), max(seq) FROM events WHERE stream = (SELECT %s::text) AND seq > %s"
-    ((first, last),) = connection.execute(query, (stream, after)).fetchall()
+    beyond = "SELECT seq FROM events WHERE stream = (SELECT %s::text) AND seq > %s ORDER BY seq"
+    query = f"SELECT ({beyond} LIMIT 1), ({beyond} DESC LIMIT 1)"
+    ((first, last),) = connection.execute(query, (stream, after) * 2).fetchall()
     return None if first is None else Span(first, last)
 
 

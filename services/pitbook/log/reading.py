@@ -139,8 +139,10 @@ def read_last_of_types(
     connection: Connection, stream: str, types: Iterable[str], before: int = END
 ) -> list[Record]:
     """For each type, its last event without a topic before a position; in order of position."""
+    # A range, since with `type = wanted` the log's key would give the same order, and be walked.
     query = _EACH.format(f"""
-        {_SELECT} WHERE {_IN_STREAM} AND topic IS NULL AND type = ANY(ARRAY[wanted]) AND seq < %s
+        {_SELECT} WHERE {_IN_STREAM} AND topic IS NULL
+        AND type >= wanted AND (type, seq) < (wanted, %s::bigint)
         ORDER BY type DESC, seq DESC LIMIT 1
     """)
     return sorted(_read(connection, query, list(types), stream, before))

@@ -40,7 +40,9 @@ def find_records(
     """Among the events that have no topic."""
     values = {"stream": stream, "kind": kind, "sender": sender, "since": since, "until": until}
     filters = (where for name, where in _FILTERS.items() if values[name] is not None)
-    where = " AND ".join(("stream = (SELECT %(stream)s::text)", "topic IS NULL", *filters))
+    # The index of types is in order of position only within a type. Otherwise it is hidden.
+    has_no_topic = "num_nulls(topic) <> 0" if kind is None else "topic IS NULL"
+    where = " AND ".join(("stream = (SELECT %(stream)s::text)", has_no_topic, *filters))
     query = f"SELECT * FROM events WHERE {where}"
     return _BY_POSITION.read(
         connection, Record, query, values, limit, cursor, descending=descending
