@@ -8,6 +8,7 @@ from pitbook.alerts.watching import watch_now
 from pitbook.compliance.issuing import issue_now
 from pitbook.demo import casino, pit_work, private_table, staff, wallet
 from pitbook.demo.state import DemoState
+from pitbook.disputes import queries as disputes
 from pitbook.log.book import Book
 from pitbook.log.checkpoints import wait_for
 from pitbook.recording.service import record_values
@@ -42,9 +43,11 @@ def _record_play(book: Book, began: datetime) -> None:
 
 
 def _work_on_disputes(book: Book, began: datetime) -> None:
-    with book.transaction():
-        pit_work.settle_old_disputes(book)
-        pit_work.open_disputes(book)
+    if not disputes.search(book)["items"]:
+        with book.transaction():
+            pit_work.settle_old_disputes(book)
+            pit_work.open_disputes(book)
+    pit_work.propose_missed_card(book)
 
 
 def _reconcile_wallet(book: Book, began: datetime) -> None:
