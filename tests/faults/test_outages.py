@@ -27,6 +27,8 @@ from tests.ops.launcher import launched, owed
 from tests.support.feed import Feed
 from tests.support.service import Service, until
 
+pytestmark = pytest.mark.slow
+
 SETTLE_PROCESSES = 2
 RETRIES = 16
 WAITING = "SELECT count(*) FROM pg_locks WHERE NOT granted"

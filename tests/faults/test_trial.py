@@ -3,6 +3,8 @@ import pytest
 from tests.faults.sabotage import GUARDS, copy_without
 from tests.faults.trial import run_trial
 
+pytestmark = pytest.mark.slow
+
 
 def test_nothing_acknowledged_is_lost_or_counted_twice_on_two_machines(tmp_path):
     model = run_trial(tmp_path, seed=1, passes=1)

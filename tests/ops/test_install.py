@@ -9,6 +9,8 @@ import pytest
 from tests.ops.launcher import launched, owed
 from tests.support.feed import Feed
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).resolve().parents[2]
 
 

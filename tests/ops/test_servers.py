@@ -20,6 +20,8 @@ from pitbook_ops.servers import postgres, redis
 from tests.ops.watching import family, is_alive, survivors
 from tests.support.service import until
 
+pytestmark = pytest.mark.slow
+
 HOLDER = """
 import os, sys
 from pathlib import Path

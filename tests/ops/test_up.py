@@ -12,6 +12,8 @@ from tests.ops.watching import survivors
 from tests.support.feed import Feed
 from tests.support.service import until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def up(tmp_path_factory):

@@ -40,6 +40,7 @@ def running_demo(settings):
     assert demo.returncode == 0
 
 
+@pytest.mark.slow
 def test_the_demo_has_work_for_every_role_and_finds_it_again(tmp_path):
     # The settings of a real book, which the demo must leave alone.
     real = {"database_url": f"postgresql:///real?host={tmp_path}", "timezone": "Europe/Paris"}

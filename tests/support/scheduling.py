@@ -7,11 +7,30 @@ import pytest
 # They start first, so that no process is left alone with one of them at the end.
 LONGEST_FIRST = (
     "tests/services/test_openapi.py",
-    "tests/services/test_demo.py",
     "tests/faults/",
     "tests/ops/test_install.py",
-    "tests/ops/",
+    "tests/ops/test_up.py",
+    "tests/services/test_demo.py",
+    "tests/stored_books/",
     "tests/browser/",
+    "tests/services/",
+)
+# The rules, the promises, and the way from an event to a payout. --quick runs these whole.
+CORE = (
+    "tests/domain/",
+    "tests/files/",
+    "tests/words/",
+    "tests/ops/test_interface.py",
+    "tests/ops/test_offered.py",
+    "tests/services/test_payouts.py",
+    "tests/services/test_recording.py",
+    "tests/services/test_rounds.py",
+)
+# Each of their tests plays thousands of rounds, or works out a house edge.
+STATISTICAL = (
+    "tests/domain/test_odds.py",
+    "tests/domain/test_simulation.py",
+    "tests/domain/test_watch.py",
 )
 SLOW_FIXTURES = {"service", "chromium"}
 MAX_PROCESSES = 8
@@ -21,12 +40,15 @@ def pytest_addoption(parser):
     parser.addoption(
         "--quick",
         action="store_true",
-        help="Leave out tests that start the service or a browser, and those marked slow.",
+        help="The core whole and the first test of each other file, with no service or browser.",
     )
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "slow: left out by --quick")
+    for path in (*LONGEST_FIRST, *CORE, *STATISTICAL):
+        if not (config.rootpath / path).exists():
+            raise pytest.UsageError(f"{__name__} names {path}, which is gone.")
 
 
 def pytest_xdist_auto_num_workers():
@@ -37,13 +59,21 @@ def pytest_xdist_auto_num_workers():
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
     if config.getoption("quick"):
-        config.hook.pytest_deselected(items=[item for item in items if _is_slow(item)])
-        items[:] = [item for item in items if not _is_slow(item)]
+        quick = dict.fromkeys(_quick(items))
+        config.hook.pytest_deselected(items=[item for item in items if item not in quick])
+        items[:] = quick
     items.sort(key=_place)
 
 
-def _is_slow(item):
-    return bool(item.get_closest_marker("slow") or SLOW_FIXTURES & set(item.fixturenames))
+def _quick(items):
+    sampled = set()
+    for item in items:
+        if item.get_closest_marker("slow") or SLOW_FIXTURES & set(item.fixturenames):
+            continue
+        is_core = item.nodeid.startswith(CORE) and not item.nodeid.startswith(STATISTICAL)
+        if is_core or item.path not in sampled:
+            sampled.add(item.path)
+            yield item
 
 
 def _place(item):
