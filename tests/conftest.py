@@ -1,6 +1,7 @@
 """Real servers for the tests, started by the code that `pitbook up` uses."""
 
 import gc
+import logging
 import os
 import sys
 import tempfile
@@ -77,6 +78,15 @@ def _cheap_password_hashes():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(credentials, "_hasher", PasswordHasher.from_parameters(CHEAPEST))
         yield
+
+
+@pytest.fixture(autouse=True)
+def lost_snapshots(monkeypatch):
+    """A `Book.snapshot()` that cannot be one fails its test."""
+    lost = []
+    monkeypatch.setattr(logging.getLogger("pitbook.log.book"), "filters", [lost.append])
+    yield lost
+    assert [record.getMessage() for record in lost] == []
 
 
 @pytest.fixture

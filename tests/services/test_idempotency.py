@@ -6,11 +6,14 @@ from threading import Barrier
 
 import pytest
 
+from pitbook.alerts.watching import watch_now
+from pitbook.cashier.reconciliation.tasks import finish_waiting
 from pitbook.errors import ConflictError
 from pitbook.log.appending import lock
 from pitbook.log.book import Book
 from pitbook.log.publishing import publish
 from pitbook.web.idempotency import idempotent
+from pitbook_domain.simulation import Faults, simulate
 from tests.support.feed import Feed
 
 KEY = {"Idempotency-Key": "k"}
@@ -96,19 +99,17 @@ def test_racing_retries_work_once_and_get_one_answer(book, route, owner, is_refu
     assert sum("Idempotent-Replayed" in answer.headers for answer in answers) == 3
 
 
-def test_a_snapshot_that_cannot_be_one_says_so(book):
-    with pytest.warns(RuntimeWarning, match="no snapshot"), book.transaction(), book.snapshot():
-        pass
+def test_a_snapshot_that_cannot_be_one_is_logged_with_its_caller(book, lost_snapshots):
+    with book.transaction(), book.snapshot():
+        assert "test_idempotency.py" in lost_snapshots.pop().getMessage()
     with book.one_commit():
         write(book)
-        with pytest.warns(RuntimeWarning, match="no snapshot"), book.snapshot() as connection:
+        with book.snapshot() as connection:
+            assert "no snapshot" in lost_snapshots.pop().getMessage()
             assert written(connection) == 1
 
 
 def test_every_post_keeps_its_snapshots_under_a_key(book, caller, monkeypatch):
-    from pitbook.alerts.watching import watch_now
-    from pitbook.cashier.reconciliation.tasks import finish_waiting
-    from pitbook_domain.simulation import Faults, simulate
 
     levels, posted, keys, snapshot = set(), [], count(), Book.snapshot
     ana, ben = (caller("feed", "operator", "cashier", "compliance", name=n) for n in ("ana", "ben"))

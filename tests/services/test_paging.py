@@ -3,6 +3,7 @@ from typing import NamedTuple
 
 import pytest
 
+from pitbook.cashier.payouts.queries import find_bets
 from pitbook.errors import InvalidError
 from pitbook.ledger.queries import LedgerFilter, transfers
 from pitbook.log.paging import Pager
@@ -77,6 +78,7 @@ def test_rows_are_filled_by_name(book):
     [
         ("rounds", lambda book, *page: find_rounds(book, RoundFilter(), *page)),
         ("rounds", lambda book, *page: find_rounds(book, RoundFilter(), *page, newest_first=True)),
+        ("rounds", lambda book, *page: find_bets(book, RoundFilter(), None, *page)),
         ("transfers", lambda book, *page: transfers(book, LedgerFilter(), *page)),
     ],
 )

@@ -1,7 +1,7 @@
 """The open book: what every use case is handed."""
 
+import logging
 import threading
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -19,10 +19,6 @@ POOL_SIZE = 10
 
 _IS_SNAPSHOT = "SELECT WHERE current_setting('transaction_isolation') <> 'read committed'"
 _HAS_WRITTEN = "SELECT WHERE pg_current_xact_id_if_assigned() IS NOT NULL"
-
-
-class NoSnapshotWarning(RuntimeWarning):
-    """`Book.snapshot` was called in a transaction whose reads see others' later commits."""
 
 
 class _Running(threading.local):
@@ -95,7 +91,7 @@ class Book:
     def snapshot(self) -> Iterator[Connection]:
         """Reads that all see one moment.
 
-        A transaction that locks and then reads cannot give that, so inside one it warns.
+        A transaction that locks and then reads cannot give that, so inside one it logs a warning.
         """
         connection = self._running.connection
         if connection is None:
@@ -112,8 +108,9 @@ class Book:
                 connection.execute("COMMIT; BEGIN")
         else:
             if not connection.execute(_IS_SNAPSHOT).rowcount:
-                advice = "These reads are no snapshot. Take it before the transaction."
-                warnings.warn(advice, NoSnapshotWarning, stacklevel=3)
+                advice = "The reads at %s:%d are no snapshot. Take it before the transaction."
+                logger = logging.getLogger(__name__)
+                logger.warning(advice, *logger.findCaller(stacklevel=3)[:2])
             with self.transaction():
                 yield connection
 
