@@ -5,6 +5,7 @@ from contextlib import ExitStack, closing, contextmanager
 
 from pitbook.errors import InvalidError
 from pitbook.log.book import Book
+from pitbook.log.checkpoints import upgrade
 from pitbook.log.migrating import is_current, migrate
 from pitbook.log.projector import Projector
 from pitbook.settings import Settings
@@ -35,4 +36,7 @@ def open_book(settings: Settings, wire: Callable[[], Sequence[Projector]]) -> It
             migrate(running.database_url)
         else:
             check_schema(running.database_url)
-        yield stack.enter_context(closing(Book(running, wire)))
+        book = stack.enter_context(closing(Book(running, wire)))
+        # Commands decide from what staff did, and may run before any worker has.
+        upgrade(book, deferred_too=False)
+        yield book
