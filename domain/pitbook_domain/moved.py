@@ -7,8 +7,11 @@
 A row for one name wins over its module's row. A row is never removed.
 """
 
+# ruff: noqa: E501
+
 MOVED: dict[str, str] = {
     "pitbook.cashier.reconciliation.queries:Json": "pitbook_domain.catalogue:Fields",
+    "pitbook.log.collector": "pitbook.log.garbage",
     "pitbook.logs": "pitbook.diagnostics",
     "pitbook_domain.counts.shown": "pitbook.views.counts",
     "pitbook_domain.counts.tally:Tally": "pitbook_domain.counts.tally:TableCounts",
@@ -26,6 +29,17 @@ MOVED: dict[str, str] = {
     "pitbook_domain.round.wording.french:PHRASES": "pitbook.phrase_books:FRENCH",
     "pitbook_domain.round.wording:LANGUAGES": "pitbook.phrase_books",
     "pitbook_domain.round.wording:Wording": "pitbook.views.wording",
+    "pitbook_domain.watch": "pitbook_domain.alerts",
+    "pitbook_domain.watch.error_rates:ErrorWatch": "pitbook_domain.alerts.error_rates:ErrorDetector",
+    "pitbook_domain.watch.floor:DealerWatch": "pitbook_domain.alerts.floor:DealerDetector",
+    "pitbook_domain.watch.floor:FloorWatch": "pitbook_domain.alerts.floor:FloorDetector",
+    "pitbook_domain.watch.floor:TableWatch": "pitbook_domain.alerts.floor:TableDetector",
+    "pitbook_domain.watch.lead:Lead": "pitbook_domain.alerts.alert:Alert",
+    "pitbook_domain.watch.lead:LeadKind": "pitbook_domain.alerts.alert:AlertKind",
+    "pitbook_domain.watch.other_rules:RuleWatch": "pitbook_domain.alerts.other_rules:RuleDetector",
+    "pitbook_domain.watch.overpayments:OverpaymentWatch": "pitbook_domain.alerts.overpayments:OverpaymentDetector",
+    "pitbook_domain.watch.shoes:ShoeWatch": "pitbook_domain.alerts.shoes:ShoeDetector",
+    "pitbook_domain.watch.streaks:Tally": "pitbook_domain.alerts.streaks:Frequency",
     "pitbook_domain.watch.wording:RULES": "pitbook.phrase_books",
     "pitbook_domain.watch.wording:in_words": "pitbook.alerts.wording",
 }

@@ -3,7 +3,7 @@
     ops/run bench alerts catch [--runs 20]
     ops/run bench alerts honest [--floors 100]
 
-Both are seeded, need no server, and put simulated play through the judge and the watch.
+Both are seeded, need no server, and put simulated play through the judge and the detectors.
 """
 
 from collections.abc import Iterator
@@ -16,11 +16,11 @@ from typing import Any, NamedTuple
 
 import click
 
+from pitbook_domain.alerts.alert import Alert
+from pitbook_domain.alerts.floor import FloorDetector
+from pitbook_domain.alerts.short_counts import Counted, short_counts
 from pitbook_domain.simulation import Faults, TablePlan
 from pitbook_domain.simulation.judged import judged_rounds
-from pitbook_domain.watch.floor import FloorWatch
-from pitbook_domain.watch.lead import Lead
-from pitbook_domain.watch.short_counts import Counted, short_counts
 
 ROUNDS_A_DAY = 600
 DAYS_A_FLOOR = 5
@@ -97,10 +97,10 @@ def honest(floors: int) -> None:
     """Alerts raised where nothing is wrong."""
     alarms = 0
     for seed in range(floors):
-        leads = {lead.subject: lead for lead in honest_leads(seed)}
-        alarms += len(leads)
-        for lead in leads.values():
-            click.echo(f"seed {seed}: {lead}")
+        alerts = {alert.subject: alert for alert in honest_alerts(seed)}
+        alarms += len(alerts)
+        for alert in alerts.values():
+            click.echo(f"seed {seed}: {alert}")
         if (seed + 1) % 10 == 0 or seed + 1 == floors:
             table_days = (seed + 1) * len(HONEST_TABLES) * DAYS_A_FLOOR
             click.echo(f"{alarms} false alarms in {table_days:,} table-days")
@@ -117,17 +117,17 @@ def rounds_to_catch(case: Case, seed: int, limit: int) -> tuple[int, int]:
     faulty = judged_rounds(
         TablePlan(name="B", faults=faults, **case.table), HONEST_ROUNDS + limit, seed
     )
-    watch, others = FloorWatch(), set[str]()
+    detector, others = FloorDetector(), set[str]()
     for played, dealt in chain(neighbour, faulty):
-        for lead in watch.see(played):
-            if lead.kind == case.kind and _names_fault(lead, faults):
+        for alert in detector.see(played):
+            if alert.kind == case.kind and _names_fault(alert, faults):
                 return int(dealt.round) - HONEST_ROUNDS, len(others)
-            others.add(lead.subject)
+            others.add(alert.subject)
     return limit + 1, len(others)
 
 
-def _names_fault(lead: Lead, faults: Faults) -> bool:
-    return lead.kind != "shoe" or lead.topic[0] == (faults.missing + faults.extra)[0][0]
+def _names_fault(alert: Alert, faults: Faults) -> bool:
+    return alert.kind != "shoe" or alert.topic[0] == (faults.missing + faults.extra)[0][0]
 
 
 def days_to_catch_short_counts(seed: int) -> int:
@@ -141,7 +141,7 @@ def days_to_catch_short_counts(seed: int) -> int:
     ]
     for days in range(1, 61):
         known = [count for count in counts if count.day < start + timedelta(days)]
-        if any(lead.table == "0" for lead in short_counts(known)):
+        if any(alert.table == "0" for alert in short_counts(known)):
             return days
     return 61
 
@@ -164,11 +164,11 @@ def miscounted(tables: int, days: int, random: Random) -> list[Counted]:
     ]
 
 
-def honest_leads(seed: int) -> Iterator[Lead]:
+def honest_alerts(seed: int) -> Iterator[Alert]:
     plans = [TablePlan(name=f"T{n}", number=n, **t) for n, t in enumerate(HONEST_TABLES, 1)]
     tables = [judged_rounds(plan, DAYS_A_FLOOR * ROUNDS_A_DAY, seed) for plan in plans]
-    watch = FloorWatch()
+    detector = FloorDetector()
     for rounds in zip(*tables, strict=True):
         for played, _ in rounds:
-            yield from watch.see(played)
-    yield from watch.review()
+            yield from detector.see(played)
+    yield from detector.review()

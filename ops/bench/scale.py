@@ -12,7 +12,7 @@ import msgspec
 
 from bench.client import EVENTS, EVENTS_A_ROUND, Client, Wire
 from bench.rig import Subject, open_rig
-from pitbook.alerts.watching import watch_day
+from pitbook.alerts.detecting import detect_through
 from pitbook.compliance.issuing import issue_now
 from pitbook.log.checkpoints import catch_up
 from pitbook.log.database import Connection, connect
@@ -144,7 +144,7 @@ class _Probes:
             yield name, _TURNS, self._recording(bodies)
         # As the workers would have, so that the reports are not timed on it.
         catch_up(self._book)
-        watch_day(self._book, _START.date() + timedelta(days=_REPORT_TURNS))
+        detect_through(self._book, _START.date() + timedelta(days=_REPORT_TURNS))
         yield "one day's report", _REPORT_TURNS, self._report
 
     def close(self) -> None:

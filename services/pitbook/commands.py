@@ -10,7 +10,7 @@ from pitbook.diagnostics import log_as_json
 from pitbook.errors import InvalidError, UnavailableError
 from pitbook.log import migrating, rebuilding
 from pitbook.log.book import Book
-from pitbook.log.collector import collect_rarely
+from pitbook.log.garbage import collect_rarely
 from pitbook.log.nudging import JOBS_QUEUE, SETTLE_QUEUE
 from pitbook.log.opening import check_schema, with_database
 from pitbook.running.upgrading import refill_staff_tables

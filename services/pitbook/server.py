@@ -10,7 +10,7 @@ from gunicorn.app.base import BaseApplication
 
 from pitbook.app import make_app
 from pitbook.log.book import POOL_SIZE, Book
-from pitbook.log.collector import collect_rarely
+from pitbook.log.garbage import collect_rarely
 from pitbook.web.processes import SharingProcess
 
 _SILENCE_SECONDS = 60

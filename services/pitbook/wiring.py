@@ -30,7 +30,7 @@ _PARTS: dict[str, tuple[str, ...]] = {
     "cashier.reconciliation": (_ROUTES, _JOBS, _PROJECTORS),
     "disputes": (_EVENTS, _ROUTES, _PROJECTORS),
     "evidence": (_EVENTS, _ROUTES),
-    "alerts": (_ROUTES, _JOBS, _PROJECTORS),
+    "alerts": (_EVENTS, _ROUTES, _JOBS, _PROJECTORS),
     "compliance": (_ROUTES, _JOBS, _PROJECTORS, _FOLLOWERS),
     "running": (_ROUTES,),
 }

@@ -16,7 +16,7 @@ from celery.exceptions import SecurityWarning
 from pitbook import wiring
 from pitbook.log.book import Book, Job
 from pitbook.log.broker import Broker
-from pitbook.log.collector import collect_rarely
+from pitbook.log.garbage import collect_rarely
 from pitbook.log.nudging import JOBS_QUEUE, SETTLE_QUEUE
 
 _TICK_SECONDS = 0.25

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from pitbook.alerts.watching import watch_now
+from pitbook.alerts.detecting import detect_all
 from pitbook_domain.simulation import NO_ERRORS, Faults, simulate
 
 
@@ -15,7 +15,7 @@ def alerts(book, play, caller):
     }
     for prefix, table in faults.items():
         play(simulate(1, 90, seed=1, prefix=prefix, errors=NO_ERRORS, **table))
-    watch_now(book)
+    detect_all(book)
     return {alert["kind"]: alert["id"] for alert in caller("operator").all("/alerts")}
 
 

@@ -4,25 +4,27 @@ from decimal import Decimal
 
 import pytest
 
-from pitbook.alerts.stretches import unwatched
-from pitbook.alerts.watching import keep_watch, watch_day, watch_now
+from pitbook.alerts.detecting import detect_all, detect_some, detect_through
+from pitbook.alerts.stretches import unread_tables
+from pitbook.log.projector import Consumer
+from pitbook.log.publishing import SYSTEM, publish
 from pitbook.log.rebuilding import rebuild
 from pitbook_domain.simulation import NO_ERRORS, USUAL_ERRORS, Faults, simulate
 from tests.support.feed import Feed
 from tests.support.service import until
 
 NO_KINGS = Faults(missing=("K",))
-WATCHED = "SELECT seq FROM table_watches"
+READ = "SELECT seq FROM checkpoints WHERE consumer = 'detectors'"
 
 
 @pytest.fixture
 def alerts_after(book, play, caller):
-    def play_and_watch(events):
+    def play_and_detect(events):
         play(events)
-        watch_now(book)
+        detect_all(book)
         return caller("operator").all("/alerts")
 
-    return play_and_watch
+    return play_and_detect
 
 
 @pytest.fixture
@@ -84,6 +86,47 @@ def test_a_dealer_is_followed_from_table_to_table(alerts_after, caller):
     assert alert["seen"] == len(caller("operator").get("/" + alert["rounds"]).json["items"]) == 12
 
 
+def overpaid_at(table, hour, **opening):
+    """Six rounds in which one dealer pays a friend 100 too much."""
+    feed = Feed(table, f"2026-03-14T{hour}:00:00Z")
+    events = feed.open("HUF", dealer="d-1", **opening)
+    for round in range(6):
+        events += feed.round(f"a{round}", bet="1000", paid="2600", player="p-friend")
+        events += feed.round(f"b{round}", bet="1000", paid="2500", player="p-other")
+    return events + feed.event("table_closed")
+
+
+def test_overpayments_at_tables_of_two_scales_add_up_exactly(alerts_after):
+    alerts_after(overpaid_at("A", 10))
+    (alert,) = [a for a in alerts_after(overpaid_at("B", 11, decimals=4)) if a["player"]]
+    assert alert["amounts"] == [{"currency": "HUF", "amount": "1200.0000"}]
+    assert "1,200.0000 HUF" in alert["message"]
+
+
+def test_a_dealers_sum_that_was_kept_without_a_scale_takes_its_tables(alerts_after, owner):
+    alerts_after(overpaid_at("A", 10, decimals=4))
+    ((state,),) = owner.execute("SELECT state FROM dealer_detectors")
+    assert b',{"HUF":4}]' in state
+    owner.execute("UPDATE dealer_detectors SET state = %s", [state.replace(b',{"HUF":4}]', b"]")])
+    (alert,) = [a for a in alerts_after(overpaid_at("B", 11)) if a["player"]]
+    assert alert["amounts"] == [{"currency": "HUF", "amount": "1200.0000"}]
+
+
+@pytest.mark.parametrize(("table", "amount"), [("B", "1.2345"), (None, "12.345")])
+def test_an_alert_that_was_stored_without_a_scale_takes_its_tables(
+    book, play, caller, table, amount
+):
+    play(Feed("Z").open("EUR"))
+    play(Feed("Y").open("HUF", decimals=3))
+    play(Feed("B").open("HUF", decimals=4))
+    span = {"start": "2026-03-14T20:00:00Z", "end": "2026-03-14T21:00:00Z", "seen": 5, "trials": 5}
+    stored = {"kind": "overpayments", "table": table, "amounts": {"HUF": 12345}, **span}
+    publish(book, "alerts", SYSTEM, "alert_raised", {"number": 1, "lead": stored}, "AL-1")
+    (alert,) = caller("operator").all("/alerts")
+    assert alert["amounts"] == [{"currency": "HUF", "amount": amount}]
+    assert f"{amount} HUF" in alert["message"]
+
+
 def test_counts_that_keep_falling_short_are_caught_once_counted(alerts_after):
     faults = Faults(short_count=20)
     (alert,) = alerts_after(simulate(1, 60, seed=1, round_seconds=3600, faults=faults))
@@ -116,7 +159,7 @@ def test_a_face_down_card_of_an_open_round_is_not_looked_at(alerts_after, owner)
         feed = Feed(table)
         events = feed.open() + feed.round("1", paid="25.00")
         alerts_after(events + feed.deal("2", "5H 6H", dealer=f"9H {hole}"))
-        query = "SELECT state FROM table_watches WHERE stream = %s"
+        query = "SELECT state FROM table_detectors WHERE stream = %s"
         remembered += owner.execute(query, (f"table:{table}",)).fetchone()
     assert remembered[0] == remembered[1]
     assert b'"KD"' in remembered[0]
@@ -128,7 +171,7 @@ def test_a_table_is_not_read_again_while_one_round_stays_open(
 ):
     def waiting():
         with book.connection() as connection:
-            return [table.stream for table in unwatched(connection)]
+            return [table.stream for table in unread_tables(connection)]
 
     monkeypatch.setattr("pitbook.alerts.stretches._GRACE_SECONDS", 3600)
     feed = Feed()
@@ -147,7 +190,7 @@ def test_rounds_inside_a_reopened_one_are_read_once_the_table_is_silent(
     alerts_after(feed.open())
     events = feed.deal("left") + [e for n in range(5) for e in feed.round(str(n), paid="25.00")]
     alerts_after(events + feed.event("card_dealt", round="left", to="dealer", face_down=True))
-    assert owner.execute(WATCHED).fetchall() == [(feed.count,)]
+    assert owner.execute(READ).fetchall() == [(feed.count,)]
 
 
 def test_a_workers_run_does_not_chase_live_play(book, play, owner, monkeypatch):
@@ -155,36 +198,36 @@ def test_a_workers_run_does_not_chase_live_play(book, play, owner, monkeypatch):
     play(feed.open() + feed.round("1", paid="25.00"))
     first_round_ends = feed.count
 
-    def and_play_goes_on(_book, _leads):
+    def and_play_goes_on(_book, _alerts):
         with ThreadPoolExecutor(1) as thread:
             thread.submit(play, feed.round(str(feed.count), paid="25.00")).result()
 
-    monkeypatch.setattr("pitbook.alerts.watching.raise_alerts", and_play_goes_on)
-    keep_watch(book)
-    assert owner.execute(WATCHED).fetchall() == [(first_round_ends,)]
+    monkeypatch.setattr("pitbook.alerts.detecting.raise_alerts", and_play_goes_on)
+    detect_some(book)
+    assert owner.execute(READ).fetchall() == [(first_round_ends,)]
 
 
-@pytest.mark.parametrize("bound", ["stretches.STRETCH_EVENTS", "watching._PASS_ROUNDS"])
+@pytest.mark.parametrize("bound", ["stretches.STRETCH_EVENTS", "detecting._PASS_ROUNDS"])
 def test_a_workers_run_reads_a_backlog_to_its_end(book, play, owner, monkeypatch, bound):
     monkeypatch.setattr(f"pitbook.alerts.{bound}", 20)
-    monkeypatch.setattr("pitbook.alerts.watching._RUN_SECONDS", 3600)
+    monkeypatch.setattr("pitbook.alerts.detecting._RUN_SECONDS", 3600)
     play(events := list(simulate(3, 20, seed=1, errors=NO_ERRORS)))
-    keep_watch(book)
-    assert sum(seq for (seq,) in owner.execute(WATCHED)) == len(events)
+    detect_some(book)
+    assert sum(seq for (seq,) in owner.execute(READ)) == len(events)
 
 
 def test_a_workers_run_takes_one_short_pass_while_settling_is_far_behind(
     book, play, caller, owner, monkeypatch
 ):
-    monkeypatch.setattr("pitbook.alerts.watching._BUSY_BACKLOG", 0)
-    monkeypatch.setattr("pitbook.alerts.watching._BUSY_PASS_ROUNDS", 20)
+    monkeypatch.setattr("pitbook.alerts.detecting._BUSY_BACKLOG", 0)
+    monkeypatch.setattr("pitbook.alerts.detecting._BUSY_PASS_ROUNDS", 20)
     play(simulate(3, 20, seed=1, errors=NO_ERRORS))
     caller("feed").send(Feed("UNSETTLED").open())
-    keep_watch(book)
-    assert len(owner.execute(WATCHED).fetchall()) == 1
+    detect_some(book)
+    assert len(owner.execute(READ).fetchall()) == 1
 
 
-def test_the_largest_amounts_do_not_stop_the_watch(alerts_after, book):
+def test_the_largest_amounts_do_not_stop_the_detectors(alerts_after, book):
     feed = Feed()
     events = feed.open()
     for number in range(400):
@@ -204,21 +247,26 @@ def test_a_stacked_suitless_table_is_remembered_whole_and_raises_few_alerts(aler
     assert {alert["trials"] for alert in found} == {720}
 
 
-def test_the_watch_goes_on_from_a_state_that_it_cannot_read(alerts_after, owner):
+def test_the_detectors_go_on_from_a_state_that_they_cannot_read(alerts_after, owner):
     events = list(simulate(1, 80, seed=1, faults=NO_KINGS))
     assert alerts_after(events[:100]) == []
-    owner.execute("""UPDATE table_watches SET state = '{"shoes": 1}'""")
+    owner.execute("""UPDATE table_detectors SET state = '{"shoes": 1}'""")
     assert [alert["topic"] for alert in alerts_after(events[100:])] == ["K"]
 
 
-def test_a_rebuild_or_a_watch_that_starts_afresh_raises_nothing_twice(book, owner, caller, alert):
+def test_a_rebuild_or_detectors_of_a_new_version_raise_nothing_twice(
+    book, owner, caller, alert, monkeypatch
+):
     operator = caller("operator")
     answered = operator.post(f"/alerts/{alert['id']}/dismissal", {"reason": "New decks."}).json
+    known = owner.execute("SELECT state FROM table_detectors").fetchall()
     list(rebuild(book))
-    owner.execute("TRUNCATE table_watches, dealer_watches")
+    monkeypatch.setattr("pitbook.alerts.detecting.DETECTORS", Consumer("detectors", "2"))
     with ThreadPoolExecutor(3) as workers:
-        list(workers.map(watch_now, [book] * 3))
+        list(workers.map(detect_all, [book] * 3))
     assert operator.all("/alerts") == [answered]
+    assert owner.execute(READ.replace("seq", "version")).fetchall() == [("2",)]
+    assert owner.execute("SELECT state FROM table_detectors").fetchall() == known
 
 
 def test_an_operator_acknowledges_and_then_dismisses_with_reasons(caller, alert):
@@ -257,11 +305,11 @@ def test_alerts_are_filtered_paged_and_given_in_french(alerts_after, caller):
     assert caller("cashier").get("/alerts").status_code == 403
 
 
-def test_a_days_report_waits_for_the_watch_on_that_day_alone(book, play, owner, monkeypatch):
+def test_a_days_report_waits_for_the_detectors_on_that_day_alone(book, play, owner, monkeypatch):
     monkeypatch.setattr("pitbook.alerts.stretches.STRETCH_EVENTS", 300)
     play(simulate(1, 200, seed=1, round_seconds=1800))
     ((first_day, last_seq),) = owner.execute("SELECT min(day), max(seq) FROM rounds")
-    watch_day(book, first_day)
+    detect_through(book, first_day)
     ((of_that_day,),) = owner.execute("SELECT max(seq) FROM rounds WHERE day = %s", [first_day])
-    ((watched,),) = owner.execute("SELECT seq FROM table_watches")
-    assert of_that_day <= watched < last_seq / 2
+    ((read,),) = owner.execute(READ)
+    assert of_that_day <= read < last_seq / 2

@@ -6,7 +6,7 @@ from threading import Barrier
 
 import pytest
 
-from pitbook.alerts.watching import watch_now
+from pitbook.alerts.detecting import detect_all
 from pitbook.cashier.reconciliation.tasks import finish_waiting
 from pitbook.errors import ConflictError
 from pitbook.log.appending import lock
@@ -149,7 +149,7 @@ def test_every_post_keeps_its_snapshots_under_a_key(book, caller, monkeypatch):
     post("/redactions", {"dispute": "D-1"})
     for prefix in ("A-", "B-"):
         post("/events", list(simulate(1, 60, seed=1, prefix=prefix, faults=Faults(missing=("K",)))))
-    watch_now(book)
+    detect_all(book)
     for alert, decision in zip(ana.all("/alerts"), ("acknowledgement", "dismissal"), strict=True):
         post(f"/alerts/{alert['id']}/{decision}", {"reason": "Checked."})
 

@@ -5,6 +5,7 @@ from datetime import datetime
 
 import msgspec
 
+from pitbook_domain.alerts.played import Played
 from pitbook_domain.events import RoundEvent, SentEvent
 from pitbook_domain.round.dossier import Dossier, Setup
 from pitbook_domain.round.reckoning import reckon
@@ -12,7 +13,6 @@ from pitbook_domain.round.view import sheet_of
 from pitbook_domain.simulation.floor import sittings
 from pitbook_domain.simulation.plan import DealtRound, TablePlan
 from pitbook_domain.simulation.table import Table, rules_of
-from pitbook_domain.watch.played import Played
 
 
 def judged_rounds(

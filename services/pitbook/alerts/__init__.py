@@ -1,1 +1,1 @@
-"""Alerts: what the watch finds in play and counts, and what operators make of it."""
+"""Alerts: what the detectors find in play and counts, and what operators make of it."""

@@ -5,13 +5,13 @@ from typing import Any
 
 from pitbook.access.guard import allow, current_user
 from pitbook.alerts import queries
-from pitbook.alerts.alert import Alert
-from pitbook.alerts.schemas import AlertDecisionSchema, AlertQuery, AlertSchema, AlertsQuery
+from pitbook.alerts.answers import AlertAnswer
+from pitbook.alerts.raised import RaisedAlert
+from pitbook.alerts.schemas import AlertDecisionSchema, AlertQuery, AlertsQuery
 from pitbook.alerts.service import decide
 from pitbook.alerts.view import show_alert
-from pitbook.web.paging import Page, page_schema
+from pitbook.log.paging import Page
 from pitbook.web.routes import Routes, current_book
-from pitbook_domain.round.view import Json
 
 routes = Routes("Alerts", "Patterns in play and counts that chance does not explain.")
 
@@ -19,8 +19,8 @@ routes = Routes("Alerts", "Patterns in play and counts that chance does not expl
 @routes.get("/alerts")
 @allow("operator", "compliance")
 @routes.query(AlertsQuery)
-@routes.answers(page_schema(AlertSchema))
-def list_alerts(lang: str, day: date | None = None, **wanted: Any) -> Page:
+@routes.answers(Page[AlertAnswer])
+def list_alerts(lang: str, day: date | None = None, **wanted: Any) -> Page[AlertAnswer]:
     """List alerts, the newest first"""
     book = current_book()
     if day is not None:
@@ -32,8 +32,8 @@ def list_alerts(lang: str, day: date | None = None, **wanted: Any) -> Page:
 @routes.get("/alerts/<alert_id>")
 @allow("operator", "compliance")
 @routes.query(AlertQuery)
-@routes.answers(AlertSchema)
-def get_alert(alert_id: str, lang: str) -> Json:
+@routes.answers(AlertAnswer)
+def get_alert(alert_id: str, lang: str) -> AlertAnswer:
     """Get an alert"""
     with current_book().connection() as connection:
         alert = queries.get_alert(connection, alert_id)
@@ -43,8 +43,8 @@ def get_alert(alert_id: str, lang: str) -> Json:
 @routes.post("/alerts/<alert_id>/acknowledgement")
 @allow("operator")
 @routes.body(AlertDecisionSchema)
-@routes.answers(AlertSchema)
-def acknowledge_alert(alert_id: str, reason: str) -> Json:
+@routes.answers(AlertAnswer)
+def acknowledge_alert(alert_id: str, reason: str) -> AlertAnswer:
     """Acknowledge an alert"""
     alert = decide(current_book(), current_user().name, alert_id, "acknowledged", reason)
     return _with_reasons([alert])[0]
@@ -53,18 +53,21 @@ def acknowledge_alert(alert_id: str, reason: str) -> Json:
 @routes.post("/alerts/<alert_id>/dismissal")
 @allow("operator")
 @routes.body(AlertDecisionSchema)
-@routes.answers(AlertSchema)
-def dismiss_alert(alert_id: str, reason: str) -> Json:
+@routes.answers(AlertAnswer)
+def dismiss_alert(alert_id: str, reason: str) -> AlertAnswer:
     """Dismiss an alert"""
     alert = decide(current_book(), current_user().name, alert_id, "dismissed", reason)
     return _with_reasons([alert])[0]
 
 
-def _with_reasons(alerts: list[Alert], lang: str = "en") -> list[Json]:
+def _with_reasons(alerts: list[RaisedAlert], lang: str = "en") -> list[AlertAnswer]:
     with current_book().connection() as connection:
         reasons = queries.reasons_of(connection, alerts)
     return [
-        show_alert(alert, lang)
-        | {"reason": reasons.get(alert.id), "reason_digest": alert.reason_digest}
+        {
+            **show_alert(alert, lang),
+            "reason": reasons.get(alert.id),
+            "reason_digest": alert.reason_digest,
+        }
         for alert in alerts
     ]

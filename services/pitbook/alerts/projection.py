@@ -4,44 +4,39 @@ from collections.abc import Sequence
 
 import msgspec
 
+from pitbook.alerts.events import ALERTS, AlertDecided, AlertEvent, AlertExtended, AlertRaised
 from pitbook.log.database import Connection
 from pitbook.log.projector import Batch, Projector
-from pitbook.log.publishing import fields_of
-from pitbook_domain.watch.lead import Lead
+from pitbook.log.publishing import events_among
+from pitbook_domain.alerts.alert import Alert
 
-# One stream for all; each event's topic is its alert's id.
-ALERTS = "alerts"
-
-_STATEMENTS = {
-    "alert_raised": """
-        INSERT INTO alerts (stream, number, subject, lead, first_at, last_at, raised_at)
-        VALUES (%(stream)s, %(number)s, %(subject)s, %(lead)s, %(start)s, %(end)s, %(recorded_at)s)
-    """,
-    "alert_extended": """
-        UPDATE alerts SET lead = %(lead)s, first_at = %(start)s, last_at = %(end)s
-        WHERE number = %(number)s
-    """,
-    "alert_decided": """
-        UPDATE alerts SET status = %(status)s, reason_digest = %(reason)s,
-            decided_by = %(sender)s, decided_at = %(recorded_at)s
-        WHERE number = %(number)s
-    """,
-}
-
-
-def read_lead(stored: object) -> Lead:
-    # Not strict, because the log writes a very large amount as text.
-    return msgspec.convert(stored, Lead, strict=False)
+_RAISE = """
+    INSERT INTO alerts (detected, first_at, last_at, number, stream, subject, raised_at)
+    VALUES (%s, %s, %s, %s, %s, %s, %s)
+"""
+_EXTEND = "UPDATE alerts SET detected = %s, first_at = %s, last_at = %s WHERE number = %s"
+_DECIDE = """
+    UPDATE alerts SET status = %s, reason_digest = %s, decided_by = %s, decided_at = %s
+    WHERE number = %s
+"""
 
 
 def _project(connection: Connection, batches: Sequence[Batch]) -> None:
-    for record in (record for batch in batches for record in batch.records):
-        values = fields_of(record) | record._asdict()
-        if "lead" in values:
-            lead = read_lead(values["lead"])
-            values |= {"subject": lead.subject, "start": lead.start, "end": lead.end}
-            values["lead"] = msgspec.json.encode(lead).decode()
-        connection.execute(_STATEMENTS[record.type], values)
+    records = (record for batch in batches for record in batch.records)
+    for record, event in events_among(records, AlertEvent):
+        match event:
+            case AlertRaised(number=number, alert=alert):
+                raised = (number, record.stream, alert.subject, record.recorded_at)
+                connection.execute(_RAISE, (*_detected(alert), *raised))
+            case AlertExtended(number=number, alert=alert):
+                connection.execute(_EXTEND, (*_detected(alert), number))
+            case AlertDecided(number=number, status=status, reason=reason):
+                decided = (status, reason, record.sender, record.recorded_at)
+                connection.execute(_DECIDE, (*decided, number))
 
 
-PROJECTORS = [Projector((ALERTS,), ("alerts",), _project)]
+def _detected(alert: Alert) -> tuple[object, ...]:
+    return msgspec.json.encode(alert).decode(), alert.start, alert.end
+
+
+PROJECTORS = [Projector((ALERTS,), ("alerts",), _project, name="alerts")]

@@ -1,6 +1,7 @@
-"""The job that watches the floor."""
+"""The job that looks for alerts to raise."""
 
-from pitbook.alerts.watching import keep_watch
+from pitbook.alerts.detecting import detect_some
 from pitbook.log.book import Job
 
-JOBS = [Job("keep_watch", keep_watch, every_seconds=2)]
+# Programs find a job by its name, so it keeps the one under which it was released.
+JOBS = [Job("keep_watch", detect_some, every_seconds=2)]

@@ -1,42 +1,36 @@
-"""An alert as JSON."""
+"""An alert as an answer."""
 
-from typing import Any
 from urllib.parse import urlencode
 
-from pitbook.alerts.alert import Alert
-from pitbook_domain.money import write_amount
+from pitbook.alerts.answers import AlertFacts
+from pitbook.alerts.raised import RaisedAlert
 from pitbook_domain.round.view import write_time
 
 
-def show_alert(alert: Alert, lang: str = "en") -> dict[str, Any]:
-    """It holds no free text, so a report that quotes it needs no redaction."""
-    lead = alert.lead
+def show_alert(alert: RaisedAlert, lang: str = "en") -> AlertFacts:
     return {
         "id": alert.id,
-        "kind": lead.kind,
-        "topic": lead.topic or None,
-        "table": lead.table,
-        "dealer": lead.dealer,
-        "player": lead.player,
-        "from": write_time(lead.start),
+        "kind": alert.kind,
+        "topic": alert.topic or None,
+        "table": alert.table,
+        "dealer": alert.dealer,
+        "player": alert.player,
+        "from": write_time(alert.start),
         "to": write_time(alert.until),
         "message": alert.message(lang),
-        "seen": lead.seen,
-        "trials": lead.trials,
-        "amounts": [
-            {"currency": currency, "amount": write_amount(amount, currency)}
-            for currency, amount in lead.amounts.items()
-        ],
+        "seen": alert.seen,
+        "trials": alert.trials,
+        "amounts": [{"currency": each.unit.code, "amount": str(each)} for each in alert.money],
         "rounds": f"/api/v1/rounds?{urlencode(rounds_query(alert))}",
         "status": alert.status,
         "raised_at": write_time(alert.raised_at),
         "decided_by": alert.decided_by,
-        "decided_at": alert.decided_at and write_time(alert.decided_at),
+        "decided_at": write_time(alert.decided_at) if alert.decided_at else None,
     }
 
 
-def rounds_query(alert: Alert) -> dict[str, str]:
+def rounds_query(alert: RaisedAlert) -> dict[str, str]:
     wanted = alert.rounds
     query = {name: getattr(wanted, name) for name in ("table", "dealer", "player", "finding")}
-    query |= {"from": write_time(alert.lead.start), "to": write_time(alert.until)}
+    query |= {"from": write_time(alert.start), "to": write_time(alert.until)}
     return {name: value for name, value in query.items() if value is not None}

@@ -4,33 +4,33 @@ from functools import reduce
 
 from pitbook.alerts.sentences import RANKS, RULES, SENTENCES, SUITS
 from pitbook.words import Words
-from pitbook_domain.money import Money, unit_of
-from pitbook_domain.watch.lead import Lead
+from pitbook_domain.alerts.alert import Alert
+from pitbook_domain.money import Money
 
 
-def in_words(lead: Lead, lang: str = "en") -> str:
-    words = Words(lang, "alerts")
-    amounts = [Money(minor, unit_of(code)) for code, minor in lead.amounts.items()]
+def in_words(lead: Alert, lang: str = "en") -> str:
+    alert, words = lead, Words(lang, "alerts")
+    amounts = alert.money
     values = {
-        "table": lead.table,
-        "dealer": lead.dealer,
-        "player": lead.player,
-        "seen": words.number(lead.seen),
-        "trials": words.number(lead.trials),
-        "expected": words.number(lead.expected),
+        "table": alert.table,
+        "dealer": alert.dealer,
+        "player": alert.player,
+        "seen": words.number(alert.seen),
+        "trials": words.number(alert.trials),
+        "expected": words.number(alert.expected),
         "amount": _listed(amounts, words),
     }
-    key: str = lead.kind
-    if lead.kind == "shoe":
-        key = "shoe.short" if lead.seen < lead.expected else "shoe.over"
-        key += ".aces" if lead.topic[0] == "A" else ""
-        cards = _cards(lead.topic, words)
+    key: str = alert.kind
+    if alert.kind == "shoe":
+        key = "shoe.short" if alert.seen < alert.expected else "shoe.over"
+        key += ".aces" if alert.topic[0] == "A" else ""
+        cards = _cards(alert.topic, words)
         values |= {"cards": cards, "Cards": cards.capitalize()}
-    elif lead.kind == "error_rate":
-        key = "error_rate.dealer" if lead.dealer else "error_rate.table"
-        values["rate"] = words.percent(f"{100 * lead.seen / lead.trials:.1f}")
-    elif lead.kind == "other_rule":
-        name, _, ratio = lead.topic.partition(" ")
+    elif alert.kind == "error_rate":
+        key = "error_rate.dealer" if alert.dealer else "error_rate.table"
+        values["rate"] = words.percent(f"{100 * alert.seen / alert.trials:.1f}")
+    elif alert.kind == "other_rule":
+        name, _, ratio = alert.topic.partition(" ")
         values |= {"rule": words.say(RULES[name], ratio=ratio), "cost": _cost(amounts, words)}
     return words.say(SENTENCES[key], **values)
 

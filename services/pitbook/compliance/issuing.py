@@ -9,7 +9,7 @@ import msgspec
 import psycopg
 import structlog
 
-from pitbook.alerts.watching import watch_day
+from pitbook.alerts.detecting import detect_through
 from pitbook.compliance.compiling import Draft, compile_report
 from pitbook.compliance.document.summary import summarise
 from pitbook.compliance.events import (
@@ -103,9 +103,9 @@ def _issue(book: Book, day: date, by: str) -> None:
 def _raise_alerts(book: Book, day: date) -> None:
     """Or an alert on the last rounds would make the report stale as it came out."""
     try:
-        watch_day(book, day, _ALERTS_SECONDS)
+        detect_through(book, day, _ALERTS_SECONDS)
     except Exception as error:  # the figures do not depend on it
-        structlog.get_logger().error("watch_failed", exc_info=error)
+        structlog.get_logger().error("detecting_failed", exc_info=error)
 
 
 def _store(book: Book, day: date, by: str, draft: Draft, answers: int) -> None:

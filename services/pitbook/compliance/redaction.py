@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from pitbook.alerts.projection import ALERTS
+from pitbook.alerts.events import ALERTS
 from pitbook.alerts.queries import get_alert
 from pitbook.amendments.events import AMENDMENTS
 from pitbook.amendments.state import no_such_amendment

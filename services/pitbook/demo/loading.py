@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import date, datetime
 from itertools import islice
 
-from pitbook.alerts.watching import watch_now
+from pitbook.alerts.detecting import detect_all
 from pitbook.compliance.issuing import issue_now
 from pitbook.demo import casino, pit_work, private_table, staff, wallet
 from pitbook.demo.state import DemoState
@@ -66,7 +66,7 @@ def _restate(book: Book, began: datetime) -> None:
 
 _STEPS: dict[str, Step] = {
     "Dealing four days of play": _record_play,
-    "Watching for faults": lambda book, _: watch_now(book),
+    "Watching for faults": lambda book, _: detect_all(book),
     "Opening disputes": _work_on_disputes,
     "Reconciling the wallet": _reconcile_wallet,
     "Issuing daily reports": _issue_reports,

@@ -30,19 +30,9 @@ from pitbook.log.reading import heads
 from pitbook.log.rebuilding import rebuild_within
 from pitbook.settings import Settings
 from pitbook_domain.catalogue import FORMAT_VERSION, NewerFormatError
+from pitbook_migrations.retired import RETIRED
 
 _SHOWN_LOSSES = 10
-
-
-class _FormerTable(NamedTuple):
-    """A table of an earlier schema. A backup's rows are loaded into a temporary one like it."""
-
-    columns: str
-    # Takes them to where the migration took them.
-    move: str
-
-
-_FORMER_TABLES: dict[str, _FormerTable] = {}
 
 
 class Plan(NamedTuple):
@@ -142,9 +132,9 @@ def _load(book: Book, owner: Connection, file: IO[bytes], manifest: Document) ->
         if table != "events":
             owner.execute(sql.SQL("DELETE FROM {}").format(sql.Identifier(table)))
     owner.execute("ALTER TABLE seals ENABLE TRIGGER append_only")
-    former = [table for table in _FORMER_TABLES if table in held]
+    former = [table for table in RETIRED if table in held]
     for table in former:
-        owner.execute(f"CREATE TEMPORARY TABLE {table} ({_FORMER_TABLES[table].columns})")
+        owner.execute(f"CREATE TEMPORARY TABLE {table} ({RETIRED[table].columns})")
     with zipfile.ZipFile(file) as archive, owner.cursor() as cursor:
         for table in (*tables, *former):
             statement = sql.SQL("COPY {} ({}) FROM STDIN (FORMAT BINARY)").format(
@@ -155,7 +145,7 @@ def _load(book: Book, owner: Connection, file: IO[bytes], manifest: Document) ->
                     copy.write(chunk)
                     _drain(owner)
     for table in former:
-        owner.execute(f"{_FORMER_TABLES[table].move}; DROP TABLE pg_temp.{table}")
+        owner.execute(f"{RETIRED[table].carry_over}; DROP TABLE pg_temp.{table}")
 
 
 def _drain(connection: Connection) -> None:

@@ -20,8 +20,8 @@ from pitbook.integrity.signing import ProofError
 from pitbook.integrity.stream_check import Outcome, check_streams
 from pitbook.log.book import Book
 from pitbook.log.checkpoints import upgrade
-from pitbook.log.collector import collect_rarely
 from pitbook.log.database import Connection
+from pitbook.log.garbage import collect_rarely
 from pitbook.log.inspecting import streams_named
 from pitbook.log.projector import Projector
 from pitbook.log.reading import heads

@@ -9,9 +9,9 @@ from os import cpu_count
 from pathlib import Path
 
 from pitbook.log.book import Book
-from pitbook.log.collector import collect_rarely
 from pitbook.log.database import Connection
 from pitbook.log.filling import fill, replay_span
+from pitbook.log.garbage import collect_rarely
 from pitbook.log.projector import Projector, projectors_of
 from pitbook.log.reading import heads
 from pitbook.settings import Settings

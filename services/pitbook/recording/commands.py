@@ -9,7 +9,7 @@ from rich.console import Console
 from pitbook.files.options import ReadOptions, reading_options
 from pitbook.log.book import Book
 from pitbook.log.checkpoints import advance, backlog
-from pitbook.log.collector import collect_rarely
+from pitbook.log.garbage import collect_rarely
 from pitbook.recording.audit_report import AuditSummary, round_lines
 from pitbook.recording.auditing import judge_scratch
 from pitbook.recording.checking import FileCheck

@@ -7,7 +7,7 @@ from flask import g, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from pitbook.alerts import queries
-from pitbook.alerts.alert import MAX_REASON, STATUSES, Alert
+from pitbook.alerts.raised import MAX_REASON, STATUSES, RaisedAlert
 from pitbook.alerts.service import decide
 from pitbook.alerts.view import rounds_query
 from pitbook.cashier.counts.queries import counts_between
@@ -62,12 +62,12 @@ def show(alert_id: str) -> ResponseReturnValue:
     with book.connection() as connection:
         alert = queries.get_alert(connection, alert_id)
         reason = queries.reasons_of(connection, [alert]).get(alert.id)
-        lead, ranks, counts, page = alert.lead, None, None, None
-        if lead.kind == "shoe":
+        ranks, counts, page = None, None, None
+        if alert.kind == "shoe":
             ranks = queries.ranks_dealt(connection, alert)
-        elif lead.kind == "short_counts":
-            first, last = map(book.calendar.day_of, (lead.start, lead.end))
-            counts = counts_between(connection, first, last, lead.table)
+        elif alert.kind == "short_counts":
+            first, last = map(book.calendar.day_of, (alert.start, alert.end))
+            counts = counts_between(connection, first, last, alert.table)
     if counts is None:
         page = find_rounds(
             book, alert.rounds, _ROUNDS_A_PAGE, typed("cursor"), newest_first=True, lang=language()
@@ -98,10 +98,10 @@ def answer(alert_id: str) -> ResponseReturnValue:
     return done(_("Your answer is recorded."), url_for(".show", alert_id=alert_id))
 
 
-def _links(alert: Alert) -> Iterator[tuple[str, str, str]]:
+def _links(alert: RaisedAlert) -> Iterator[tuple[str, str, str]]:
     """A fault that touched every round at a table leads on to what its players are owed."""
     remedies = "console.remedies.preview"
-    if alert.lead.kind in ("shoe", "other_rule") and can_open(remedies):
+    if alert.kind in ("shoe", "other_rule") and can_open(remedies):
         span: dict[str, Any] = {k: rounds_query(alert)[k] for k in ("table", "from", "to")}
         yield _("Who was affected"), url_for(remedies, **span), "undo"
 

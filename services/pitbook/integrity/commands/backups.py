@@ -12,7 +12,7 @@ from pitbook.integrity.commands.output import checking, events_in, fail
 from pitbook.integrity.restore import plan_restore, restore
 from pitbook.integrity.signing import ProofError, PublicKey, fingerprint
 from pitbook.log.book import Book
-from pitbook.log.collector import collect_rarely
+from pitbook.log.garbage import collect_rarely
 from pitbook.log.publishing import SHELL
 from pitbook.settings import FILE_NAME, Settings
 from pitbook.terminal import opened_book, pass_book, progress

@@ -12,7 +12,7 @@ from pitbook.integrity.file_check import check_file
 from pitbook.integrity.signing import PublicKey
 from pitbook.integrity.stream_check import Divergence
 from pitbook.log.book import Book
-from pitbook.log.collector import collect_rarely
+from pitbook.log.garbage import collect_rarely
 from pitbook.log.publishing import SHELL
 from pitbook.terminal import json_option, opened_book, pass_book, print_json, progress
 

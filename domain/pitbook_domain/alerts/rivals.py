@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from pitbook_domain.alerts.played import Played
+from pitbook_domain.alerts.streaks import Wager
 from pitbook_domain.cards import Card, count, is_ace
 from pitbook_domain.round.verdict import Line
 from pitbook_domain.rules import Rules
-from pitbook_domain.watch.played import Played
-from pitbook_domain.watch.streaks import Wager
 
 # An honest dealer slips into another rule in at most 2% of the rounds that turn on it...
 _ON_OCCASION = [Wager(0.02, suspected) for suspected in (0.4, 0.9)]

@@ -2,7 +2,7 @@
 
 from math import log
 
-from pitbook_domain.watch.streaks import Tally
+from pitbook_domain.alerts.streaks import Frequency
 
 _MARGIN = 1.5
 _CONVINCING = 10.0
@@ -10,7 +10,7 @@ _CONVINCING = 10.0
 _PRIOR_TRIALS = 100
 
 
-def stands_out(own: Tally, peers: Tally, presumed_rate: float) -> bool:
+def stands_out(own: Frequency, peers: Frequency, presumed_rate: float) -> bool:
     """Whether `own` is convincingly above one and a half times the peers' rate."""
     usual = (peers.seen + presumed_rate * _PRIOR_TRIALS) / (peers.trials + _PRIOR_TRIALS)
     bar = _MARGIN * usual

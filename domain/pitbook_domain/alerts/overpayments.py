@@ -1,14 +1,14 @@
-"""Watches a dealer for overpayments that fall on one player."""
+"""Detects a dealer's overpayments that fall on one player."""
 
 from collections.abc import Iterator
 from math import inf
 
 from msgspec import Struct, field
 
-from pitbook_domain.watch.lead import Lead
-from pitbook_domain.watch.peers import stands_out
-from pitbook_domain.watch.played import Played
-from pitbook_domain.watch.streaks import Allowance, Streak, Streaks, Tally, Wager, weigh
+from pitbook_domain.alerts.alert import Alert
+from pitbook_domain.alerts.peers import stands_out
+from pitbook_domain.alerts.played import Played
+from pitbook_domain.alerts.streaks import Allowance, Frequency, Streak, Streaks, Wager, weigh
 
 # The share of a player's rounds in which an honest dealer overpays them, at most.
 HONEST_RATE = 0.005
@@ -30,12 +30,12 @@ class Suspicion(Struct, array_like=True):
         return all(self.otherwise > streak.seen + 2 for streak in self.streaks.values())
 
 
-class OverpaymentWatch(Struct):
+class OverpaymentDetector(Struct):
     # How often the dealer has overpaid anybody, by player and round.
-    everyone: Tally = field(default_factory=Tally)
+    everyone: Frequency = field(default_factory=Frequency)
     players: dict[str, Suspicion] = {}
 
-    def see(self, played: Played, allowance: Allowance) -> Iterator[Lead]:
+    def see(self, played: Played, allowance: Allowance) -> Iterator[Alert]:
         excesses = _excesses(played)
         overpaid = [player for player, excess in excesses.items() if excess > 0]
         self.everyone.add(len(overpaid), len(excesses))
@@ -51,7 +51,7 @@ class OverpaymentWatch(Struct):
                 self._suspect(played, player, excesses[player], allowance)
 
     def _suspect(self, played: Played, player: str, excess: int, allowance: Allowance) -> None:
-        """The first overpayment only says whom to watch, and so is no evidence itself."""
+        """The first overpayment only says whom to follow, and so is no evidence itself."""
         streaks = self.players.setdefault(player, Suspicion({})).streaks
         stake = allowance.stake(played.day, usual_looks=4, tests=len(_WAGERS))
         for wager in _WAGERS:
@@ -62,7 +62,7 @@ class OverpaymentWatch(Struct):
         if len(self.players) > _MOST_PLAYERS:
             del self.players[min(self.players, key=self._evidence)]
 
-    def _weigh(self, played: Played, player: str, excess: int) -> Iterator[Lead]:
+    def _weigh(self, played: Played, player: str, excess: int) -> Iterator[Alert]:
         suspicion, seen = self.players[player], int(excess > 0)
         for wager in _WAGERS:
             gain = wager.gain(seen, 1)
@@ -75,7 +75,7 @@ class OverpaymentWatch(Struct):
             longest = max(ringing, key=lambda streak: streak.seen)
             if self._falls_on_one(longest, suspicion):
                 suspicion.is_reported = True
-                yield self._lead(played, player, longest)
+                yield self._alert(played, player, longest)
         elif self._evidence(player) < _GIVES_UP_BELOW:
             del self.players[player]
 
@@ -88,8 +88,8 @@ class OverpaymentWatch(Struct):
     def _evidence(self, player: str) -> float:
         return max((s.evidence for s in self.players[player].streaks.values()), default=-inf)
 
-    def _lead(self, played: Played, player: str, streak: Streak) -> Lead:
-        return Lead(
+    def _alert(self, played: Played, player: str, streak: Streak) -> Alert:
+        return Alert(
             kind="overpayments",
             table=streak.only_part(),
             dealer=played.setup.dealer,
@@ -100,6 +100,7 @@ class OverpaymentWatch(Struct):
             trials=streak.trials,
             expected=round(self.everyone.less(streak.tally).rate * streak.trials),
             amounts=dict(streak.amounts),
+            decimals=dict(streak.decimals),
         )
 
     def explains(self, played: Played) -> bool:
@@ -123,4 +124,4 @@ def _excesses(played: Played) -> dict[str, int]:
 
 def _note(streak: Streak, played: Played, excess: int) -> None:
     streak.note(played.table, 1, 1)
-    streak.add_money(played.setup.currency, excess)
+    streak.add_money(played.setup.currency, excess, played.setup.unit.decimals)

@@ -8,13 +8,13 @@ import msgspec
 import pytest
 
 from pitbook.alerts.wording import in_words
+from pitbook_domain.alerts.alert import Alert
+from pitbook_domain.alerts.floor import FloorDetector
+from pitbook_domain.alerts.rivals import RIVALS
+from pitbook_domain.alerts.short_counts import Counted, short_counts
+from pitbook_domain.alerts.streaks import FALSE_ALARMS_PER_DAY, Allowance, Wager, weigh
 from pitbook_domain.simulation import NO_ERRORS, USUAL_ERRORS, ErrorRates, Faults, Habits, TablePlan
 from pitbook_domain.simulation.judged import judged_rounds
-from pitbook_domain.watch.floor import FloorWatch
-from pitbook_domain.watch.lead import Lead
-from pitbook_domain.watch.rivals import RIVALS
-from pitbook_domain.watch.short_counts import Counted, short_counts
-from pitbook_domain.watch.streaks import FALSE_ALARMS_PER_DAY, Allowance, Wager, weigh
 
 NOON = datetime(2025, 1, 6, 12, tzinfo=UTC)
 
@@ -24,11 +24,13 @@ def table(rounds, seed=1, number=1, **plan):
     return [played for played, _ in judged_rounds(plan, rounds, seed)]
 
 
-def alerts(*tables):
-    """Each subject's latest lead."""
-    watch = FloorWatch()
-    leads = [lead for played in chain(*tables) for lead in watch.see(played)] + watch.review()
-    return list({lead.subject: lead for lead in leads}.values())
+def detected(*tables):
+    """Each subject's latest alert."""
+    detector = FloorDetector()
+    alerts = [
+        alert for played in chain(*tables) for alert in detector.see(played)
+    ] + detector.review()
+    return list({alert.subject: alert for alert in alerts}.values())
 
 
 @pytest.mark.parametrize("feed", [{}, {"suits": False, "shuffles": False}], ids=str)
@@ -36,25 +38,25 @@ def alerts(*tables):
 def test_a_one_box_table_with_no_kings_is_caught_within_200_rounds(feed, honest_rounds):
     faults = Faults(missing=("K",), from_round=honest_rounds + 1)
     rounds = table(honest_rounds + 200, boxes=1, faults=faults, **feed)
-    (lead,) = alerts(rounds)
-    assert (lead.kind, lead.topic, lead.table) == ("shoe", "K", "T1")
-    assert abs(sum(played.at < lead.start for played in rounds) - honest_rounds) < 30
-    assert lead.seen < lead.expected / 10
+    (alert,) = detected(rounds)
+    assert (alert.kind, alert.topic, alert.table) == ("shoe", "K", "T1")
+    assert abs(sum(played.at < alert.start for played in rounds) - honest_rounds) < 30
+    assert alert.seen < alert.expected / 10
 
 
 def test_one_king_short_in_six_decks_is_named():
-    (lead,) = alerts(table(2500, boxes=5, faults=Faults(missing=("KS",))))
-    assert lead.topic == "KS"
-    assert in_words(lead).startswith("Kings of spades may be missing from the shoes at table T1")
+    (alert,) = detected(table(2500, boxes=5, faults=Faults(missing=("KS",))))
+    assert alert.topic == "KS"
+    assert in_words(alert).startswith("Kings of spades may be missing from the shoes at table T1")
 
 
 def test_a_rank_that_is_too_frequent_is_named():
-    (lead,) = alerts(table(500, faults=Faults(extra=("AS", "AH", "AD", "AC") * 5)))
-    assert in_words(lead).startswith("Aces are too frequent at table T1")
-    assert in_words(lead, "fr").startswith("Il sort trop d’as à la table T1")
+    (alert,) = detected(table(500, faults=Faults(extra=("AS", "AH", "AD", "AC") * 5)))
+    assert in_words(alert).startswith("Aces are too frequent at table T1")
+    assert in_words(alert, "fr").startswith("Il sort trop d’as à la table T1")
 
 
-def test_a_fault_that_is_mended_and_returns_is_two_leads_with_their_own_times():
+def test_a_fault_that_is_mended_and_returns_is_two_alerts_with_their_own_times():
     faulty = Faults(missing=("K",))
     days = [
         table(150, seed, faults=faults) for seed, faults in enumerate([faulty, Faults(), faulty])
@@ -62,8 +64,8 @@ def test_a_fault_that_is_mended_and_returns_is_two_leads_with_their_own_times():
     for number, rounds in enumerate(days):
         for played in rounds:
             played.at += timedelta(days=number)
-    watch = FloorWatch()
-    spans = {lead.start: lead.end for played in chain(*days) for lead in watch.see(played)}
+    detector = FloorDetector()
+    spans = {alert.start: alert.end for played in chain(*days) for alert in detector.see(played)}
     (first_start, first_end), (second_start, second_end) = spans.items()
     assert first_start == days[0][0].at
     assert first_end < days[1][15].at
@@ -72,28 +74,28 @@ def test_a_fault_that_is_mended_and_returns_is_two_leads_with_their_own_times():
 
 def test_overpayments_that_fall_on_one_player_name_dealer_player_and_sum():
     rounds = table(600, faults=Faults(favouritism=0.15), errors=NO_ERRORS)
-    (lead,) = alerts(rounds)
-    assert (lead.kind, lead.dealer, lead.player) == ("overpayments", "d-11", "p-1001")
-    inside = [played for played in rounds if lead.start <= played.at <= lead.end]
+    (alert,) = detected(rounds)
+    assert (alert.kind, alert.dealer, alert.player) == ("overpayments", "d-11", "p-1001")
+    inside = [played for played in rounds if alert.start <= played.at <= alert.end]
     overpaid = [-bet.due for played in inside for bet in played.sheet.bets if bet.due]
-    assert (lead.seen, lead.amounts) == (len(overpaid), {"EUR": sum(overpaid)})
+    assert (alert.seen, alert.amounts) == (len(overpaid), {"EUR": sum(overpaid)})
 
 
 def test_a_dealer_who_overpays_everybody_is_careless_and_favours_nobody():
     errors = replace(NO_ERRORS, overpaid=0.004)
     careless = table(1200, errors=errors, faults=Faults(carelessness=40))
-    assert [(lead.kind, lead.dealer) for lead in alerts(careless)] == [("error_rate", "d-11")]
+    assert [(alert.kind, alert.dealer) for alert in detected(careless)] == [("error_rate", "d-11")]
 
 
 def test_a_table_stands_out_when_all_its_dealers_err_even_if_its_peers_come_later():
-    leads = alerts(table(1200, errors=USUAL_ERRORS.times(9)), table(1500, number=2))
-    assert {(lead.kind, lead.table) for lead in leads} == {("error_rate", "T1")}
-    assert None in {lead.dealer for lead in leads}
+    alerts = detected(table(1200, errors=USUAL_ERRORS.times(9)), table(1500, number=2))
+    assert {(alert.kind, alert.table) for alert in alerts} == {("error_rate", "T1")}
+    assert None in {alert.dealer for alert in alerts}
 
 
 def test_nobody_stands_out_on_a_floor_where_all_err_alike():
     errors = ErrorRates(underpaid=0.02, overpaid=0.02)
-    assert alerts(*(table(900, number=n, errors=errors) for n in (1, 2, 3))) == []
+    assert detected(*(table(900, number=n, errors=errors) for n in (1, 2, 3))) == []
 
 
 @pytest.mark.parametrize(
@@ -108,9 +110,9 @@ def test_nobody_stands_out_on_a_floor_where_all_err_alike():
     ],
 )
 def test_play_or_pay_by_another_rule_names_that_rule(rules, dealt_as, words):
-    leads = alerts(table(900, rules=rules, boxes=4, faults=Faults(dealt_as=dealt_as)))
-    (lead,) = [lead for lead in leads if lead.kind == "other_rule"]
-    assert f"another rule than its own: {words}." in in_words(lead)
+    alerts = detected(table(900, rules=rules, boxes=4, faults=Faults(dealt_as=dealt_as)))
+    (alert,) = [alert for alert in alerts if alert.kind == "other_rule"]
+    assert f"another rule than its own: {words}." in in_words(alert)
 
 
 @pytest.mark.parametrize(
@@ -126,7 +128,7 @@ def test_play_or_pay_by_another_rule_names_that_rule(rules, dealt_as, words):
     ids=str,
 )
 def test_honest_tables_raise_nothing_whatever_their_feed_leaves_out(plan):
-    assert alerts(table(1000, **plan)) == []
+    assert detected(table(1000, **plan)) == []
 
 
 def test_a_feed_that_misses_every_other_shuffle_raises_nothing():
@@ -134,18 +136,18 @@ def test_a_feed_that_misses_every_other_shuffle_raises_nothing():
     shuffles = sorted({played.shuffle for played in rounds})
     for played in rounds:
         played.shuffle = shuffles.index(played.shuffle) // 2
-    assert alerts(rounds) == []
+    assert detected(rounds) == []
 
 
-def test_the_watch_gives_the_same_leads_when_stored_and_taken_up_again():
+def test_the_detector_gives_the_same_alerts_when_stored_and_taken_up_again():
     rounds = table(300, faults=Faults(missing=("Q",), favouritism=0.3))
-    kept, stored = FloorWatch(), FloorWatch()
+    kept, stored = FloorDetector(), FloorDetector()
     kinds = set()
     for played in rounds:
-        stored = msgspec.json.decode(msgspec.json.encode(stored), type=FloorWatch)
-        leads = kept.see(played)
-        assert stored.see(played) == leads
-        kinds |= {lead.kind for lead in leads}
+        stored = msgspec.json.decode(msgspec.json.encode(stored), type=FloorDetector)
+        alerts = kept.see(played)
+        assert stored.see(played) == alerts
+        kinds |= {alert.kind for alert in alerts}
     assert kinds == {"shoe", "overpayments"}
 
 
@@ -177,13 +179,13 @@ def counts(*variances, table="T1"):
 
 
 def test_counts_that_keep_falling_short_are_added_up():
-    (lead,) = short_counts(counts(0, 0, *[-20_000] * 5, 0))
-    assert in_words(lead).startswith("Table T1 counted short on 5 of 5 days, by 1,000.00 EUR")
-    assert (lead.start, lead.end) == (NOON + timedelta(2), NOON + timedelta(6, hours=10))
+    (alert,) = short_counts(counts(0, 0, *[-20_000] * 5, 0))
+    assert in_words(alert).startswith("Table T1 counted short on 5 of 5 days, by 1,000.00 EUR")
+    assert (alert.start, alert.end) == (NOON + timedelta(2), NOON + timedelta(6, hours=10))
 
 
 def test_even_small_shortfalls_count_if_they_never_go_the_other_way():
-    assert [lead.seen for lead in short_counts(counts(*[-100] * 20))] == [20]
+    assert [alert.seen for alert in short_counts(counts(*[-100] * 20))] == [20]
 
 
 @pytest.mark.parametrize(
@@ -196,6 +198,6 @@ def test_counts_that_tie_or_err_either_way_raise_nothing(variances):
 @pytest.mark.parametrize("rule", RIVALS)
 def test_every_rule_has_its_words_in_both_languages(rule):
     figures = {"seen": 7, "trials": 1200, "amounts": {"EUR": -123_450}}
-    lead = Lead(kind="other_rule", topic=rule, table="{x}", start=NOON, end=NOON, **figures)
-    assert "7 of the 1,200 rounds that could show it. Players were paid 1,234.50" in in_words(lead)
-    assert "1\u202f234,50 EUR de moins" in in_words(lead, "fr")
+    alert = Alert(kind="other_rule", topic=rule, table="{x}", start=NOON, end=NOON, **figures)
+    assert "7 of the 1,200 rounds that could show it. Players were paid 1,234.50" in in_words(alert)
+    assert "1\u202f234,50 EUR de moins" in in_words(alert, "fr")

@@ -1,15 +1,17 @@
-"""What the watch reports: a pattern that chance does not explain, and its numbers."""
+"""An alert: a pattern that chance does not explain, and its numbers."""
 
 from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct
 
-LeadKind = Literal["shoe", "overpayments", "error_rate", "other_rule", "short_counts"]
+from pitbook_domain.money import Money, Unit, unit_of
+
+AlertKind = Literal["shoe", "overpayments", "error_rate", "other_rule", "short_counts"]
 
 
-class Lead(Struct, kw_only=True, omit_defaults=True):
-    kind: LeadKind
+class Alert(Struct, kw_only=True, omit_defaults=True):
+    kind: AlertKind
     # For a shoe, the rank or card; for another rule, its name.
     topic: str = ""
     table: str | None = None
@@ -21,12 +23,22 @@ class Lead(Struct, kw_only=True, omit_defaults=True):
     seen: int
     trials: int
     expected: int = 0
-    # Minor units by currency.
+    # Minor units by currency, and the scale of each. Without one it is the currency's own.
     amounts: dict[str, int] = {}
+    decimals: dict[str, int] = {}
+
+    @property
+    def money(self) -> list[Money]:
+        return [
+            Money(
+                minor, Unit(code, self.decimals[code]) if code in self.decimals else unit_of(code)
+            )
+            for code, minor in self.amounts.items()
+        ]
 
     @property
     def subject(self) -> str:
-        """What the lead is about. Leads on one subject whose times overlap are one alert."""
+        """What it is about. Two on one subject whose times overlap are one alert."""
         about = {
             "shoe": (self.table, self.topic[:1]),
             "overpayments": (self.dealer, self.player),

@@ -1,4 +1,4 @@
-"""Watches tables for counts that keep falling short of what their play accounts for."""
+"""Detects counts that keep falling short of what their play accounts for."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
@@ -6,8 +6,8 @@ from itertools import groupby
 from math import log
 from typing import NamedTuple
 
-from pitbook_domain.watch.lead import Lead
-from pitbook_domain.watch.streaks import FALSE_ALARMS_PER_DAY, Streaks, Wager, weigh
+from pitbook_domain.alerts.alert import Alert
+from pitbook_domain.alerts.streaks import FALSE_ALARMS_PER_DAY, Streaks, Wager, weigh
 
 # A variance is material from this share of the chips and drop that were counted.
 _MATERIAL = 0.0005
@@ -19,7 +19,7 @@ _STAKE = log(FALSE_ALARMS_PER_DAY / 3)
 
 
 class Counted(NamedTuple):
-    """A tracked table's finished count, in minor units."""
+    """A tracked table's finished count, in that table's minor units."""
 
     table: str
     day: date
@@ -34,20 +34,20 @@ class Counted(NamedTuple):
         return abs(self.variance) > self.counted * _MATERIAL
 
 
-def short_counts(counts: Sequence[Counted]) -> list[Lead]:
-    """The leads in a floor's counts. They are few and can be amended, so all are read anew."""
+def short_counts(counts: Sequence[Counted]) -> list[Alert]:
+    """The alerts in a floor's counts. They are few and can be amended, so all are read anew."""
     over = sum(count.variance > 0 and count.is_material for count in counts)
     # How often counts come out over shows how often they come out short by mere miscounting.
     honest = min(max(HONEST_RATE, 1.5 * over / max(len(counts), 1)), 0.5)
     wagers = [Wager(honest, 0.6), Wager(honest, 0.95)]
-    leads: dict[tuple[str, datetime], Lead] = {}
+    alerts: dict[tuple[str, datetime], Alert] = {}
     for _, of_table in groupby(sorted(counts), key=lambda count: count.table):
-        for lead in _leads(list(of_table), wagers):
-            leads[lead.subject, lead.start] = lead
-    return list(leads.values())
+        for alert in _alerts(list(of_table), wagers):
+            alerts[alert.subject, alert.start] = alert
+    return list(alerts.values())
 
 
-def _leads(counts: list[Counted], wagers: list[Wager]) -> Iterator[Lead]:
+def _alerts(counts: list[Counted], wagers: list[Wager]) -> Iterator[Alert]:
     streaks: Streaks = {}
     for count in counts:
         is_short = count.variance < 0
@@ -60,7 +60,7 @@ def _leads(counts: list[Counted], wagers: list[Wager]) -> Iterator[Lead]:
                 ringing += [streak] if streak.rings else []
         longest = max(ringing, key=lambda streak: streak.trials, default=None)
         if longest and is_short and longest.amounts[count.currency] > 0:
-            yield Lead(
+            yield Alert(
                 kind="short_counts",
                 table=count.table,
                 start=longest.start,

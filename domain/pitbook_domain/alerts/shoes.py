@@ -1,4 +1,4 @@
-"""Watches a table's cards for a rank or card that is missing, or too frequent.
+"""Detects a rank or card that is missing from a table's shoes, or too frequent.
 
 One set of tests looks at every run of cards for a gross fault, and needs no shuffles. Another
 looks at each whole shoe for a single copy too few or too many: what is left behind the cut card
@@ -12,10 +12,10 @@ from math import log
 
 from msgspec import Struct, field
 
+from pitbook_domain.alerts.alert import Alert
+from pitbook_domain.alerts.played import Played, cards_shown
+from pitbook_domain.alerts.streaks import Allowance, Streak, Streaks, Wager, weigh
 from pitbook_domain.cards import RANKS, SUITS, Card
-from pitbook_domain.watch.lead import Lead
-from pitbook_domain.watch.played import Played, cards_shown
-from pitbook_domain.watch.streaks import Allowance, Streak, Streaks, Wager, weigh
 
 CARDS_PER_LOOK = 60
 # A stacked shoe is wrong in every rank, and a few alerts say so as well as thirteen.
@@ -55,7 +55,7 @@ class Reported(Struct, array_like=True):
     is_short: bool
 
 
-class ShoeWatch(Struct):
+class ShoeDetector(Struct):
     run: Pile = field(default_factory=Pile)
     shoe: Pile = field(default_factory=Pile)
     shuffle: int | None = None
@@ -66,7 +66,7 @@ class ShoeWatch(Struct):
     # By rank: the test that speaks for it, for as long as its streak lasts.
     reported: dict[str, Reported] = {}
 
-    def see(self, played: Played) -> Iterator[Lead]:
+    def see(self, played: Played) -> Iterator[Alert]:
         decks = played.setup.rules.decks
         if (played.shuffle, decks) != (self.shuffle, self.decks):
             yield from self._look_at_shoe(played)
@@ -79,7 +79,7 @@ class ShoeWatch(Struct):
             yield from self._look_at_run(played)
             self.run = Pile()
 
-    def _look_at_run(self, played: Played) -> Iterator[Lead]:
+    def _look_at_run(self, played: Played) -> Iterator[Alert]:
         stake = self.runs.stake(played.day, usual_looks=60, tests=2 * len(_RUN_TESTS))
         (copies, suited), start = self.run.copies(), self.run.start or played.at
         dealt = {1: len(self.run.cards), 2: suited}
@@ -90,9 +90,9 @@ class ShoeWatch(Struct):
             streak = weigh(self.streaks, test, gain, stake, start, seen, trials)
             if streak and gain > 0 and streak.rings:
                 ringing.append((test, is_short, streak))
-        return self._leads(played.table, ringing, played.at)
+        return self._alerts(played.table, ringing, played.at)
 
-    def _look_at_shoe(self, played: Played) -> Iterator[Lead]:
+    def _look_at_shoe(self, played: Played) -> Iterator[Alert]:
         (copies, suited), dealt, full = self.shoe.copies(), len(self.shoe.cards), 52 * self.decks
         # A shoe hardly begun says little, and one dealt past its end hides a missed shuffle.
         if not (self.shoe.start and self.shoe.end and full / 4 <= dealt <= full * 0.92):
@@ -111,11 +111,11 @@ class ShoeWatch(Struct):
                 streak = weigh(self.streaks, test, gain, stake, self.shoe.start, seen, dealt)
                 if streak and gain > 0 and streak.rings:
                     ringing.append((test, change == "-1", streak))
-        return self._leads(played.table, ringing, self.shoe.end)
+        return self._alerts(played.table, ringing, self.shoe.end)
 
-    def _leads(
+    def _alerts(
         self, table: str, ringing: list[tuple[str, bool, Streak]], end: datetime
-    ) -> Iterator[Lead]:
+    ) -> Iterator[Alert]:
         if any(by.test not in self.streaks for by in self.reported.values()):
             self._forget_mended_faults()
             ringing = [rung for rung in ringing if rung[0] in self.streaks]
@@ -124,7 +124,7 @@ class ShoeWatch(Struct):
             if self._is_news(topic[0], is_short):
                 self.reported[topic[0]] = Reported(test, is_short)
             if self.reported.get(topic[0]) == Reported(test, is_short):
-                yield Lead(
+                yield Alert(
                     kind="shoe",
                     topic=topic,
                     table=table,

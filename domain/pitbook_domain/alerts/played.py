@@ -1,4 +1,4 @@
-"""A round that is over, as the watch sees it. It is never given a round that is still open."""
+"""A round that is over, as the detectors see it. They are never given one that is still open."""
 
 from datetime import date, datetime
 

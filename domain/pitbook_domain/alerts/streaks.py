@@ -12,6 +12,8 @@ from math import log
 
 from msgspec import Struct
 
+from pitbook_domain.money import Money, Unit
+
 # For each of five kinds of alert, which together stay under one in 1,000 table-days.
 FALSE_ALARMS_PER_DAY = 1.6e-4
 # Evidence past an alarm is capped, so that a streak ends soon after its fault does.
@@ -34,7 +36,7 @@ class Allowance(Struct, array_like=True):
         return log(FALSE_ALARMS_PER_DAY * share / tests)
 
 
-class Tally(Struct, array_like=True, gc=False):
+class Frequency(Struct, array_like=True, gc=False):
     seen: int = 0
     trials: int = 0
 
@@ -42,8 +44,8 @@ class Tally(Struct, array_like=True, gc=False):
         self.seen += seen
         self.trials += trials
 
-    def less(self, part: "Tally") -> "Tally":
-        return Tally(max(self.seen - part.seen, 0), max(self.trials - part.trials, 0))
+    def less(self, part: "Frequency") -> "Frequency":
+        return Frequency(max(self.seen - part.seen, 0), max(self.trials - part.trials, 0))
 
     @property
     def rate(self) -> float:
@@ -60,22 +62,30 @@ class Streak(Struct, array_like=True):
     trials: int = 0
     has_rung: bool = False
     # The tally split by dealer or by table, and money by currency, where a test keeps them.
-    parts: dict[str, Tally] = {}
+    parts: dict[str, Frequency] = {}
     amounts: dict[str, int] = {}
+    decimals: dict[str, int] = {}
 
     @property
     def rings(self) -> bool:
         return self.evidence >= 0
 
     @property
-    def tally(self) -> Tally:
-        return Tally(self.seen, self.trials)
+    def tally(self) -> Frequency:
+        return Frequency(self.seen, self.trials)
 
     def note(self, part: str | None, seen: int, trials: int) -> None:
-        self.parts.setdefault(part or "", Tally()).add(seen, trials)
+        self.parts.setdefault(part or "", Frequency()).add(seen, trials)
 
-    def add_money(self, currency: str, amount: int) -> None:
-        self.amounts[currency] = self.amounts.get(currency, 0) + amount
+    def add_money(self, currency: str, amount: int, decimals: int | None = None) -> None:
+        """Without `decimals`, the amount is at the scale of what the streak holds."""
+        held = self.amounts.get(currency, 0)
+        if decimals is None:
+            self.amounts[currency] = held + amount
+            return
+        total = Money(held, Unit(currency, self.decimals.get(currency, decimals)))
+        total += Money(amount, Unit(currency, decimals))
+        self.amounts[currency], self.decimals[currency] = total.minor, total.unit.decimals
 
     def only_part(self) -> str | None:
         """The dealer or table at which all that was seen happened, if there is one."""

@@ -1,4 +1,4 @@
-"""The watch at work. It follows the projections at its own pace, so settling never waits for it."""
+"""Running the detectors. They follow play at their own pace, so settling never waits for them."""
 
 import heapq
 import time
@@ -6,16 +6,24 @@ from datetime import date, timedelta
 from math import inf
 from operator import attrgetter
 
-from pitbook.alerts import memory
-from pitbook.alerts.alert import MOMENT
+from pitbook.alerts import states
+from pitbook.alerts.raised import ONE_SECOND
 from pitbook.alerts.service import raise_alerts
-from pitbook.alerts.stretches import Stretch, is_watched_through, read_stretch, unwatched
+from pitbook.alerts.stretches import (
+    DETECTORS,
+    Stretch,
+    is_read_through,
+    read_stretch,
+    unread_tables,
+)
 from pitbook.cashier.counts.queries import counts_between
+from pitbook.log import positions
 from pitbook.log.book import Book
 from pitbook.log.checkpoints import backlog
 from pitbook.log.database import Connection
-from pitbook_domain.watch.lead import Lead
-from pitbook_domain.watch.short_counts import Counted, short_counts
+from pitbook.log.exclusive import exclusive
+from pitbook_domain.alerts.alert import Alert
+from pitbook_domain.alerts.short_counts import Counted, short_counts
 
 _PASS_ROUNDS = 1000
 _RUN_SECONDS = 10
@@ -23,11 +31,9 @@ _RUN_SECONDS = 10
 _BUSY_BACKLOG = 20_000
 _BUSY_PASS_ROUNDS = 200
 _COUNTS_SPAN = timedelta(days=90)
-_TAKE_TURN = "SELECT pg_try_advisory_xact_lock(hashtext('pitbook.alerts'))"
-_WAIT_TURN = "SELECT true FROM pg_advisory_xact_lock(hashtext('pitbook.alerts'))"
 
 
-def keep_watch(book: Book) -> None:
+def detect_some(book: Book) -> None:
     """A worker's run. What it leaves, the next run takes up.
 
     It goes on only while there is a backlog to read. A live floor always has a few more rounds,
@@ -35,43 +41,46 @@ def keep_watch(book: Book) -> None:
     """
     deadline = time.monotonic() + _RUN_SECONDS
     while backlog(book).events <= _BUSY_BACKLOG:
-        if not _was_cut_short(_pass(book, _TAKE_TURN)) or time.monotonic() > deadline:
+        if not _was_cut_short(_pass(book, wait=False)) or time.monotonic() > deadline:
             return
-    _pass(book, _TAKE_TURN, is_busy=True)
+    _pass(book, wait=False, is_busy=True)
 
 
-def watch_now(book: Book) -> None:
+def detect_all(book: Book) -> None:
     """Look at everything that is settled, in this process."""
-    while _pass(book, _WAIT_TURN):
+    while _pass(book, wait=True):
         pass
 
 
-def watch_day(book: Book, day: date, seconds: float = inf) -> None:
+def detect_through(book: Book, day: date, seconds: float = inf) -> None:
     """Look as far as one day's end. A busy floor never stops, so give it a time limit."""
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
         with book.connection() as connection:
-            is_done = is_watched_through(connection, day)
-        if is_done or not _pass(book, _WAIT_TURN):
+            is_done = is_read_through(connection, day)
+        if is_done or not _pass(book, wait=True):
             return
 
 
-def _pass(book: Book, turn: str, *, is_busy: bool = False) -> list[Stretch]:
-    """Alerts and the place reached commit together, so no round is missed or weighed twice."""
-    with book.transaction() as connection:
-        if connection.execute(turn).fetchone() != (True,):
+def _pass(book: Book, *, wait: bool, is_busy: bool = False) -> list[Stretch]:
+    """Alerts and checkpoints commit together, so no round is missed or weighed twice."""
+    with book.transaction() as connection, exclusive(book, DETECTORS.name, wait=wait) as is_ours:
+        if not is_ours:
             return []
+        if positions.restart_if_outdated(connection, DETECTORS):
+            states.forget(connection)
         stretches = _next_stretches(connection, _BUSY_PASS_ROUNDS if is_busy else _PASS_ROUNDS)
         if not stretches:
             return []
-        watch = memory.recall(connection)
+        floor = states.recall(connection)
         rounds = heapq.merge(*(each.rounds for each in stretches), key=attrgetter("at"))
-        leads = [lead for played in rounds for lead in watch.see(played)]
-        leads += watch.review()
+        alerts = [alert for played in rounds for alert in floor.see(played)]
+        alerts += floor.review()
         if days := [day for each in stretches for day in each.counted]:
-            leads += _short_counts(book, connection, min(days), max(days))
-        raise_alerts(book, leads)
-        memory.keep(connection, watch, stretches)
+            alerts += _short_counts(book, connection, min(days), max(days))
+        raise_alerts(book, alerts)
+        states.keep(connection, floor, stretches)
+        positions.move(connection, DETECTORS, {each.stream: each.through for each in stretches})
     return stretches
 
 
@@ -82,9 +91,9 @@ def _was_cut_short(stretches: list[Stretch]) -> bool:
 
 def _next_stretches(connection: Connection, enough_rounds: int) -> list[Stretch]:
     stretches, rounds = [], 0
-    for table in unwatched(connection):
+    for table in unread_tables(connection):
         stretch = read_stretch(connection, table)
-        if stretch.through > table.watched:
+        if stretch.through > table.read:
             stretches.append(stretch)
             rounds += len(stretch.rounds)
         if rounds >= enough_rounds:
@@ -92,7 +101,7 @@ def _next_stretches(connection: Connection, enough_rounds: int) -> list[Stretch]
     return stretches
 
 
-def _short_counts(book: Book, connection: Connection, first: date, last: date) -> list[Lead]:
+def _short_counts(book: Book, connection: Connection, first: date, last: date) -> list[Alert]:
     calendar = book.calendar
     return short_counts(
         [
@@ -100,7 +109,7 @@ def _short_counts(book: Book, connection: Connection, first: date, last: date) -
                 count.table,
                 count.day,
                 calendar.start_of(count.day),
-                calendar.end_of(count.day) - MOMENT,
+                calendar.end_of(count.day) - ONE_SECOND,
                 count.currency,
                 (count.closer or 0) + (count.drop or 0),
                 count.variance,

@@ -1,12 +1,12 @@
-"""Watches a dealer or a table for a rate of errors that stands out from the rest of the floor."""
+"""Detects a dealer or a table whose rate of errors stands out from the rest of the floor."""
 
 from datetime import datetime
 
 from msgspec import Struct, field
 
-from pitbook_domain.watch.lead import Lead
-from pitbook_domain.watch.peers import stands_out
-from pitbook_domain.watch.streaks import Streak, Streaks, Tally, Wager, weigh
+from pitbook_domain.alerts.alert import Alert
+from pitbook_domain.alerts.peers import stands_out
+from pitbook_domain.alerts.streaks import Frequency, Streak, Streaks, Wager, weigh
 
 # The share of rounds in which an honest dealer errs, at most.
 HONEST_RATE = 0.01
@@ -17,16 +17,16 @@ _PRESUMED_RATE = 0.03
 _REMEMBERED_ROUNDS = 200_000
 
 
-class ErrorWatch(Struct):
-    record: Tally = field(default_factory=Tally)
+class ErrorDetector(Struct):
+    record: Frequency = field(default_factory=Frequency)
     streaks: Streaks = {}
     rang_at: datetime | None = None
 
     def see(self, erred: bool, stake: float, at: datetime, part: str | None) -> None:
-        """`part` is the dealer where this watches a table, and the table where a dealer."""
+        """`part` is the dealer in a table's detector, and the table in a dealer's."""
         self.record.add(erred, 1)
         if self.record.trials > _REMEMBERED_ROUNDS:
-            self.record = Tally(self.record.seen // 2, self.record.trials // 2)
+            self.record = Frequency(self.record.seen // 2, self.record.trials // 2)
         if not (erred or self.streaks):
             return
         for wager in WAGERS:
@@ -40,27 +40,33 @@ class ErrorWatch(Struct):
     def has_rung(self) -> bool:
         return any(streak.has_rung for streak in self.streaks.values())
 
-    def dealer_lead(self, dealer: str, peers: Tally) -> Lead | None:
+    def dealer_alert(self, dealer: str, peers: Frequency) -> Alert | None:
         for streak in self._rung():
             if stands_out(streak.tally, peers, _PRESUMED_RATE):
-                return self._lead(streak, peers, streak.only_part(), dealer)
+                return self._alert(streak, peers, streak.only_part(), dealer)
         return None
 
-    def table_lead(self, table: str, peers: Tally) -> Lead | None:
+    def table_alert(self, table: str, peers: Frequency) -> Alert | None:
         """A table stands out only where it still would without its worst dealer."""
         for streak in self._rung():
             named = [tally for dealer, tally in streak.parts.items() if dealer]
-            rest = streak.tally.less(max(named, key=lambda tally: tally.seen, default=Tally()))
+            rest = streak.tally.less(max(named, key=lambda tally: tally.seen, default=Frequency()))
             if all(stands_out(own, peers, _PRESUMED_RATE) for own in (streak.tally, rest)):
-                return self._lead(streak, peers, table, None)
+                return self._alert(streak, peers, table, None)
         return None
+
+    # The names under which they were released.
+    dealer_lead = dealer_alert
+    table_lead = table_alert
 
     def _rung(self) -> list[Streak]:
         rung = [streak for streak in self.streaks.values() if streak.has_rung]
         return sorted(rung, key=lambda streak: streak.start)
 
-    def _lead(self, streak: Streak, peers: Tally, table: str | None, dealer: str | None) -> Lead:
-        return Lead(
+    def _alert(
+        self, streak: Streak, peers: Frequency, table: str | None, dealer: str | None
+    ) -> Alert:
+        return Alert(
             kind="error_rate",
             table=table,
             dealer=dealer,

@@ -1,0 +1,1 @@
+"""The detectors: sequential tests that turn play into alerts for an operator."""

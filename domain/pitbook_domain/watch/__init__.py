@@ -1,1 +1,0 @@
-"""The watch over the floor: sequential tests that turn play into leads for an operator."""
