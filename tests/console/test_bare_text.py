@@ -6,9 +6,8 @@ from html.parser import HTMLParser
 import pytest
 from jinja2 import Environment, nodes
 
-from pitbook.console.frame.area import CONSOLE
+from pitbook.console.frame.area import AREAS, CONSOLE
 
-AREAS = sorted({path.parent.name for path in CONSOLE.glob("*/pages.py")} | {"frame"})
 SAME_IN_BOTH = {"Pitbook", "PDF", "JSON", "CSV", "XLSX", "ZIP", "UTC", "SHA"}
 SPOKEN_ATTRIBUTES = {"alt", "aria-label", "data-confirm", "placeholder", "title"}
 
@@ -58,7 +57,11 @@ def bare_text(source):
     ]
 
 
-@pytest.mark.parametrize("area", AREAS)
+def test_every_folder_of_pages_is_an_area():
+    assert sorted(path.parent.name for path in CONSOLE.glob("*/pages.py")) == sorted(AREAS)
+
+
+@pytest.mark.parametrize("area", [*AREAS, "frame"])
 def test_templates_hold_no_bare_text(area):
     templates = (CONSOLE / area).glob("templates/*.html")
     bare = {path.name: found for path in templates if (found := bare_text(path.read_text("utf-8")))}
