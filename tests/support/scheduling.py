@@ -30,7 +30,7 @@ CORE = (
 STATISTICAL = (
     "tests/domain/test_odds.py",
     "tests/domain/test_simulation.py",
-    "tests/domain/test_watch.py",
+    "tests/domain/test_detectors.py",
 )
 SLOW_FIXTURES = {"service", "chromium"}
 MAX_PROCESSES = 8
