@@ -35,7 +35,7 @@ class StatementRow(Struct, frozen=True, gc=False):
 
     @property
     def unit(self) -> Unit:
-        return _unit(self.currency, self.decimals)
+        return unit_at_scale(self.currency, self.decimals)
 
 
 class BookBet(Struct, frozen=True, array_like=True, gc=False):
@@ -55,7 +55,7 @@ class BookRound(Struct, frozen=True, gc=False):
 
     @property
     def unit(self) -> Unit:
-        return _unit(self.currency, self.decimals)
+        return unit_at_scale(self.currency, self.decimals)
 
 
 class Claim(Struct, frozen=True, array_like=True, gc=False):
@@ -70,7 +70,7 @@ class Claim(Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def unit(self) -> Unit:
-        return _unit(self.currency, self.decimals)
+        return unit_at_scale(self.currency, self.decimals)
 
 
 class Break(Struct, frozen=True, gc=False):
@@ -88,7 +88,7 @@ class Break(Struct, frozen=True, gc=False):
 
     @property
     def unit(self) -> Unit:
-        return _unit(self.currency, self.decimals)
+        return unit_at_scale(self.currency, self.decimals)
 
     @property
     def difference(self) -> int:
@@ -103,7 +103,7 @@ class Total(Struct, frozen=True):
 
     @property
     def unit(self) -> Unit:
-        return _unit(self.currency, self.decimals)
+        return unit_at_scale(self.currency, self.decimals)
 
     @property
     def difference(self) -> int:
@@ -154,7 +154,7 @@ class Matching:
         """By currency, at its widest scale. They are whole once `against` has run to its end."""
         scales = {*self._expected, *self._stated}
         expected, stated = (
-            sum_by_currency(Money(side[scale], _unit(*scale)) for scale in scales)
+            sum_by_currency(Money(side[scale], unit_at_scale(*scale)) for scale in scales)
             for side in (self._expected, self._stated)
         )
         return [
@@ -165,11 +165,11 @@ class Matching:
     def _match_round(self, book: BookRound, rows: list[StatementRow]) -> Iterator[Break | Claim]:
         bets = _Bets(book.bets)
         counted: list[tuple[StatementRow, Sequence[BookBet]]] = []
-        unit = book.unit
+        scale = None if book.decimals == DECIMALS.get(book.currency) else book.decimals
         for given in rows:
-            row = given if given.unit == unit else _rescaled(given, unit)
+            row = given if given.decimals == scale else _rescaled(given, book.unit)
             fitting = bets.fitting(row)
-            if fault := _fault_of(row, fitting, book):
+            if fault := _fault_of(row, fitting, book, scale):
                 yield _row_break(fault, row)
             else:
                 counted.append((row, fitting))
@@ -212,7 +212,7 @@ def unusual_decimals(unit: Unit) -> int | None:
     return None if unit.decimals == DECIMALS.get(unit.code) else unit.decimals
 
 
-def _unit(code: str, decimals: int | None) -> Unit:
+def unit_at_scale(code: str, decimals: int | None) -> Unit:
     return unit_of(code) if decimals is None else Unit(code, decimals)
 
 
@@ -221,7 +221,7 @@ def _rescaled(row: StatementRow, unit: Unit) -> StatementRow:
     if row.currency == unit.code:
         with suppress(ValueError):
             amount = Money(row.amount, row.unit).at(unit.decimals).minor
-            return replace(row, amount=amount, decimals=unit.decimals)
+            return replace(row, amount=amount, decimals=unusual_decimals(unit))
     return row
 
 
@@ -238,12 +238,14 @@ class _Bets:
         return self._named.get((row.box, row.player), ())
 
 
-def _fault_of(row: StatementRow, fitting: Sequence[BookBet], book: BookRound) -> RowKind | None:
+def _fault_of(
+    row: StatementRow, fitting: Sequence[BookBet], book: BookRound, scale: int | None
+) -> RowKind | None:
     if not fitting:
         return "unknown"
     if not book.decided:
         return "undecided"
-    if row.unit != book.unit:
+    if row.currency != book.currency or row.decimals != scale:
         return "wrong_currency"
     # Two bets without a player may well be two people's.
     player = fitting[0].player

@@ -199,3 +199,18 @@ def test_a_claim_once_booked_leaves_nothing_to_book(day, rows, booked):
         after.update(still_to_book(claim, booked))
         assert sum(after[bet.box] for bet in claim.bets) == claim.stated
         assert still_to_book(claim, after) == {}
+
+
+def test_a_row_read_before_its_table_opened_is_matched_at_the_tables_scale():
+    rows = [StatementRow(2, "fine", "1", 25, "EUR"), StatementRow(3, "whole", "1", 50, "HUF")]
+    day = [
+        BookRound("fine", "1", "EUR", [BookBet(1, "p", 2500)], decimals=4),
+        BookRound("whole", "1", "HUF", [BookBet(1, "p", 0)], decimals=0),
+    ]
+    matching = Matching(rows)
+    claim, half_a_forint = matching.against(day, lambda *_: ())
+    assert (claim.stated, claim.decimals, matching.matched) == (2500, 4, 1)
+    assert (half_a_forint.kind, half_a_forint.unit.write(half_a_forint.stated)) == (
+        "wrong_currency",
+        "0.50",
+    )

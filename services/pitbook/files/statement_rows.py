@@ -23,7 +23,7 @@ from pitbook.files.table import Records, Table, describe_columns
 from pitbook_domain.currencies import DECIMALS
 from pitbook_domain.errors import FieldError, Message, quoted
 from pitbook_domain.events import MAX_BOX
-from pitbook_domain.matching import StatementRow, unusual_decimals
+from pitbook_domain.matching import StatementRow, unit_at_scale, unusual_decimals
 from pitbook_domain.money import Money, Unit, sum_by_currency, unit_of
 
 # ISO 4217's code for "no currency".
@@ -139,7 +139,7 @@ class _Statement:
         self._own_codes = layout.own_codes
         self._units = {table: scope.unit_at(table) for table in scope.currencies}
         self._units_in_use = sorted(set(self._units.values()))
-        self._sums: Counter[Unit] = Counter()
+        self._sums: Counter[tuple[str, int | None]] = Counter()
         self._last_row = 0
 
     def rows(self) -> Iterator[StatementRow]:
@@ -154,7 +154,7 @@ class _Statement:
                 self._reading.pass_over(row, "total", str(record["amount"]))
                 continue
             read = self._row(row, record)
-            self._sums[read.unit] += read.amount
+            self._sums[read.currency, read.decimals] += read.amount
             self._last_row = row
             yield read
         self._check_total()
@@ -223,7 +223,8 @@ class _Statement:
         )
 
     def _sums_so_far(self) -> list[Money]:
-        return list(sum_by_currency(Money(n, unit) for unit, n in self._sums.items()).values())
+        sums = (Money(amount, unit_at_scale(*scale)) for scale, amount in self._sums.items())
+        return list(sum_by_currency(sums).values())
 
     def _adds_up(self, total: Cell) -> bool:
         sums = [Fraction(str(money)) for money in self._sums_so_far()]
