@@ -10,7 +10,7 @@ from datetime import datetime
 from pitbook.log.database import Connection
 from pitbook.log.reading import END, read_ids, read_last_of_types, read_page, read_topics
 from pitbook.log.records import Record
-from pitbook.rounds.logged import events_of, read_outside_events, read_station, round_events_of
+from pitbook.rounds.logged import events_of, read_station, round_events_of
 from pitbook.rounds.projection import Projected, read_projected
 from pitbook_domain.catalogue import type_of
 from pitbook_domain.events import CardDealt, CardRevealed, RoundEvent, ShoeShuffled
@@ -116,39 +116,3 @@ class _Lag:
             if event.round not in self._others:
                 self._others[event.round] = Dossier(self._table, event.round, setup, [])
             self._others[event.round].events.append(event)
-
-
-def read_dossier(
-    connection: Connection, table: str, round: str, as_of: datetime | None = None
-) -> Dossier | None:
-    dossier = read_dossiers(connection, table, [round]).get(round)
-    if dossier and as_of:
-        dossier = as_known_at(connection, dossier, as_of)
-    return dossier if dossier and dossier.events else None
-
-
-def require_dossier(
-    connection: Connection, table: str, round: str, as_of: datetime | None = None
-) -> Dossier:
-    if dossier := read_dossier(connection, table, round, as_of):
-        return dossier
-    raise no_such_round(table, round)
-
-
-def no_such_round(table: str, round: str) -> Exception:
-    from pitbook.rounds import reading
-
-    return reading.no_such_round(table, round)
-
-
-__all__ = [
-    "as_known_at",
-    "events_of",
-    "no_such_round",
-    "read_dossier",
-    "read_dossiers",
-    "read_outside_events",
-    "read_station",
-    "require_dossier",
-    "round_events_of",
-]
