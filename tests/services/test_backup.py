@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from pitbook.app import make_app
+from pitbook.errors import InvalidError
 from pitbook.integrity.backup import back_up
 from pitbook.integrity.backup_check import check_backup
 from pitbook.integrity.keyring import Keyring, public_pem
@@ -130,6 +131,14 @@ def test_a_backup_of_a_rewritten_book_says_so_and_does_not_restore(
     assert "will not restore" in pitbook("backup", tmp_path / "book.zip").stdout
     with pytest.raises(ProofError, match="table:BJ-1: among events 1 to 9, some are not as sealed"):
         put_back(elsewhere, tmp_path / "book.zip")
+
+
+def test_a_backup_of_a_later_format_is_refused(book, feed, elsewhere, tmp_path, monkeypatch):
+    monkeypatch.setattr("pitbook.integrity.backup.FORMAT_VERSION", 2)
+    back_up(book, tmp_path / "later.zip")
+    with pytest.raises(InvalidError, match="The backup is of a later release"):
+        put_back(elsewhere, tmp_path / "later.zip")
+    assert heads_of(elsewhere) == {}
 
 
 def test_a_book_with_events_is_not_restored_over(book, saved, pitbook):

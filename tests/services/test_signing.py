@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import pytest
 
 from pitbook.integrity.bundle import check_zip, signed_zip
-from pitbook.integrity.journal import Journal
+from pitbook.integrity.journal import SealJournal
 from pitbook.integrity.keyring import Keyring, public_pem, read_public_keys
 from pitbook.integrity.seal import ChainEnd, Sealed
 from pitbook.integrity.signing import ProofError, canonical, check, read_document, sign
@@ -102,7 +102,7 @@ def test_a_retired_key_seals_no_more(keyring):
 
 
 def test_the_journal_outlives_a_torn_line_and_a_lost_bookmark(keyring, tmp_path):
-    journal, sealed = Journal(tmp_path), Sealed()
+    journal, sealed = SealJournal(tmp_path), Sealed()
     for stream in ("table:A", "table:B"):
         seal = sealed.next_seal(keyring, NOON, {stream: ChainEnd(3, "ab")}, [])
         sealed = journal.extend([seal], keyring.trusted)

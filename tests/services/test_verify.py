@@ -8,17 +8,17 @@ import psycopg
 import pytest
 from msgspec.structs import replace
 
-from pitbook.access import trail
 from pitbook.integrity import verifying
 from pitbook.integrity.keyring import Keyring, read_public_keys
 from pitbook.integrity.queries import last_seal
+from pitbook.integrity.redactions import Redacted
 from pitbook.integrity.sealing import seal
 from pitbook.integrity.signing import ProofError
 from pitbook.integrity.verifying import verify
 from pitbook.log import blobs
 from pitbook.log.appending import append
 from pitbook.log.checkpoints import catch_up
-from pitbook.log.publishing import publish
+from pitbook.log.publishing import publish_event
 from pitbook.log.reading import read_topics
 from pitbook.rounds import settlements
 from pitbook_domain.round.judge import judge
@@ -154,9 +154,9 @@ def test_a_blob_may_go_only_by_redaction(book, owner):
     with book.transaction() as connection:
         names = [blobs.put_text(connection, "note", f"Note {n}") for n in range(4)]
         for name in names:
-            publish(book, "diary", "ann", "noted", {"note": name})
+            publish_event(book, "ann", Redacted([], [], reason_digest=name))
         blobs.blank(connection, names[0])
-        trail.note(book, "ann", "redacted", digests=names[:1])
+        publish_event(book, "ann", Redacted(names[:1], ["note"], None))
     assert verify(book).is_sound
     blobs.blank(owner, names[1])
     owner.execute("UPDATE blob_parts SET content = 'x' WHERE digest = %s", names[2:3])
@@ -225,7 +225,7 @@ def test_a_round_judged_by_a_bug_is_listed_and_settled_again_by_an_event(
     assert caller("operator").get("/tables/BJ-1/rounds/1").json["bets"][0]["due"] == "5.00"
 
 
-@pytest.mark.parametrize("stream", ["table:BJ-1"])
+@pytest.mark.parametrize("stream", ["table:BJ-1", "staff"])
 def test_an_event_of_a_later_format_is_named_as_such(book, feed, owner, stream):
     body = b'{"type":"shoe_shuffled","v":2}'
     with book.transaction() as connection:

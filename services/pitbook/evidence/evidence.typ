@@ -37,12 +37,12 @@
   grid(columns: (1fr,) * across, gutter: 10pt, align: bottom + center, ..round.hands.rows.map(hand))
 })
 
-#let money-row(row) = if "box" in row {
-  let (staked, owed, paid, due) = row.amounts
+#let money-row(figure-of, row) = if "box" in row {
+  let (staked, owed, paid, due) = row.amounts.map(figure-of)
   let due = if row.is_due { text(fill: alarm, strong(due)) } else { due }
   (row.box, row.player, row.why, staked, owed, paid, due)
 } else {
-  (none, none, row.why, ..row.amounts.map(text.with(fill: muted)), none, none)
+  (none, none, row.why, ..row.amounts.map(figure-of).map(text.with(fill: muted)), none, none)
 }
 
 #let step-row(step) = (
@@ -65,13 +65,16 @@
   drawn-table(round)
   more(round.hands)
 
+  // Four amounts of twenty digits would leave no room for the reason.
+  let is-wide = round.totals.any(total => total.len() > 16)
+  let figure-of(amount) = if is-wide { text(size: 0.75em, amount) } else { amount }
   heading(label("money"))
   listing(
     ("box", "player", "why", "staked", "owed", "paid", "due").map(label),
-    round.money.rows.map(money-row),
+    round.money.rows.map(money-row.with(figure-of)),
     numeric: (3, 4, 5, 6),
     widths: (auto, 1fr, 2fr, auto, auto, auto, auto),
-    total: (none, none, label("all"), ..round.totals),
+    total: (none, none, label("all"), ..round.totals.map(figure-of)),
     empty: label("nothing"),
   )
   block(above: 6pt, note(label("money_note")))

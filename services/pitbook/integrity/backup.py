@@ -10,7 +10,8 @@ from pitbook.integrity.durable_files import replacing
 from pitbook.integrity.keyring import Keyring
 from pitbook.integrity.signing import Document
 from pitbook.log.book import Book
-from pitbook.log.database import Connection
+from pitbook.log.database import Connection, database_now
+from pitbook.log.migrating import schema_of
 from pitbook_domain.catalogue import FORMAT_VERSION
 
 BACKUP = "backup"
@@ -48,14 +49,14 @@ def back_up(
     book: Book, path: Path, on_progress: Callable[[int], None] = lambda events: None
 ) -> Document:
     with replacing(path) as file, book.snapshot() as connection:
-        ((schema, now),) = connection.execute("SELECT version_num, now() FROM alembic_version")
+        now = database_now(connection)
         keyring = Keyring.open(book.settings.key_file)
         tables = kept_tables(book, connection)
         about = {
             "casino": book.settings.casino,
             "timezone": book.calendar.zone.key,
             "day_starts": f"{book.calendar.day_starts:%H:%M}",
-            "schema": schema,
+            "schema": schema_of(connection),
             "log_format": FORMAT_VERSION,
             "tables": tables,
             "keys": keyring.trusted,

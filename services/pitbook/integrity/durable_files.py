@@ -11,7 +11,7 @@ from typing import IO
 
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A file, for its owner's eyes only, that takes the place of `path` whole or not at all."""
+    """A file, readable by its owner alone, that takes the place of `path` whole or not at all."""
     descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
     draft = Path(name)
     try:

@@ -21,7 +21,7 @@ class _Bookmark(Struct):
     sealed: Sealed = field(default_factory=Sealed)
 
 
-class Journal:
+class SealJournal:
     def __init__(self, folder: Path) -> None:
         self.path = folder / "seals.jsonl"
         self._bookmark = folder / "bookmark.json"
@@ -33,7 +33,7 @@ class Journal:
         return self.path.stat().st_size if self.path.exists() else 0
 
     def bodies(self, start: int = 0, end: int | None = None) -> Iterator[bytes]:
-        """The seals between two offsets. A last line that a crash cut short is none."""
+        """The seals between two offsets. A last line that a crash cut short is skipped."""
         if not self.path.exists():
             return
         with self.path.open("rb") as file:

@@ -15,7 +15,7 @@ from pitbook.integrity.bundle import chunks_of, read_manifest
 from pitbook.integrity.chain import START, span_of
 from pitbook.integrity.durable_files import locked
 from pitbook.integrity.events import Loss, LossAccepted
-from pitbook.integrity.journal import Journal
+from pitbook.integrity.journal import SealJournal
 from pitbook.integrity.keyring import Keyring
 from pitbook.integrity.seal import Sealed
 from pitbook.integrity.sealing import SEALING, seal
@@ -25,6 +25,7 @@ from pitbook.log.book import Book
 from pitbook.log.database import Connection, connect
 from pitbook.log.exclusive import exclusive
 from pitbook.log.inspecting import is_empty
+from pitbook.log.migrating import schema_of
 from pitbook.log.publishing import publish_event
 from pitbook.log.reading import heads
 from pitbook.log.rebuilding import rebuild_within
@@ -35,7 +36,7 @@ from pitbook_migrations.retired import RETIRED
 _SHOWN_LOSSES = 10
 
 
-class Plan(NamedTuple):
+class RestorePlan(NamedTuple):
     """A backup that is fit to restore, set against what this machine has seen sealed."""
 
     backup: CheckedBackup
@@ -54,28 +55,28 @@ class Plan(NamedTuple):
         return losses
 
 
-def plan_restore(settings: Settings, file: IO[bytes], keys: Sequence[PublicKey]) -> Plan:
+def plan_restore(settings: Settings, file: IO[bytes], keys: Sequence[PublicKey]) -> RestorePlan:
     """Check all that can be checked without the database. Writes nothing."""
     own = Keyring.open(settings.key_file).trusted if settings.key_file.exists() else ()
     signer = str(read_manifest(file).get("key"))
     known = (*keys, *own)
-    outside = Journal(settings.seals_folder).latest(known)
+    outside = SealJournal(settings.seals_folder).latest(known)
     # Where a book has been sealed before, a stranger's backup must not take its place unasked.
     is_key_unknown = not keys and not outside.heads and signer not in own
     backup = check_backup(file, [signer] if is_key_unknown else keys or own, outside.heads)
-    return Plan(backup, outside, is_key_unknown)
+    return RestorePlan(backup, outside, is_key_unknown)
 
 
 def restore(
     book: Book,
     by: str,
     file: IO[bytes],
-    plan: Plan,
+    plan: RestorePlan,
     *,
     accept_loss: bool = False,
     on_progress: Callable[[int], None] = lambda events: None,
 ) -> None:
-    journal = Journal(book.settings.seals_folder)
+    journal = SealJournal(book.settings.seals_folder)
     manifest = plan.backup.manifest
     with (
         journal.locked(),
@@ -107,12 +108,11 @@ def inherit_keys(settings: Settings, keys: Sequence[PublicKey]) -> None:
             Keyring.open(path).inheriting(keys).save(path)
 
 
-def _refuse_unless_fit(owner: Connection, plan: Plan, accept_loss: bool) -> None:
+def _refuse_unless_fit(owner: Connection, plan: RestorePlan, accept_loss: bool) -> None:
     if not is_empty(owner):
         raise ConflictError("This book is not empty. Restore into a new data folder or database.")
-    ((schema,),) = owner.execute("SELECT version_num FROM alembic_version")
     about = plan.backup.manifest["about"]
-    if about["schema"] > schema or about.get("log_format", 1) > FORMAT_VERSION:
+    if about["schema"] > schema_of(owner) or about.get("log_format", 1) > FORMAT_VERSION:
         raise InvalidError("The backup is of a later release. Upgrade Pitbook first.")
     if plan.losses and not accept_loss:
         lines = [f"  {loss.stream}: {span_of(loss.first, loss.last)}" for loss in plan.losses]
@@ -124,7 +124,7 @@ def _refuse_unless_fit(owner: Connection, plan: Plan, accept_loss: bool) -> None
 
 
 def _load(book: Book, owner: Connection, file: IO[bytes], manifest: Document) -> None:
-    # A book that has run without recording anything has seals of nothing.
+    # An empty book that has been running has seals, which the backup's replace.
     owner.execute("ALTER TABLE seals DISABLE TRIGGER append_only")
     held = manifest["about"]["tables"]
     tables = [table for table in kept_tables(book, owner) if table in held]

@@ -39,7 +39,7 @@ class Seal(Struct):
 
 
 class Sealed(Struct):
-    """What a run of seals, from the first, comes to."""
+    """The state after a run of seals from the first: the last seal, and each stream's end."""
 
     number: int = 0
     digest: str = NO_SEAL

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pitbook.integrity.chain import START, Chain, span_of
 from pitbook.integrity.durable_files import locked
 from pitbook.integrity.events import KeyRotated
-from pitbook.integrity.journal import Journal
+from pitbook.integrity.journal import SealJournal
 from pitbook.integrity.keyring import Keyring
 from pitbook.integrity.queries import seal_bodies, seal_body
 from pitbook.integrity.seal import ChainEnd, Sealed
@@ -32,7 +32,7 @@ class Sealing(NamedTuple):
 
 def seal(book: Book, only: Collection[str] | None = None) -> Sealing:
     """Seal every stream, even if none moved; or `only` some, if they did. Commits by itself."""
-    journal = Journal(book.settings.seals_folder)
+    journal = SealJournal(book.settings.seals_folder)
     with journal.locked():
         with _as_only_sealer(book) as (connection, now):
             keyring = Keyring.open(book.settings.key_file)
@@ -70,7 +70,7 @@ def _as_only_sealer(book: Book) -> Iterator[tuple[Connection, datetime]]:
         yield connection, database_now(connection)
 
 
-def _copied_outside(connection: Connection, journal: Journal, keyring: Keyring) -> Sealed:
+def _copied_outside(connection: Connection, journal: SealJournal, keyring: Keyring) -> Sealed:
     """Bring this machine's copy up to date with the seals that others made."""
     outside = journal.latest(keyring.trusted)
     if outside.number and digest(seal_body(connection, outside.number) or b"") != outside.digest:

@@ -1,6 +1,6 @@
 """One pass over some streams: their chains, their seals, their settlements and projections.
 
-A stream's rows depend on that stream alone, so each pass has its own snapshot and any process.
+A stream's rows depend on that stream alone, so passes may run in separate snapshots and processes.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -43,14 +43,14 @@ class Divergence(NamedTuple):
 
 
 @dataclass
-class Outcome:
+class Checked:
     events: int = 0
     unsealed: int = 0
     unprojected: int = 0
     problems: list[str] = field(default_factory=list)
     divergences: list[Divergence] = field(default_factory=list)
 
-    def add(self, other: "Outcome") -> None:
+    def add(self, other: "Checked") -> None:
         self.events += other.events
         self.unsealed += other.unsealed
         self.unprojected += other.unprojected
@@ -60,7 +60,7 @@ class Outcome:
 
 def check_streams(
     settings: Settings, wire: Callable[[], Sequence[Projector]], sealed: Mapping[str, ChainEnd]
-) -> Outcome:
+) -> Checked:
     """`sealed` names the streams, each with its last sealed head."""
     with closing(Book(settings, wire)) as book, book.snapshot() as connection:
         return _Pass(connection, book.projectors, sealed).run()
@@ -75,28 +75,28 @@ class _Pass:
     ) -> None:
         self._connection = connection
         self._sealed = sealed
-        self._outcome = Outcome()
+        self._checked = Checked()
         self._divergent: dict[tuple[str, str], Divergence] = {}
         judging = Follower((), self._judge_again)
         self._projectors = [followed_by(projector, judging) for projector in projectors]
 
-    def run(self) -> Outcome:
+    def run(self) -> Checked:
         tables = (table for projector in self._projectors for table in projector.tables)
         shadows = Shadows(self._connection, tables)
         whole = [stream for stream in self._sealed if self._is_whole(stream)]
-        self._outcome.problems += shadows.differences(whole)
-        self._outcome.divergences += self._divergent.values()
-        return self._outcome
+        self._checked.problems += shadows.differences(whole)
+        self._checked.divergences += self._divergent.values()
+        return self._checked
 
     def _is_whole(self, stream: str) -> bool:
         try:
             with self._connection.transaction():
                 self._check(stream)
         except ProofError as error:
-            self._outcome.problems.append(str(error))
+            self._checked.problems.append(str(error))
             return False
         except psycopg.DataError as error:
-            self._outcome.problems.append(f"{stream}: an event cannot be read ({error}).")
+            self._checked.problems.append(f"{stream}: an event cannot be read ({error}).")
             return False
         return True
 
@@ -123,9 +123,9 @@ class _Pass:
             raise ProofError(_rewritten(connection, stream))
         if chain.end != claimed:
             raise ProofError(f"{stream}: its head in `streams` is not its last event, {end}.")
-        self._outcome.events += end
-        self._outcome.unsealed += end - sealed.seq
-        self._outcome.unprojected += end - min(reached.values(), default=end)
+        self._checked.events += end
+        self._checked.unsealed += end - sealed.seq
+        self._checked.unprojected += end - min(reached.values(), default=end)
 
     def _replay(self, projector: Projector, records: list[Record]) -> None:
         try:

@@ -12,12 +12,12 @@ from psycopg import sql
 
 from pitbook.integrity.blob_check import check_blobs
 from pitbook.integrity.chain import START
-from pitbook.integrity.journal import Journal
+from pitbook.integrity.journal import SealJournal
 from pitbook.integrity.keyring import Keyring
 from pitbook.integrity.queries import seal_bodies
 from pitbook.integrity.seal import ChainEnd, Sealed
 from pitbook.integrity.signing import ProofError
-from pitbook.integrity.stream_check import Outcome, check_streams
+from pitbook.integrity.stream_check import Checked, check_streams
 from pitbook.log.book import Book
 from pitbook.log.checkpoints import upgrade
 from pitbook.log.database import Connection
@@ -34,7 +34,7 @@ _MAX_PROCESSES = 8
 
 
 @dataclass
-class Verification(Outcome):
+class Verification(Checked):
     streams: int = 0
     seals: int = 0
     seals_outside: int = 0
@@ -49,8 +49,8 @@ def verify(book: Book, on_progress: Callable[[int], None] = lambda events: None)
     found = Verification()
     # Rows that an earlier version made would differ from any replay.
     outdated = upgrade(book)
-    # Oldest evidence first: whatever the outside copy names must be in any later snapshot.
-    journal = Journal(book.settings.seals_folder)
+    # The outside seals are read before the snapshot, so the snapshot must hold all that they name.
+    journal = SealJournal(book.settings.seals_folder)
     outside_bytes = journal.size()
     with book.snapshot() as connection:
         sizes = heads(connection)
@@ -59,16 +59,20 @@ def verify(book: Book, on_progress: Callable[[int], None] = lambda events: None)
         strays = list(_rows_of_no_stream(connection, book.projectors, sizes))
         found.blobs, blob_problems = check_blobs(connection)
     found.streams = len(sizes)
-    for outcome in _check_in_passes(book, sizes, sealed):
-        found.add(outcome)
-        on_progress(outcome.events)
+    for checked in _check_in_passes(book, sizes, sealed):
+        found.add(checked)
+        on_progress(checked.events)
     found.problems += [*strays, *blob_problems]
     found.problems += (f"{s}: it cannot be projected anew ({why})." for s, why in outdated.items())
     return found
 
 
 def _check_seals(
-    book: Book, connection: Connection, journal: Journal, outside_bytes: int, found: Verification
+    book: Book,
+    connection: Connection,
+    journal: SealJournal,
+    outside_bytes: int,
+    found: Verification,
 ) -> dict[str, ChainEnd]:
     """The last sealed head of each stream. Where the two copies differ, the outside one counts."""
     trusted = Keyring.open(book.settings.key_file).trusted
@@ -103,14 +107,14 @@ def _rows_of_no_stream(
 
 def _check_in_passes(
     book: Book, sizes: Mapping[str, int], sealed: Mapping[str, ChainEnd]
-) -> Iterator[Outcome]:
+) -> Iterator[Checked]:
     total = sum(sizes.values())
     processes = 1 if total < _PARALLEL_FROM_EVENTS else min(cpu_count() or 1, _MAX_PROCESSES)
     # Whole rounds of passes, so that no process is left working alone at the end.
     passes = processes * (1 + total // (processes * _PASS_EVENTS))
     work = [
         {stream: sealed.get(stream, START) for stream in streams}
-        for streams in _shared_out(sizes, passes)
+        for streams in _split_evenly(sizes, passes)
     ]
     check = partial(check_streams, book.settings, book.wire)
     if min(processes, len(work)) <= 1:
@@ -120,15 +124,15 @@ def _check_in_passes(
         yield from pool.map(check, work)
 
 
-def _shared_out(sizes: Mapping[str, int], passes: int) -> list[list[str]]:
+def _split_evenly(sizes: Mapping[str, int], passes: int) -> list[list[str]]:
     """Evenly, largest first. A table's settlements go with it, and before it."""
-    units: dict[str, list[str]] = {}
+    groups: dict[str, list[str]] = {}
     for stream in sorted(sizes):
-        unit = table_stream(name_of(stream)) if stream.startswith(SETTLED) else stream
-        units.setdefault(unit, []).append(stream)
+        group = table_stream(name_of(stream)) if stream.startswith(SETTLED) else stream
+        groups.setdefault(group, []).append(stream)
     shares: list[list[str]] = [[] for _ in range(passes)]
     loads = [0] * passes
-    weighed = ((sum(sizes[stream] for stream in unit), unit) for unit in units.values())
+    weighed = ((sum(sizes[stream] for stream in group), group) for group in groups.values())
     for weight, streams in sorted(weighed, reverse=True):
         lightest = loads.index(min(loads))
         shares[lightest] += streams

@@ -35,6 +35,11 @@ def is_current(url: str) -> bool:
     return found == (known[-1],)
 
 
+def schema_of(connection: Connection) -> str:
+    """The last migration that this database has had."""
+    return str(connection.execute("SELECT version_num FROM alembic_version").fetchall()[0][0])
+
+
 def reach(url: str) -> Connection:
     """Connect, or say in one line, without the password, why not."""
     try:
