@@ -5,8 +5,7 @@ from typing import TypeAlias
 import msgspec
 from msgspec import Struct
 
-from pitbook_domain import catalogue
-from pitbook_domain.catalogue import Affects, Fields, decode, decoder_of, upgraded
+from pitbook_domain.catalogue import FORMAT_VERSION, Affects, Fields, decode, decoder_of, upgraded
 from pitbook_domain.events import CAGE, TABLE, BoxEvent, Event, RoundEvent, SentEvent
 from pitbook_domain.round.dossier import Mark, Setup
 
@@ -137,7 +136,7 @@ def read_event(body: bytes, seq: int) -> Event:
     # The first step of `decode`, repeated here to save two calls on every event of play.
     try:
         event: Event = _read_todays(body)
-        if event.v != catalogue.FORMAT_VERSION:
+        if event.v != FORMAT_VERSION:
             event = decode(body, Event)
     except msgspec.ValidationError:
         event = decode(body, Event)

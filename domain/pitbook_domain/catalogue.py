@@ -137,21 +137,20 @@ def _by_stream_and_type(only: str | None) -> dict[tuple[str, str], type[Stored]]
 @cache
 def decoder_of(family: type[Stored]) -> Callable[[bytes], Any]:
     """It reads today's format alone: call `decode`, or check `v` as it does."""
-    # Not strict, because canonical JSON writes its largest integers as text.
-    return msgspec.json.Decoder(union_of(family), strict=False).decode
+    return msgspec.json.Decoder(union_of(family)).decode
 
 
 def decode(body: bytes, family: type[S]) -> S:
     """The event that a stored body holds, in today's shape. A newer format is refused."""
-    read = decoder_of(family)
     try:
-        event: S = read(body)
+        event: S = decoder_of(family)(body)
         if event.v == FORMAT_VERSION:
             return event
     except msgspec.ValidationError:
         pass
     fields = upgraded(msgspec.json.decode(body, type=Fields), family)
-    return cast("S", read(msgspec.json.encode(fields)))
+    # Not strict, because canonical JSON writes its largest integers as text.
+    return cast("S", msgspec.convert(fields, union_of(family), strict=False))
 
 
 def upgraded(fields: Fields, family: type[Stored]) -> Fields:

@@ -4,7 +4,7 @@ from datetime import date
 import pytest
 from msgspec import UNSET, Struct, UnsetType, field
 
-from pitbook_domain import catalogue
+from pitbook_domain import book_events, catalogue
 from pitbook_domain.admission.shape import shape_event
 from pitbook_domain.book_events import RoundResettled, read_event
 from pitbook_domain.canonical import canonical
@@ -125,7 +125,8 @@ def format_two(monkeypatch):
         assert version == 1
         return {"box" if name == "seat" else name: value for name, value in fields.items()}
 
-    monkeypatch.setattr(catalogue, "FORMAT_VERSION", 2)
+    for module in (catalogue, book_events):
+        monkeypatch.setattr(module, "FORMAT_VERSION", 2)
     monkeypatch.setattr(Hit, "upgrade", upgrade, raising=False)
 
 

@@ -1,7 +1,7 @@
 """The events that a plan comes to: its own, and those for other rounds that it reaches."""
 
 from datetime import datetime
-from typing import Any, cast
+from typing import TypedDict, cast
 
 from msgspec import structs
 
@@ -32,6 +32,14 @@ from pitbook_domain.streams import name_of
 _SHOE_TYPES = types_of(Event, Affects.SHOE)
 
 
+class Dated(TypedDict):
+    """The fields that say when an amendment's event moved money."""
+
+    at: datetime
+    gaming_day: str
+    v: int
+
+
 class Effects:
     """A plan as it would be applied at `now`, as the event at `seq` of its stream."""
 
@@ -40,7 +48,7 @@ class Effects:
     ) -> None:
         self._connection, self._plan, self._seq = connection, plan, seq
         self._table = name_of(plan.stream)
-        self._common: dict[str, Any] = {"amendment": plan.amendment, **dated(now, calendar)}
+        self._dated = dated(now, calendar)
         self._recounted = Recounted()
         self._reach: Reach | None = None
         self.outside: TableAmended | None = None
@@ -64,7 +72,8 @@ class Effects:
                 setup=plan.setup if round in own else setups.get(round),
                 impossible=recounted.impossible.get(round),
                 dealt=recounted.dealt if round in own else None,
-                **self._common,
+                amendment=plan.amendment,
+                **self._dated,
             )
             for number, round in enumerate(rounds, 1)
         ]
@@ -85,7 +94,8 @@ class Effects:
             changes=cast("list[Correction]", plan.changes),
             table=plan.table,
             cage=None if plan.table else self._table,
-            **self._common,
+            amendment=plan.amendment,
+            **self._dated,
         )
         if plan.table is None or not self._types_changed() & {*STATION_TYPES, *_SHOE_TYPES}:
             return
@@ -136,6 +146,5 @@ class Effects:
         return setups
 
 
-def dated(now: datetime, calendar: Calendar) -> dict[str, Any]:
-    """The fields that say when an amendment's event moved money."""
+def dated(now: datetime, calendar: Calendar) -> Dated:
     return {"at": now, "gaming_day": calendar.day_of(now).isoformat(), "v": FORMAT_VERSION}
