@@ -178,7 +178,7 @@ class StaffEvent(Stored):
 
 
 class Foreign(StaffEvent):
-    """An event that a program published, of a type that the catalogue lacks."""
+    """An event that a program published, of a type or a shape that the catalogue lacks."""
 
     name: str
     fields: Fields
@@ -195,9 +195,14 @@ class Foreign(StaffEvent):
 def decode_in(stream: str, name: str, body: bytes) -> Stored:
     """Any stored body, by the stream and the type that the log holds beside it."""
     kind = kind_in(stream, name)
-    if kind is None:
-        return Foreign(name, upgraded(msgspec.json.decode(body, type=Fields), Foreign))
-    return decode(body, kind)
+    if kind is not None:
+        try:
+            return decode(body, kind)
+        except msgspec.ValidationError:
+            # A program may publish one of the staff's type names with fields of its own.
+            if not issubclass(kind, StaffEvent):
+                raise
+    return Foreign(name, upgraded(msgspec.json.decode(body, type=Fields), Foreign))
 
 
 @cache

@@ -25,7 +25,7 @@ _PARTS: dict[str, tuple[str, ...]] = {
     "amendments": (_EVENTS, _ROUTES, _JOBS, _PROJECTORS, _FOLLOWERS),
     "integrity": (_EVENTS, _JOBS),
     "odds": (_ROUTES, _JOBS),
-    "cashier.payouts": (_ROUTES,),
+    "cashier.payouts": (_EVENTS, _ROUTES),
     "cashier.counts": (_ROUTES, _FOLLOWERS),
     "cashier.reconciliation": (_ROUTES, _JOBS, _PROJECTORS),
     "disputes": (_EVENTS, _ROUTES, _PROJECTORS),
