@@ -27,7 +27,7 @@ _PARTS: dict[str, tuple[str, ...]] = {
     "odds": (_ROUTES, _JOBS),
     "cashier.payouts": (_EVENTS, _ROUTES),
     "cashier.counts": (_ROUTES, _FOLLOWERS),
-    "cashier.reconciliation": (_ROUTES, _JOBS, _PROJECTORS),
+    "cashier.reconciliation": (_EVENTS, _ROUTES, _JOBS, _PROJECTORS),
     "disputes": (_EVENTS, _ROUTES, _PROJECTORS),
     "evidence": (_EVENTS, _ROUTES),
     "alerts": (_EVENTS, _ROUTES, _JOBS, _PROJECTORS),
