@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pitbook.settings import Settings
 from tests.ops.watching import family
 from tests.support.clients import HttpCaller
-from tests.support.service import environment, until
+from tests.support.service import environment, run_command, until
 
 FROM_CHECKOUT = (sys.executable, "-m", "pitbook")
 SMALL = {"timezone": "UTC", "api_processes": "2", "settle_processes": "2", "jobs_processes": "1"}
@@ -45,6 +45,9 @@ class Launcher:
         return self.process.returncode
 
     def run(self, *arguments):
+        """Only `up`, and an installed copy, need a process."""
+        if self._program == FROM_CHECKOUT and arguments[0] != "up":
+            return run_command(self.settings, *arguments)
         argv = [*self._program, *map(str, arguments)]
         return subprocess.run(argv, capture_output=True, timeout=300, **self._options)
 
