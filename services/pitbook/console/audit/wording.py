@@ -29,6 +29,7 @@ _ACTIONS = {
     "report_issued": later("Issued a report"),
     "report_failed": later("Report failed"),
     "report_exported": later("Exported a report"),
+    "evidence_exported": later("Exported evidence"),
     "redacted": later("Redacted text or an upload"),
     "key_rotated": later("Rotated the signing key"),
     "loss_accepted": later("Restored a backup, accepting a loss"),
