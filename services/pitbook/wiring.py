@@ -20,7 +20,7 @@ _PARTS: dict[str, tuple[str, ...]] = {
     "web": (_ROUTES, _JOBS),
     "access": (_EVENTS, _JOBS, _PROJECTORS),
     "recording": (_ROUTES,),
-    "rounds": (_ROUTES,),
+    "rounds": (_ROUTES, _FOLLOWERS),
     "ledger": (_ROUTES, _FOLLOWERS),
     "amendments": (_EVENTS, _ROUTES, _JOBS, _PROJECTORS, _FOLLOWERS),
     "integrity": (_EVENTS, _JOBS),
@@ -31,7 +31,7 @@ _PARTS: dict[str, tuple[str, ...]] = {
     "disputes": (_EVENTS, _ROUTES, _PROJECTORS),
     "evidence": (_EVENTS, _ROUTES),
     "alerts": (_EVENTS, _ROUTES, _JOBS, _PROJECTORS),
-    "compliance": (_ROUTES, _JOBS, _PROJECTORS, _FOLLOWERS),
+    "compliance": (_ROUTES, _JOBS, _PROJECTORS),
     "running": (_ROUTES,),
 }
 CAPABILITIES = tuple(_PARTS)

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from importlib import import_module
 from pathlib import Path
 
@@ -31,3 +33,19 @@ def test_a_part_that_is_misspelt_in_its_file_stops_the_wiring(monkeypatch):
 def test_a_part_that_is_misspelt_when_asked_for_is_refused():
     with pytest.raises(LookupError, match=r"No capability offers JOB in tasks\.py"):
         wiring.offered("tasks", "JOB")
+
+
+def test_every_projector_and_follower_has_a_name_that_outlasts_a_change_to_its_tables():
+    followers = [one for some in wiring.offered("projection", "FOLLOWERS") for one in some]
+    names = [each.name for each in (*wiring.projectors(), *followers)]
+    assert "" not in names
+    assert len(set(names)) == len(names)
+
+
+def test_the_table_imports_no_capability_until_it_is_asked():
+    code = "import sys, pitbook.wiring; print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    )
+    capabilities = {f"pitbook.{name}" for name in wiring.CAPABILITIES}
+    assert capabilities & set(loaded.stdout.split()) == {"pitbook.log"}

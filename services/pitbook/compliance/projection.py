@@ -15,7 +15,6 @@ from pitbook.compliance.events import (
 from pitbook.log.database import Connection
 from pitbook.log.projector import Batch, Projector
 from pitbook.log.publishing import events_among
-from pitbook.rounds.day_marks import DAY_MARKS
 
 _KNOW_DAY = (
     "INSERT INTO report_days (stream, day) VALUES (%(stream)s, %(day)s) ON CONFLICT DO NOTHING"
@@ -55,4 +54,3 @@ def _project(connection: Connection, batches: Sequence[Batch]) -> None:
 
 
 PROJECTORS = [Projector((REPORTS,), ("report_days", "report_versions"), _project, name="reports")]
-FOLLOWERS = [DAY_MARKS]

@@ -7,6 +7,7 @@ from pitbook.log.database import Connection, columns_of, copy_rows, sync_rows
 from pitbook.log.projector import Batch
 from pitbook.log.reading import read_topics_across
 from pitbook.rounds import stored
+from pitbook.rounds.day_marks import DAY_MARKS
 from pitbook.rounds.progress import Progress
 from pitbook_domain.book_events import read_event
 from pitbook_domain.canonical import encode_sorted
@@ -19,6 +20,7 @@ from pitbook_domain.streams import name_of
 from pitbook_domain.table import TableFold, TableState
 
 TABLES = ("tables", "rule_sets", "rounds", "bets")
+FOLLOWERS = [DAY_MARKS]
 
 _ROUND_COLUMNS = (
     {"stream": "text", "round": "text", "seq": "bigint", "last_seq": "bigint"}
