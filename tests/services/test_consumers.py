@@ -7,6 +7,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
+from types import SimpleNamespace
 
 import psycopg
 import pytest
@@ -137,6 +138,29 @@ def test_waiting_for_a_table_fills_it_and_what_staff_did_but_no_other_table(upgr
     wait_for(upgraded, {"table:BJ-2": 8})
     assert owner.execute(STATUSES).fetchall() == SETTLED[1:]
     assert (rows(owner, "table_events"), rows(owner, "user_events")) == (8, 1)
+
+
+def test_a_long_replay_by_another_worker_is_waited_out_but_not_in_a_request(
+    upgraded, owner, monkeypatch
+):
+    monkeypatch.setattr("pitbook.log.checkpoints.BATCH_EVENTS", 2)
+    clock = SimpleNamespace(seconds=0)
+
+    def sleep(_):
+        clock.seconds += 50
+        if clock.seconds > 200:
+            owner.execute("ROLLBACK")
+
+    time = SimpleNamespace(monotonic=lambda: clock.seconds, sleep=sleep)
+    monkeypatch.setattr("pitbook.log.checkpoints.time", time)
+    owner.execute("BEGIN; SELECT FROM checkpoints WHERE stream = 'table:BJ-1' FOR UPDATE")
+    with pytest.raises(UnavailableError, match="stuck on table:BJ-1"):
+        wait_for(upgraded, {"table:BJ-1": 8}, in_a_request=True)
+    assert clock.seconds == 0
+    with pytest.raises(UnavailableError, match="stuck on table:BJ-1"):
+        wait_for(upgraded, {"table:BJ-1": 8}, timeout_seconds=10)
+    wait_for(upgraded, {"table:BJ-1": 8}, timeout_seconds=60)
+    assert owner.execute(STATUSES).fetchall() == SETTLED[:1]
 
 
 def test_a_command_finds_what_staff_did_filled_with_no_worker_running(upgraded, owner):

@@ -111,7 +111,7 @@ def _checked_pack(book: Book, by: str, subject: _Subject, keyring: Keyring) -> P
         head = heads(connection, [stream]).get(stream, 0)
     # A stream that is stuck has no settlement to show, and is judged from its events all the same.
     with suppress(UnavailableError):
-        wait_for(book, {stream: head}, _SETTLING_SECONDS)
+        wait_for(book, {stream: head}, _SETTLING_SECONDS, in_a_request=True)
     # Before the seal, since an index counts only where it is behind one.
     keep_indexes(book, only=streams)
     sealed = seal(book, only=streams).sealed

@@ -2,7 +2,8 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from math import ceil
 from typing import NamedTuple
 
 import psycopg
@@ -80,22 +81,28 @@ def work_a_shift(book: Book, seconds: float) -> bool:
     statements as a large one.
     """
     ends = time.monotonic() + seconds
-    behind = _behind(book)
-    while projected := _pass(book, behind):
-        behind = _behind(book)
-        if not any(e.stream in projected or (e.is_outdated and not e.error) for e in behind):
-            break
+    while projected := _pass(book, behind := _behind(book)):
+        if not any(each.is_outdated and not each.error for each in behind):
+            with book.connection() as connection:
+                if not positions.is_any_behind(connection, book.projectors, projected):
+                    break
         if time.monotonic() > ends:
             return False
     return True
 
 
 def wait_for(
-    book: Book, wanted: Mapping[str, int] | None = None, timeout_seconds: float = 60
+    book: Book,
+    wanted: Mapping[str, int] | None = None,
+    timeout_seconds: float = 60,
+    *,
+    in_a_request: bool = False,
 ) -> None:
     """Help to project until checkpoints pass `wanted` (by default, today's heads).
 
-    Raises, naming the streams, if one fails or none moves for `timeout_seconds`.
+    Raises, naming the streams, if one fails or none moves for `timeout_seconds`. An upgrade
+    replays a stream in one transaction, so that has as long for each batch in it. A request has no
+    time for more than one, and is refused at once.
     """
     prefixes = deferred_prefixes(book.projectors)
     if wanted is None:
@@ -105,15 +112,23 @@ def wait_for(
     deadline, before = 0.0, None
     short, behind = _short_of(book, wanted)
     while short:
+        replays = {e.stream: ceil((e.seq or 0) / BATCH_EVENTS) for e in behind if e.is_outdated}
+        if in_a_request and (long := [stream for stream in replays if replays[stream] > 1]):
+            raise _stuck_on(long)
         if short != before:
-            deadline, before = time.monotonic() + timeout_seconds, short
+            patience = timeout_seconds * max((1, *replays.values()))
+            deadline, before = time.monotonic() + patience, short
         if not _pass(book, behind):
             time.sleep(0.05)
         short, behind = _short_of(book, wanted)
         failing = [f"{stream} ({error})" for stream, error in _failing(behind).items()]
         if failing or (short and short == before and time.monotonic() > deadline):
-            stuck = ", ".join(failing or short)
-            raise UnavailableError(Message("Settlement is stuck on {streams}.", streams=stuck))
+            raise _stuck_on(failing or short)
+
+
+def _stuck_on(streams: Iterable[str]) -> UnavailableError:
+    cause = Message("Settlement is stuck on {streams}.", streams=", ".join(streams))
+    return UnavailableError(cause)
 
 
 def _short_of(book: Book, wanted: Mapping[str, int]) -> tuple[dict[str, int], list[Standing]]:

@@ -25,6 +25,12 @@ _STANDINGS = """
     ) AS every_one WHERE head > 0 AND (is_outdated OR head > coalesce(seq, 0) OR %s)
     ORDER BY moved_at NULLS FIRST, stream
 """
+_ANY_BEHIND = """
+    SELECT FROM unnest(%s::text[]) AS held (stream)
+    WHERE (SELECT seq FROM streams WHERE stream = held.stream) > (
+        SELECT min(seq) FROM checkpoints WHERE consumer = ANY(%s) AND stream = held.stream
+    ) LIMIT 1
+"""
 _OWN = "consumer = %s AND stream = ANY(%s)"
 _BEGIN = sql.SQL("""
     WITH begun AS (
@@ -109,6 +115,14 @@ def standings(
     reads = [(p.consumer.name, p.consumer.version, s) for p in projectors for s in p.prefixes]
     found = connection.execute(_STANDINGS, (*columns_of(reads), also_done)) if reads else ()
     return list(dict.fromkeys(map(Standing._make, found)))
+
+
+def is_any_behind(
+    connection: Connection, projectors: Sequence[Projector], streams: Iterable[str]
+) -> bool:
+    """For a few streams that were just projected, at a fraction of the cost of `standings`."""
+    names = [projector.consumer.name for projector in projectors if projector.is_deferred]
+    return connection.execute(_ANY_BEHIND, (list(streams), names)).rowcount > 0
 
 
 def begin(connection: Connection, projector: Projector, streams: Iterable[str]) -> None:
