@@ -71,9 +71,6 @@ class Time(fields.DateTime):
             raise ValidationError(Message("Give a time, as in 2026-03-14T20:00:00Z.")) from None
 
 
-Moment = Time
-
-
 def _edge_of_day(text: str, field: str | None) -> datetime:
     if field == "from":
         return current_book().calendar.start_of(read_day(text))

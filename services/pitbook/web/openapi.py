@@ -64,6 +64,8 @@ def _document(app: Flask, api: Api, groups: Sequence[Routes]) -> JsonSchema:
     answers = [a for view in app.view_functions.values() for a in getattr(view, "answers", ())]
     shapes = [Problem, *(answer.shape for answer in answers if answer.shape)]
     schemas, named = describe(shapes)
+    if taken := named.keys() & components["schemas"].keys():
+        raise TypeError(f"A request and an answer are both called {min(taken)}. Rename one.")
     components["schemas"].update(named)
     schema_of = dict(zip(shapes, schemas, strict=True))
     for rule in app.url_map.iter_rules():
@@ -72,13 +74,10 @@ def _document(app: Flask, api: Api, groups: Sequence[Routes]) -> JsonSchema:
         for method in {name.lower() for name in rule.methods or ()} & path.keys():
             operation = path[method]
             operation["operationId"] = view.__name__
-            responses = {c: r for c, r in operation.get("responses", {}).items() if c < "4"}
-            for answer in getattr(view, "answers", ()):
-                old = responses.get(str(answer.status), {}).get("content", {})
-                responses[str(answer.status)] = _response(answer, schema_of.get(answer.shape))
-                responses[str(answer.status)]["content"].update(old)
-            responses["default"] = {"$ref": "#/components/responses/Problem"}
-            operation["responses"] = responses
+            operation["responses"] = {
+                str(answer.status): _response(answer, schema_of.get(answer.shape))
+                for answer in getattr(view, "answers", ())
+            } | {"default": {"$ref": "#/components/responses/Problem"}}
             _wrap_array_body(operation.get("requestBody", {}).get("content", {}))
             if rule.rule.startswith(API_PREFIX):
                 _add_access(operation, method, getattr(view, "roles", ()))

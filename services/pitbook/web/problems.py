@@ -8,7 +8,6 @@ import psycopg
 import structlog
 from flask import Response, jsonify, request
 from gunicorn.http.errors import ParseException
-from marshmallow import Schema, fields
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, RequestEntityTooLarge
 
 from pitbook.errors import InvalidError, RefusalError, UnavailableError
@@ -19,13 +18,6 @@ from pitbook_domain.errors import Fault, FieldError, Message
 PROBLEM_TYPE = "application/problem+json"
 MAX_ERRORS = 1000
 RETRY_AFTER_SECONDS = {429: 60, 503: 2}
-
-
-class FaultSchema(Schema):
-    row = fields.Integer(allow_none=True, metadata={"description": "Counted from 1."})
-    field = fields.String(allow_none=True)
-    message = fields.String()
-    id = fields.String(metadata={"description": "The refused event's id."})
 
 
 class FaultAnswer(TypedDict):

@@ -113,10 +113,6 @@ class Routes:
 
         The view returns that type or a `Response`. With several statuses, `(answer, status)`.
         """
-        describe: Any = lambda view: view  # noqa: E731
-        if isinstance(shape, type) and issubclass(shape, Schema):
-            describe = self.blueprint.alt_response(status, schema=shape, success=True)
-            shape = None
         declared = Answer(status, shape, tuple(files), about)
 
         def decorate(view: View) -> View:
@@ -126,7 +122,7 @@ class Routes:
                 return (result, status) if isinstance(result, dict | list) else result
 
             vars(answer)["answers"] = (declared, *getattr(view, "answers", ()))
-            return cast(View, describe(answer))
+            return cast(View, answer)
 
         return decorate
 

@@ -6,12 +6,13 @@ from flask import g, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from pitbook.compliance import audit_log
+from pitbook.compliance.answers import AuditEntry
 from pitbook.compliance.redaction import HOLDERS, pieces_of, redact
 from pitbook.console.audit import wording
 from pitbook.console.frame import Area, _, done, later, ngettext, typed, typed_day
 from pitbook.console.frame.visit import calendar
 from pitbook.errors import InvalidError
-from pitbook.web.paging import Page
+from pitbook.log.paging import Page
 from pitbook.web.routes import current_book
 
 area = Area(__name__)
@@ -20,7 +21,7 @@ ROLES = ["compliance"]
 _ENTRIES_A_PAGE = 50
 
 
-def _log(page: Page | None = None) -> ResponseReturnValue:
+def _log(page: Page[AuditEntry] | None = None) -> ResponseReturnValue:
     actions = [(a, wording.action(a)) for a in audit_log.known_actions(current_book())]
     return render_template("audit/log.html", page=page, actions=actions, say=wording)
 
