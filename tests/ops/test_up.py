@@ -1,4 +1,6 @@
+import json
 import os
+import shutil
 import signal
 import socket
 from contextlib import suppress
@@ -7,8 +9,12 @@ import psycopg
 import pytest
 import requests
 
+from pitbook.log.migrating import migrate
+from pitbook_ops.servers import postgres
 from tests.ops.launcher import Launcher, launched, owed
 from tests.ops.watching import survivors
+from tests.stored_books.test_upgrade import FOLDERS, load_as_released, unzipped
+from tests.support.clients import HttpCaller
 from tests.support.feed import Feed
 from tests.support.service import until
 
@@ -84,6 +90,21 @@ def test_no_way_of_stopping_loses_data_or_leaves_a_process(tmp_path):
     assert "Traceback" not in up.log.read_text()
     status = up.json("status")
     assert (status["url"], status["backlog"], any(status["pids"].values())) == (None, 0, False)
+
+
+def test_a_released_data_folder_starts_with_no_step_by_hand(tmp_path):
+    released = FOLDERS[0]
+    data = shutil.copytree(released / "data", tmp_path / "data")
+    with postgres(data) as database:
+        migrate(database.url)  # For the service's role, which a release's cluster has.
+        load_as_released(released, database.url)
+    token = json.loads(unzipped(released / "answers.json.gz"))["token"]
+    with launched(tmp_path, timezone="Europe/Paris") as up:
+        reader = HttpCaller(up.url, "reader", (token, None))
+        assert [owed(reader, table, "paid") for table in ("HUF-1", "RSD-1")] == ["2600.00", "2600"]
+        assert plays(up.caller("feed", "operator"), "NEW-1")
+        assert up.run("verify").returncode == 0
+    assert up.log.read_text() == ""
 
 
 def test_ctrl_c_during_the_first_start_leaves_a_folder_that_starts(tmp_path):
