@@ -22,6 +22,7 @@ CORE = (
     "tests/words/",
     "tests/ops/test_interface.py",
     "tests/ops/test_offered.py",
+    "tests/ops/test_table_owners.py",
     "tests/services/test_payouts.py",
     "tests/services/test_recording.py",
     "tests/services/test_rounds.py",
