@@ -1,6 +1,6 @@
 """Amendments, their previews and a round's replay, as they are given out."""
 
-from typing import Annotated, Any, Literal, TypedDict
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from pitbook.views.answers import ReplayStep, RoundAnswer, TableCount
 from pitbook_domain.amending.asked import OPS
@@ -44,19 +44,16 @@ class SumsAnswer(TypedDict):
     due: AmountText
 
 
-class PreviewedPlayer(SumsAnswer):
+class AffectedPlayer(SumsAnswer):
     player: str | None
-
-
-class AffectedPlayer(PreviewedPlayer):
-    currency: str
+    currency: NotRequired[Annotated[str, about("Left out where the amendment gives it.")]]
 
 
 class ImpactAnswer(SumsAnswer):
     currency: str
     left_open: int
     player_count: int
-    players: list[PreviewedPlayer]
+    players: list[AffectedPlayer]
 
 
 class AmendedSide(TypedDict):

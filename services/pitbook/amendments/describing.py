@@ -1,10 +1,10 @@
 """A preview as routes and pages show it."""
 
 from pitbook.amendments.answers import (
+    AffectedPlayer,
     AmendedSide,
     AmendmentPreview,
     ImpactAnswer,
-    PreviewedPlayer,
     SumsAnswer,
 )
 from pitbook.amendments.previews import Preview, Side
@@ -28,7 +28,7 @@ def describe_preview(
     }
 
 
-def describe_players(impact: Impact, unit: Unit) -> list[PreviewedPlayer]:
+def describe_players(impact: Impact, unit: Unit) -> list[AffectedPlayer]:
     """Those most affected first."""
     players = sorted(impact.players.items(), key=lambda item: (-abs(item[1].difference), item[0]))
     return [{"player": name or None, **_describe_sums(sums, unit)} for name, sums in players]
