@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from pitbook_domain.errors import FieldError, quoted
+from pitbook_domain.errors import FieldError, Message, quoted
 
 Card = str
 
@@ -28,10 +28,13 @@ def read_card(text: str) -> Card:
     if card.startswith("10"):
         card = "T" + card[2:]
     if card not in CARDS:
-        raise FieldError(
-            f"{quoted(text)} is no card. Give a rank of {RANKS} and a suit of {SUITS}, as in AS.",
-            "card",
+        cause = Message(
+            "{text} is no card. Give a rank of {ranks} and a suit of {suits}, as in AS.",
+            text=quoted(text),
+            ranks=RANKS,
+            suits=SUITS,
         )
+        raise FieldError(cause, "card")
     return card
 
 

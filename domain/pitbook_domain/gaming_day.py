@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
-from pitbook_domain.errors import FieldError
+from pitbook_domain.errors import FieldError, Message
 
 # A gaming day's name is never further than this from the UTC date of a moment in it.
 DAY_SLACK = timedelta(days=2)
@@ -34,12 +34,16 @@ class Calendar:
         first, second = (wall.replace(tzinfo=self.zone, fold=f).astimezone(UTC) for f in (0, 1))
         if first == second:
             return first
-        cause = "came twice" if first < second else "was skipped"
-        raise FieldError(
-            f"{wall:%Y-%m-%d %H:%M:%S} {cause} in {self.zone.key} when the clocks changed. "
-            "Give its offset from UTC.",
-            "at",
+        values = {"time": f"{wall:%Y-%m-%d %H:%M:%S}", "zone": self.zone.key}
+        twice = Message(
+            "{time} came twice in {zone} when the clocks changed. Give its offset from UTC.",
+            **values,
         )
+        skipped = Message(
+            "{time} was skipped in {zone} when the clocks changed. Give its offset from UTC.",
+            **values,
+        )
+        raise FieldError(twice if first < second else skipped, "at")
 
 
 @lru_cache(maxsize=1024)

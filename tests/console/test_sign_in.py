@@ -103,10 +103,10 @@ def test_the_sign_in_page_says_so_when_the_database_is_away(book, tmp_path):
 def test_cookies_are_kept_to_tls_behind_a_proxy_that_ends_it(app, caller, scheme):
     user, client = caller("operator"), app.test_client()
     client.environ_base["HTTP_X_FORWARDED_PROTO"] = scheme
-    form = client.get("/sign-in")
-    token = re.search(r'name="csrf_token" value="([^"]+)"', form.text)[1]
+    page = client.get("/sign-in")
+    token = re.search(r'name="csrf_token" value="([^"]+)"', page.text)[1]
     form = {"csrf_token": token, "name": user.name, "password": user.password}
     signed_in = client.post("/sign-in", data=form)
-    cookies = [*form.headers.getlist("Set-Cookie"), *signed_in.headers.getlist("Set-Cookie")]
+    cookies = [*page.headers.getlist("Set-Cookie"), *signed_in.headers.getlist("Set-Cookie")]
     assert {each.partition("=")[0] for each in cookies} == {"pitbook_forms", "pitbook_ticket"}
     assert {"; Secure" in each for each in cookies} == {scheme == "https"}

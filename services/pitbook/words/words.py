@@ -42,11 +42,11 @@ class Words(Formatter):
         self._catalogue = translations(self.language, area)
         self._marks = _marks(self.language)
 
-    @property
-    def language_name(self) -> str:
-        """The language's name for itself."""
-        name = self._locale.language_name or self.language
-        return name.capitalize() if self._locale.language in self.language else self.language
+    def name_of(self, language: str) -> str:
+        """A language's name in this one."""
+        locale = locale_of(language)
+        name = locale.get_language_name(self._locale) if locale.language in language else None
+        return (name or language).capitalize()
 
     @property
     def decimal_mark(self) -> str:

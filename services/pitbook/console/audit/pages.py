@@ -10,7 +10,7 @@ from pitbook.compliance.answers import AuditEntry
 from pitbook.compliance.redaction import HOLDERS, pieces_of, redact
 from pitbook.console.audit import wording
 from pitbook.console.frame import Area, _, done, later, ngettext, typed, typed_day
-from pitbook.console.frame.visit import calendar
+from pitbook.console.frame.clock import calendar
 from pitbook.errors import InvalidError
 from pitbook.log.paging import Page
 from pitbook.web.routes import current_book

@@ -12,7 +12,7 @@ from pitbook.cashier.counts.service import key_in
 from pitbook.cashier.waiting import let_settle
 from pitbook.console.counts.forms import FORMS, TENDERS, typed_event
 from pitbook.console.frame import STAFF, Area, _, done, language, later, typed_moment
-from pitbook.console.frame.visit import today
+from pitbook.console.frame.clock import today
 from pitbook.rounds.answers import TableAnswer
 from pitbook.rounds.queries import list_tables
 from pitbook.views.counts import say_flag

@@ -18,8 +18,8 @@ from pitbook.console.frame import (
     typed_moment,
     typed_number,
 )
+from pitbook.console.frame.clock import now
 from pitbook.console.frame.formats import local
-from pitbook.console.frame.visit import now
 from pitbook.disputes import queries, service
 from pitbook.disputes.answers import DisputeFile
 from pitbook.disputes.claim import Claim

@@ -18,8 +18,8 @@ from pitbook.console.frame import (
     typed_moment,
     typed_number,
 )
+from pitbook.console.frame.clock import now
 from pitbook.console.frame.formats import local
-from pitbook.console.frame.visit import now
 from pitbook.errors import InvalidError
 from pitbook.rounds.queries import list_tables
 from pitbook.web.routes import current_book

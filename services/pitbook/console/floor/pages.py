@@ -8,8 +8,8 @@ from pitbook.amendments import queries as amendments
 from pitbook.console.floor import attention
 from pitbook.console.floor.attention import QUEUE_LENGTH, Queue
 from pitbook.console.frame import STAFF, Area, language, later
+from pitbook.console.frame.clock import now
 from pitbook.console.frame.links import can_open
-from pitbook.console.frame.visit import now
 from pitbook.disputes import queries as disputes
 from pitbook.log.paging import MAX_LIMIT
 from pitbook.web.routes import current_book

@@ -4,7 +4,7 @@ from flask import Blueprint, Flask, Response, abort, send_from_directory, url_fo
 from flask_wtf.csrf import generate_csrf
 from jinja2 import FileSystemLoader, PrefixLoader
 
-from pitbook.console.frame import card_faces, felt, formats, guard, links, refusals, visit, wording
+from pitbook.console.frame import card_faces, clock, felt, formats, guard, links, refusals, wording
 from pitbook.console.frame.area import CONSOLE, load_areas
 from pitbook.console.frame.language import gettext_markup, language, language_names, ngettext_markup
 from pitbook_domain.cards import CARDS
@@ -66,7 +66,7 @@ def _teach_templates(app: Flask) -> None:
         asset=_asset_url,
         boxes_of=felt.boxes_of,
         can_open=links.can_open,
-        casino=visit.casino,
+        casino=clock.casino,
         csrf_token=generate_csrf,
         current_entry=links.current_entry,
         has_role=links.has_role,
@@ -76,6 +76,6 @@ def _teach_templates(app: Flask) -> None:
         menu=links.menu,
         ngettext=ngettext_markup,
         round_url=links.round_url,
-        today=visit.today,
+        today=clock.today,
         wording=wording,
     )

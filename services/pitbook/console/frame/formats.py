@@ -8,10 +8,10 @@ from operator import add
 
 from markupsafe import Markup
 
+from pitbook.console.frame.clock import calendar, now
 from pitbook.console.frame.language import _, language, words
-from pitbook.console.frame.visit import calendar, now
 from pitbook.words import Words
-from pitbook_domain.money import Money, Unit, unit_of
+from pitbook_domain.money import Money, Unit
 
 NOTHING = "—"
 _MINUS = "\N{MINUS SIGN}"
@@ -25,7 +25,6 @@ def amount(value: Amount | None, unit: Unit | str | None = None, *, signed: bool
     if value is None:
         return NOTHING
     if isinstance(value, int):
-        unit = unit_of(unit) if isinstance(unit, str) else unit
         if not isinstance(unit, Unit):
             raise TypeError("Minor units cannot be shown without their Unit.")
         value = Money(value, unit)

@@ -26,7 +26,7 @@ def language() -> str:
 
 def language_names() -> dict[str, str]:
     """Each language's name for itself."""
-    return {name: Words(name).language_name for name in LANGUAGES}
+    return {name: Words(name).name_of(name) for name in LANGUAGES}
 
 
 def words(area: str | None = None) -> Words:

@@ -8,7 +8,6 @@ from flask import Response, g, make_response, render_template, request
 from psycopg import OperationalError
 from werkzeug.exceptions import HTTPException, NotFound
 
-from pitbook.console.frame.causes import say_cause
 from pitbook.console.frame.guard import add_headers, is_fetch, recognise
 from pitbook.console.frame.language import _
 from pitbook.console.frame.links import can_open, page_at
@@ -51,16 +50,16 @@ def answer_not_found(error: HTTPException) -> Response:
 
 
 def shown(error: Exception, refusal: RefusalError) -> Shown:
-    fields = {fault.field: say_cause(fault.message) for fault in refusal.faults if fault.field}
+    fields = {fault.field: _(fault.message) for fault in refusal.faults if fault.field}
     if isinstance(error, NotFound):
         return Shown(_("There is no page at this address."), [], {})
     message = error.message if isinstance(error, FieldError) else refusal.detail
     details = [
-        say_cause(str(fault))
+        _(fault.with_place())
         for fault in refusal.faults[:_MAX_DETAILS]
         if fault.message not in message
     ]
-    return Shown(say_cause(message), details, fields)
+    return Shown(_(message), details, fields)
 
 
 def _form_again(refusal: RefusalError) -> Response | None:

@@ -5,8 +5,8 @@ from datetime import UTC, date, datetime
 
 from flask import request
 
+from pitbook.console.frame.clock import calendar
 from pitbook.console.frame.language import _, words
-from pitbook.console.frame.visit import calendar
 from pitbook_domain.errors import FieldError, quoted
 
 _YEARS = range(1970, 3000)

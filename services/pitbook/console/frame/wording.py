@@ -1,7 +1,7 @@
 """The pit's words for the book's codes, where more than one area shows them."""
 
-from pitbook.console.frame.language import _
-from pitbook.words import later
+from pitbook.console.frame.language import _, words
+from pitbook.words import LANGUAGES, later
 from pitbook_domain.cards import HIDDEN, Card
 from pitbook_domain.side_bets import SIDE_BETS
 
@@ -74,9 +74,9 @@ _SUITS = {
 }
 
 
-def word(words: dict[str, str], code: str) -> str:
+def word(table: dict[str, str], code: str) -> str:
     """A code's word, or the code itself where it is a table's own, as a side bet's may be."""
-    return _(words[code]) if code in words else code
+    return _(table[code]) if code in table else code
 
 
 def card_name(card: Card) -> str:
@@ -86,6 +86,10 @@ def card_name(card: Card) -> str:
     return _(_SUITS[card[1]], rank=rank) if card[1:] else rank
 
 
-def choices(words: dict[str, str]) -> list[tuple[str, str]]:
+def choices(table: dict[str, str]) -> list[tuple[str, str]]:
     """The options of a select."""
-    return [(code, _(text)) for code, text in words.items()]
+    return [(code, _(text)) for code, text in table.items()]
+
+
+def languages() -> list[tuple[str, str]]:
+    return [(code, words().name_of(code)) for code in LANGUAGES]

@@ -7,7 +7,7 @@ from flask import render_template
 from flask.typing import ResponseReturnValue
 
 from pitbook.console.frame import STAFF, Area, later, typed, typed_day
-from pitbook.console.frame.visit import today
+from pitbook.console.frame.clock import today
 from pitbook.console.odds import charts
 from pitbook.odds.queries import Group, Result, results_between, summed
 from pitbook.odds.service import table_odds

@@ -15,7 +15,7 @@ from pitbook.compliance.downloads import Form
 from pitbook.compliance.responses import response_of
 from pitbook.compliance.sections import SHEETS
 from pitbook.console.frame import Area, _, done, language, later, typed, typed_day, typed_number
-from pitbook.console.frame.visit import today
+from pitbook.console.frame.clock import today
 from pitbook.console.reports.links import link_of
 from pitbook.errors import InvalidError
 from pitbook.web.fields import read_day

@@ -4,7 +4,7 @@ import re
 from datetime import UTC, date, datetime, time, timedelta
 
 from pitbook.console.frame import _, typed, typed_day, typed_number
-from pitbook.console.frame.visit import calendar, now, today
+from pitbook.console.frame.clock import calendar, now, today
 from pitbook.rounds.queries import RoundFilter
 from pitbook_domain.errors import FieldError, quoted
 

@@ -11,7 +11,6 @@ from pitbook.console.frame import Area, _, done, typed
 from pitbook.console.frame.guard import TICKET_COOKIE, keep_cookie
 from pitbook.console.frame.language import COOKIE
 from pitbook.console.frame.links import menu
-from pitbook.errors import ThrottledError, UnauthenticatedError
 from pitbook.web.routes import current_book
 from pitbook.words import LANGUAGES
 
@@ -37,13 +36,7 @@ def form() -> ResponseReturnValue:
 @area.action("/sign-in", roles=None, back=form)
 def sign_in() -> ResponseReturnValue:
     name, password = typed("name") or "", typed("password") or ""
-    try:
-        ticket = sign_ins.sign_in(current_book(), name, password, request.remote_addr or "")
-    except UnauthenticatedError:
-        raise UnauthenticatedError(_("The name or the password is wrong.")) from None
-    except ThrottledError:
-        wait = _("Too many failed sign-ins. Wait {wait} minutes.", wait=sign_ins.THROTTLE_MINUTES)
-        raise ThrottledError(wait) from None
+    ticket = sign_ins.sign_in(current_book(), name, password, request.remote_addr or "")
     # Whoever used this browser before must not know the next reader's CSRF token.
     session.clear()
     response = make_response(redirect(_wanted_page(), 303))

@@ -9,7 +9,7 @@ from pitbook.access.guard import current_user
 from pitbook.cashier.reconciliation import booking, exports, queries, service, uploads
 from pitbook.cashier.reconciliation.model import DEFAULT_SOURCE
 from pitbook.console.frame import STAFF, Area, _, done, language, later, ngettext, typed, typed_day
-from pitbook.console.frame.visit import today
+from pitbook.console.frame.clock import today
 from pitbook.console.statements import words
 from pitbook.errors import InvalidError
 from pitbook.files.errors import FileError

@@ -1,7 +1,6 @@
 """How the pages put a break, a passed-over row and an unreadable file."""
 
 from pitbook.console.frame import _, later
-from pitbook.console.frame.causes import say_cause
 from pitbook.files.errors import FileError
 
 KINDS = {
@@ -52,7 +51,7 @@ def say(error: FileError) -> str:
     field = FIELDS.get(error.field or "")
     row = _("Row {row}", row=error.row) if error.row else None
     place = ", ".join(filter(None, [row, field and _(field).lower()]))
-    cause = " ".join(filter(None, [say_cause(error.cause), _advice(error)]))
+    cause = " ".join(filter(None, [_(error.cause), _advice(error)]))
     return _("{place}: {cause}", place=place, cause=cause) if place else cause
 
 
