@@ -31,9 +31,9 @@ def _rows_owed(book: Book, day: date) -> list[Row]:
     rounds = find_rounds(book, RoundFilter(table=ONLINE_TABLE, day=day), limit=1000)["items"]
     bets = [(played["round"], bet) for played in rounds for bet in played["bets"]]
     return [
-        [f"W{day:%m%d}{n:04}", ONLINE_TABLE, round, str(bet["box"]), bet["player"], bet["due"]]
+        [f"W{day:%m%d}{n:04}", ONLINE_TABLE, round, str(bet["box"]), bet["player"] or "", due]
         for n, (round, bet) in enumerate(bets, 1)
-        if minor(bet["due"] or "0") > 0
+        if (due := bet["due"]) and minor(due) > 0
     ]
 
 

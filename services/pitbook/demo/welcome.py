@@ -64,7 +64,7 @@ def _work(book: Book, days: list[date]) -> Iterator[str]:
         disputes = count_open(connection)
     proposals = amendments.search(book, status="proposed")["items"]
     statements = reconciliations.search(book, limit=100, cursor=None, status="done")["items"]
-    breaks = sum(each["unresolved"] for each in statements if not each["superseded_by"])
+    breaks = sum(each["unresolved"] or 0 for each in statements if not each["superseded_by"])
     yield (
         f"Open disputes: {disputes}. Amendments awaiting approval: {len(proposals)}. "
         f"Unresolved breaks in statements: {breaks}."
