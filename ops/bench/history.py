@@ -27,7 +27,7 @@ _WARMING_TURNS = 2
 @click.command()
 @click.option("--short", default=500, show_default=True, help="Rounds in the short past.")
 @click.option("--long", default=20_000, show_default=True, help="Rounds in the long past.")
-@click.option("--turns", default=30, show_default=True, help="Requests of each kind.")
+@click.option("--turns", default=100, show_default=True, help="Requests of each kind.")
 @click.option("--no-statistics", is_flag=True, help="Keep autovacuum from analysing any table.")
 def history(short: int, long: int, turns: int, no_statistics: bool) -> None:
     """Paying, replaying and exporting at a table that shuffled once and never closed."""

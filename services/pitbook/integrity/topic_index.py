@@ -13,7 +13,7 @@ from hashlib import sha256
 import msgspec
 from msgspec import Struct, field
 
-from pitbook.integrity.chain import START, Chain, span_of
+from pitbook.integrity.chain import START, Chain, span_of, stored_end
 from pitbook.integrity.keyring import Keyring
 from pitbook.integrity.seal import ChainEnd
 from pitbook.integrity.signing import ProofError, canonical, check, read_document, sign
@@ -40,6 +40,10 @@ _DEPTH = 4
 # A leaf gives the digest of each of its keys, and any other node that of each child.
 _Node = dict[str, bytes]
 _read_node = msgspec.msgpack.Decoder(_Node).decode
+
+
+class _ChangedIndexError(ProofError):
+    """Unlike a broken chain, it is mended by starting again."""
 
 
 class _Summary(Struct):
@@ -116,9 +120,12 @@ def _extend(book: Book, keyring: Keyring, stream: str, end: int) -> bool:
     ):
         if not is_ours:
             return False
+        summary = _summary_of(connection, keyring, stream)
+        if stored_end(connection, stream, summary.end.seq) != summary.end:
+            summary = _Summary(stream)
         try:
-            summary = _write(connection, _summary_of(connection, keyring, stream), end)
-        except ProofError:
+            summary = _write(connection, summary, end)
+        except _ChangedIndexError:
             summary = _write(connection, _Summary(stream), end)
         signed = canonical(sign(keyring, _FORMAT, msgspec.to_builtins(summary)))
         connection.execute(
@@ -199,7 +206,7 @@ class _Index:
             digest = self._nodes[path[:-1]].get(path) if path else bytes.fromhex(self.summary.root)
             node = stored.get(path) or b""
             if digest and sha256(node).digest() != digest:
-                raise ProofError(f"{self.summary.stream}: its index of topics was changed.")
+                raise _ChangedIndexError(f"{self.summary.stream}: its index of topics was changed.")
             self._nodes[path] = _read_node(node) if digest else {}
         for key, leaf in leaves.items():
             if key in self._nodes[leaf]:
