@@ -31,7 +31,7 @@ _PARTS: dict[str, tuple[str, ...]] = {
     "disputes": (_EVENTS, _ROUTES, _PROJECTORS),
     "evidence": (_EVENTS, _ROUTES),
     "alerts": (_EVENTS, _ROUTES, _JOBS, _PROJECTORS),
-    "compliance": (_ROUTES, _JOBS, _PROJECTORS),
+    "compliance": (_EVENTS, _ROUTES, _JOBS, _PROJECTORS),
     "running": (_ROUTES,),
 }
 CAPABILITIES = tuple(_PARTS)

@@ -95,3 +95,17 @@ def test_in_french_a_day_is_issued_from_its_page_and_every_figure_leads_somewher
     links = page.locator("table.report a").evaluate_all("found => found.map(link => link.href)")
     assert {url: page.request.get(url).status for url in set(links)} == dict.fromkeys(links, 200)
     assert len(set(links)) >= 10
+
+
+def test_the_longest_amounts_stay_on_one_line(book, play, signed_in, screenshot):
+    feed = Feed()
+    play(feed.open("USDC") + feed.round("1", "TS 8D", bet="999999999999.99999999"))
+    issue_now(book, date(2026, 3, 14), "test")
+    page = signed_in("compliance")
+    page.goto("/reports?month=2026-03-01")
+    screenshot(page, "reports-calendar-usdc")
+    page.goto("/reports/2026-03-14")
+    expect(page.locator("#tables")).to_contain_text("999,999,999,999.99999999")
+    screenshot(page, "report-usdc")
+    figures = page.locator(".report-stats .figure")
+    assert len(set(figures.evaluate_all("all => all.map(e => e.offsetHeight)"))) == 1

@@ -78,8 +78,12 @@ def get_alert(connection: Connection, alert_id: str) -> RaisedAlert:
     match = _ID.fullmatch(alert_id)
     found = _read(connection, "number = %s", int(match[1])) if match else []
     if not found:
-        raise NotFoundError(Message("There is no alert {alert}.", alert=quoted(alert_id)))
+        raise no_such_alert(alert_id)
     return found[0]
+
+
+def no_such_alert(alert_id: str) -> NotFoundError:
+    return NotFoundError(Message("There is no alert {alert}.", alert=quoted(alert_id)))
 
 
 def alert_covering(connection: Connection, lead: Alert) -> RaisedAlert | None:

@@ -4,16 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from pitbook.alerts.events import ALERTS
-from pitbook.alerts.queries import get_alert
+from pitbook.alerts.queries import no_such_alert
 from pitbook.amendments.events import AMENDMENTS
 from pitbook.amendments.state import no_such_amendment
-from pitbook.cashier.reconciliation import queries as reconciliations
 from pitbook.cashier.reconciliation.model import STREAM as RECONCILIATIONS
 from pitbook.cashier.reconciliation.model import no_such_reconciliation
 from pitbook.disputes.events import DISPUTES
 from pitbook.disputes.queries import no_such_dispute
 from pitbook.errors import ConflictError, InvalidError, NotFoundError
-from pitbook.integrity.redactions import Redacted
+from pitbook.integrity.events import Redacted
 from pitbook.log import blobs
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
@@ -31,7 +30,7 @@ _HOLDERS: dict[str, tuple[str, Callable[[str], Exception]]] = {
     "dispute": (DISPUTES, no_such_dispute),
     "amendment": (AMENDMENTS, no_such_amendment),
     "reconciliation": (RECONCILIATIONS, no_such_reconciliation),
-    "alert": (ALERTS, no_such_dispute),
+    "alert": (ALERTS, no_such_alert),
 }
 HOLDERS = tuple(_HOLDERS)
 
@@ -50,15 +49,9 @@ def pieces_of(book: Book, holder: str, holder_id: str) -> list[Piece]:
     """The free text and uploads of a dispute, an amendment, a reconciliation or an alert."""
     stream, no_such = _HOLDERS[holder]
     with book.connection() as connection:
-        if holder == "alert":
-            reason = get_alert(connection, holder_id).reason_digest
-            return [_piece(connection, reason)] if reason else []
         if not (records := read_topics(connection, stream, [holder_id])):
             raise no_such(holder_id)
         digests = dict.fromkeys(blobs_of([event_of(record) for record in records]))
-        if holder == "reconciliation":
-            digests = dict.fromkeys(reconciliations.upload_digests(connection, holder_id))
-            digests |= dict.fromkeys(reconciliations.reason_digests(connection, holder_id))
         pieces = [_piece(connection, digest) for digest in digests]
     return [piece for piece in pieces if piece.kind in REDACTABLE]
 

@@ -7,7 +7,7 @@ from hashlib import sha256
 import psycopg
 
 from pitbook.integrity.chain import place_of
-from pitbook.integrity.redactions import Redacted
+from pitbook.integrity.events import Redacted
 from pitbook.log.blobs import read_parts, read_salts
 from pitbook.log.database import Connection
 from pitbook.log.publishing import event_of

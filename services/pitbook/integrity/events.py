@@ -1,9 +1,10 @@
-"""What the trail records of keys, restores and rounds that were settled again."""
+"""What the trail records of keys, restores, redactions and rounds that were settled again."""
 
 from msgspec import Struct, field
 
 from pitbook.access.trail import TrailEvent
 from pitbook.integrity.signing import PublicKey
+from pitbook_domain.catalogue import Blob
 
 
 class KeyRotated(TrailEvent, tag="key_rotated"):
@@ -37,3 +38,11 @@ class RoundsResettled(TrailEvent, tag="rounds_resettled"):
     table: str
     rounds: int
     reason: str
+
+
+class Redacted(TrailEvent, tag="redacted"):
+    """It accounts for blobs that are blank."""
+
+    digests: list[str]
+    kinds: list[str]
+    reason_digest: Blob | None

@@ -76,3 +76,30 @@ def test_only_free_text_that_the_book_holds_can_be_redacted(owner, issue, office
         404,
         422,
     ]
+
+
+def test_an_amendments_reason_is_blanked_and_its_preview_is_kept(dispute, officer, amend):
+    name = amend({"op": "void"}, table="BJ-1", round="1", reason=SECRET)
+    assert len(officer.post("/redactions", {"amendment": name}).json["redacted"]) == 1
+    shown = officer.get(f"/amendments/{name}").json
+    assert (shown["reason"], shown["impact"]["rounds"]) == (None, 1)
+
+
+def test_the_reason_for_dismissing_an_alert_is_blanked(play, caller, officer, issue):
+    feed = Feed()
+    play(feed.open(dealer="d-1"))
+    for number in range(12):
+        play(
+            feed.round(f"a{number}", paid="35.00") + feed.round(f"b{number}", paid="25", player="p")
+        )
+    name = issue()["alerts"][0]["id"]
+    caller("operator").post(f"/alerts/{name}/dismissal", {"reason": SECRET})
+    assert SECRET in officer.get(f"/alerts/{name}").text
+    assert len(officer.post("/redactions", {"alert": name}).json["redacted"]) == 1
+    assert SECRET not in officer.get(f"/alerts/{name}").text
+
+
+@pytest.mark.parametrize("holder", ["dispute", "amendment", "reconciliation", "alert"])
+def test_an_id_that_the_book_lacks_is_refused_in_its_own_terms(officer, holder):
+    answer = officer.post("/redactions", {holder: "X-9"})
+    assert (answer.status_code, f"no {holder}" in answer.json["detail"]) == (404, True)
