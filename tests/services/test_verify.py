@@ -9,9 +9,9 @@ import pytest
 from msgspec.structs import replace
 
 from pitbook.integrity import verifying
+from pitbook.integrity.events import Redacted
 from pitbook.integrity.keyring import Keyring, read_public_keys
 from pitbook.integrity.queries import last_seal
-from pitbook.integrity.redactions import Redacted
 from pitbook.integrity.sealing import seal
 from pitbook.integrity.signing import ProofError
 from pitbook.integrity.verifying import verify
