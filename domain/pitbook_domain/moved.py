@@ -20,6 +20,7 @@ MOVED: dict[str, str] = {
     "pitbook_domain.round.felt": "pitbook.views.felt",
     "pitbook_domain.round.replay": "pitbook.views.replay",
     "pitbook_domain.round.story:tell": "pitbook.views.wording",
+    "pitbook_domain.round.view:Json": "pitbook_domain.catalogue:Fields",
     "pitbook_domain.round.view:describe": "pitbook.views.rounds",
     "pitbook_domain.round.view:describe_bet": "pitbook.views.rounds",
     "pitbook_domain.round.view:describe_cards": "pitbook.views.rounds",

@@ -27,16 +27,16 @@ each_language = pytest.mark.parametrize("language", sorted(set(LANGUAGES) - {ENG
 
 @cache
 def templates(*keywords):
-    """The file of each, by its context and its English: one template, or singular and plural."""
+    """The files of each, by its context and its English: one template, or singular and plural."""
     wanted = {name: KEYWORDS[name] for name in keywords} or KEYWORDS
     methods = METHODS[:1] if keywords else METHODS
-    return {
-        (context, english): file
-        for package in (pitbook, pitbook_domain)
+    found = defaultdict(list)
+    for package in (pitbook, pitbook_domain):
         for file, _line, english, _comments, context in extract_from_dir(
             Path(package.__file__).parent, methods, {"**.html": {"silent": "false"}}, wanted
-        )
-    }
+        ):
+            found[context, english].append(file)
+    return dict(found)
 
 
 @cache
@@ -72,8 +72,8 @@ def test_templates_are_found_in_the_domain_the_services_and_the_pages():
 @each_language
 def test_every_template_is_translated(language):
     missing = [
-        blank_entry(*key, file)
-        for key, file in templates().items()
+        blank_entry(*key, files[0])
+        for key, files in templates().items()
         if key not in entries(language) and re.sub(r"\{.*?\}", "", forms(key[1])[0]).strip()
     ]
     if missing:
@@ -108,3 +108,16 @@ def lowered(found):
 def test_a_message_has_one_translation_since_it_belongs_to_no_area(language):
     found = {key: entries(language).get(key, {}) for key in templates("Message")}
     assert {key: by_area for key, by_area in found.items() if len({*by_area.values()}) > 1} == {}
+
+
+@each_language
+def test_a_page_has_its_own_translation_of_a_word_with_two_meanings(language):
+    in_doubt = [
+        (file, key)
+        for key, files in templates().items()
+        if len({*entries(language).get(key, {}).values()}) > 1
+        for file in files
+        if file.startswith("console/")
+        and not {"console", f"console-{file.split('/')[1]}"} & entries(language)[key].keys()
+    ]
+    assert in_doubt == []

@@ -1,15 +1,12 @@
 """The sheet: what a projection keeps of a round, to show it."""
 
 from datetime import UTC, datetime
-from typing import Any
 
 from msgspec import Struct
 
 from pitbook_domain.cards import Card
 from pitbook_domain.round.reckoning import Bet, Reckoning
 from pitbook_domain.round.verdict import Finding, JudgedHand, Status
-
-Json = dict[str, Any]
 
 
 class Sheet(Struct, array_like=True, gc=False):

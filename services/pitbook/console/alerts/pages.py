@@ -24,19 +24,17 @@ area = Area(__name__)
 _READERS = ("operator", "compliance")
 _ALERTS_A_PAGE = 50
 _ROUNDS_A_PAGE = 10
-_WORDS: dict[str, Any] = {
-    "kinds": {
-        "shoe": later("Cards in the shoe"),
-        "overpayments": later("Overpayments"),
-        "error_rate": later("Rate of errors"),
-        "other_rule": later("Another rule"),
-        "short_counts": later("Short counts"),
-    },
-    "statuses": {
-        "open": (later("To review"), "warn"),
-        "acknowledged": (later("Acknowledged"), "info"),
-        "dismissed": (later("Dismissed"), "plain"),
-    },
+_KINDS = {
+    "shoe": later("Cards in the shoe"),
+    "overpayments": later("Overpayments"),
+    "error_rate": later("Rate of errors"),
+    "other_rule": later("Another rule"),
+    "short_counts": later("Short counts"),
+}
+_STATUSES = {
+    "open": (later("To review"), "warn"),
+    "acknowledged": (later("Acknowledged"), "info"),
+    "dismissed": (later("Dismissed"), "plain"),
 }
 
 
@@ -48,11 +46,17 @@ def index() -> ResponseReturnValue:
         counts = queries.count_by_status(connection)
     tabs: list[tuple[str | None, str, str]] = [(None, _("All"), url_for(".index"))]
     for each in STATUSES:
-        label = f"{_(_WORDS['statuses'][each][0])} ({counts.get(each, 0)})"
+        label = f"{_(_STATUSES[each][0])} ({counts.get(each, 0)})"
         tabs.append((each, label, url_for(".index", status=each)))
     page = queries.find_alerts(book, _ALERTS_A_PAGE, typed("cursor"), status=status)
     return render_template(
-        "alerts/index.html", page=page, counts=counts, tabs=tabs, status=status, **_WORDS
+        "alerts/index.html",
+        page=page,
+        counts=counts,
+        tabs=tabs,
+        status=status,
+        kinds=_KINDS,
+        statuses=_STATUSES,
     )
 
 
@@ -83,7 +87,8 @@ def show(alert_id: str) -> ResponseReturnValue:
         page=page,
         links=list(_links(alert)),
         max_reason=MAX_REASON,
-        **_WORDS,
+        kinds=_KINDS,
+        statuses=_STATUSES,
     )
 
 

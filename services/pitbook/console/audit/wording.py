@@ -1,9 +1,8 @@
 """The audit log's actions and details in words. One that has none is shown by its own name."""
 
-from typing import Any
-
 from pitbook.compliance.document.section import as_text
 from pitbook.console.frame import _, later
+from pitbook_domain.catalogue import Fields
 
 _ACTIONS = {
     "signed_in": later("Signed in"),
@@ -72,7 +71,7 @@ def action(code: str) -> str:
     return _(_ACTIONS[code]) if code in _ACTIONS else code.replace("_", " ").capitalize()
 
 
-def details(given: dict[str, Any]) -> list[tuple[str, str]]:
+def details(given: Fields) -> list[tuple[str, str]]:
     return [
         (_(_DETAILS[name]) if name in _DETAILS else name, text[:_DETAIL_CHARACTERS])
         for name, value in given.items()
