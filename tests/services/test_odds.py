@@ -1,8 +1,13 @@
 import json
+from unittest.mock import patch
 
 import pytest
+from msgspec.structs import replace
 
+from pitbook.integrity.resettling import resettle
+from pitbook.integrity.verifying import verify
 from pitbook.odds import wagers
+from pitbook.rounds import settlements
 from pitbook_domain.odds.wagers import Expectation
 from pitbook_domain.simulation import BY_THE_BOOK, NO_ERRORS, simulate
 from tests.support.feed import Feed
@@ -89,8 +94,8 @@ def test_kept_sums_are_used_until_their_day_changes(book, play, operator, caller
     feed = Feed()
     play(feed.open(rules="vegas", dealer="d-1") + feed.round("1"))
     wagers.keep_wagers(book)
-    with monkeypatch.context() as patch:
-        patch.setattr(wagers, "_sum_day", None)
+    with monkeypatch.context() as patched:
+        patched.setattr(wagers, "_sum_day", None)
         assert dealers() == [("d-1", 1)]
     play(feed.round("2"))
     assert dealers() == [("d-1", 2)]
@@ -141,3 +146,18 @@ def test_an_expectation_keeps_its_worth_at_a_wider_scale():
     assert whole + Expectation(1, 150, -150, 1.0, 4.0, 2) + Expectation() == Expectation(
         2, 100150, 1850, mean=501.0, variance=90004.0, decimals=2
     )
+
+
+def test_kept_sums_follow_the_stored_verdict_when_it_is_resettled(book, play, operator):
+    def even_money(dossier):
+        verdict = judge(dossier)
+        verdict.bets[0].lines = [replace(line, owed=2000) for line in verdict.bets[0].lines]
+        return verdict
+
+    feed, judge = Feed(), settlements.judge
+    with patch.object(settlements, "judge", even_money):
+        play(feed.open(rules="vegas") + feed.round("1") + feed.deal("2"))
+    wagers.keep_wagers(book)
+    assert [table["win"] for table in operator.all("/wins", **DAYS)] == ["-10.00"]
+    resettle(book, "test", verify(book).divergences, "A blackjack was paid 1:1.")
+    assert [table["win"] for table in operator.all("/wins", **DAYS)] == ["-15.00"]

@@ -31,7 +31,9 @@ def describe_preview(
 def describe_players(impact: Impact, unit: Unit) -> list[AffectedPlayer]:
     """Those most affected first."""
     players = sorted(impact.players.items(), key=lambda item: (-abs(item[1].difference), item[0]))
-    return [{"player": name or None, **_describe_sums(sums, unit)} for name, sums in players]
+    return [
+        AffectedPlayer(player=name or None, **_describe_sums(sums, unit)) for name, sums in players
+    ]
 
 
 def _describe_impact(impact: Impact, unit: Unit, left_open: int) -> ImpactAnswer:
