@@ -1,5 +1,7 @@
 """A preview as routes and pages show it."""
 
+from typing import cast
+
 from pitbook.amendments.answers import (
     AffectedPlayer,
     AmendedSide,
@@ -32,7 +34,8 @@ def describe_players(impact: Impact, unit: Unit) -> list[AffectedPlayer]:
     """Those most affected first."""
     players = sorted(impact.players.items(), key=lambda item: (-abs(item[1].difference), item[0]))
     return [
-        AffectedPlayer(player=name or None, **_describe_sums(sums, unit)) for name, sums in players
+        cast("AffectedPlayer", {"player": name or None, **_describe_sums(sums, unit)})
+        for name, sums in players
     ]
 
 
