@@ -27,12 +27,16 @@ CORE = (
     "tests/services/test_recording.py",
     "tests/services/test_rounds.py",
 )
-# Each of their tests plays thousands of rounds, or works out a house edge.
-STATISTICAL = (
+# These are mostly of tests that take seconds. --quick does not even import them.
+LONG = (
+    "tests/browser",
+    "tests/domain/test_any_round.py",
     "tests/domain/test_odds.py",
-    "tests/domain/test_simulation.py",
-    "tests/domain/test_detectors.py",
+    "tests/services/compliance/test_reference_day.py",
+    "tests/services/test_demo.py",
 )
+# Their tests play thousands of rounds, so --quick takes only the first.
+STATISTICAL = ("tests/domain/test_simulation.py", "tests/domain/test_watch.py")
 SLOW_FIXTURES = {"service", "chromium"}
 MAX_PROCESSES = 8
 
@@ -47,14 +51,20 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "slow: left out by --quick")
-    for path in (*LONGEST_FIRST, *CORE, *STATISTICAL):
+    for path in (*LONGEST_FIRST, *CORE, *LONG, *STATISTICAL):
         if not (config.rootpath / path).exists():
             raise pytest.UsageError(f"{__name__} names {path}, which is gone.")
 
 
-def pytest_xdist_auto_num_workers():
-    """One more than the cores, since a test often waits for a server."""
-    return min((os.cpu_count() or 1) + 1, MAX_PROCESSES)
+def pytest_xdist_auto_num_workers(config):
+    """One more than the cores, since the slow tests often wait for a server."""
+    return min((os.cpu_count() or 1) + (not config.getoption("quick")), MAX_PROCESSES)
+
+
+def pytest_ignore_collect(collection_path, config):
+    if config.getoption("quick") and collection_path in (config.rootpath / path for path in LONG):
+        return True
+    return None
 
 
 @pytest.hookimpl(trylast=True)
