@@ -92,6 +92,8 @@ class Subject:
 
     @contextmanager
     def api(self) -> Iterator[None]:
+        # A killed API's processes may hold its port a moment longer.
+        self.port = free_port()
         with running([*PITBOOK, "api", "--port", str(self.port)], self.environment):
             wait_for_port(self.port)
             yield
