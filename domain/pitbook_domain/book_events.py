@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from pitbook_domain.catalogue import FORMAT_VERSION, Affects, Fields, decode, decoder_of, upgraded
-from pitbook_domain.events import CAGE, TABLE, BoxEvent, Event, RoundEvent, SentEvent
+from pitbook_domain.events import CAGE, TABLE, BoxEvent, Event, RoundEvent, SentEvent, Time
 from pitbook_domain.round.dossier import Mark, Setup
 
 
@@ -74,6 +74,11 @@ Correction = Replace | Strike | Insert
 RoundChange = Correction | Enter | Void | Refund | Adjust
 
 
+class Began(Struct, frozen=True):
+    at: Time
+    gaming_day: str
+
+
 class RoundAmended(RoundEvent, tag="round_amended", kw_only=True):
     """What an approved amendment does to one round. Its `at` is when the money moved."""
 
@@ -87,6 +92,8 @@ class RoundAmended(RoundEvent, tag="round_amended", kw_only=True):
     impossible: tuple[Mark, ...] | None = None
     # Given where it corrects the shoe in play: how many more, or fewer, of each card are out.
     dealt: dict[str, int] | None = None
+    # Given where it corrects when the round began.
+    began: Began | None = None
 
     @classmethod
     def upgrade(cls, fields: Fields, _version: int) -> Fields:

@@ -20,6 +20,7 @@ FORMAT_VERSION = catalogue.FORMAT_VERSION
 MAX_BOX = 100
 MAX_HAND = 32
 MAX_ROUND_EVENTS = 50_000
+MAX_ORDER = 1_000_000
 
 TABLE = "table:"
 CAGE = "cage:"
@@ -28,6 +29,9 @@ CAGE = "cage:"
 BOOK_FIELDS = ("v", "gaming_day", "salt", "seq")
 
 Box = Annotated[int, Meta(ge=1, le=MAX_BOX)]
+Order = Annotated[
+    int, Meta(ge=1, le=MAX_ORDER, description="The sender's own count within the round, from 1.")
+]
 HandNumber = Annotated[int, Meta(ge=1, le=MAX_HAND)]
 Time = Annotated[datetime, Meta(tz=True)]
 CardText = Annotated[str, Meta(examples=["AS"]), Holds.CARD]
@@ -50,6 +54,11 @@ class Event(Stored, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
     # The position in its stream: set when read, and no part of the stored body.
     seq: int = 0
 
+    @property
+    def is_sent(self) -> bool:
+        """False for what the book itself adds to a stream."""
+        return self.type in SENT_TYPES
+
     def check(self) -> None:
         """Refuse fields that do not go together. A field's own check follows from its type."""
 
@@ -62,6 +71,7 @@ class TableEvent(Event, kw_only=True):
 
 class RoundEvent(TableEvent, kw_only=True):
     round: Id
+    order: Order | None = None
 
 
 class BoxEvent(RoundEvent, kw_only=True):

@@ -1,6 +1,9 @@
 """A round's origin: what it is judged on besides its own events, in a form that can be kept."""
 
+from datetime import datetime
+
 import msgspec
+from msgspec import structs
 
 from pitbook_domain.canonical import encode_sorted
 from pitbook_domain.events import RoundEvent
@@ -12,15 +15,21 @@ class _Origin(msgspec.Struct, array_like=True, omit_defaults=True):
     abandoned: Mark | None
     impossible: tuple[Mark, ...]
     pauses: tuple[Pause, ...] = ()
+    after_a_move: tuple[str, ...] = ()
+    table_opened: datetime | None = None
 
 
 _read = msgspec.json.Decoder(_Origin).decode
 
 
 def write_origin(dossier: Dossier) -> bytes:
-    return encode_sorted(
-        _Origin(dossier.setup, dossier.abandoned, dossier.impossible, dossier.pauses)
-    )
+    return encode_sorted(_Origin(*(getattr(dossier, name) for name in _Origin.__struct_fields__)))
+
+
+def is_marked(dossier: Dossier) -> bool:
+    """Whether its origin holds more than its setup."""
+    marks = (dossier.abandoned, dossier.impossible, dossier.pauses, dossier.after_a_move)
+    return any(marks) or dossier.table_opened is not None
 
 
 def read_origin(buf: bytes) -> tuple[Setup, Mark | None, tuple[Mark, ...]]:
@@ -30,5 +39,4 @@ def read_origin(buf: bytes) -> tuple[Setup, Mark | None, tuple[Mark, ...]]:
 
 
 def dossier_from(origin: bytes, table: str, round: str, events: list[RoundEvent]) -> Dossier:
-    kept = _read(origin)
-    return Dossier(table, round, kept.setup, events, kept.abandoned, kept.impossible, kept.pauses)
+    return Dossier(table, round, events=events, **structs.asdict(_read(origin)))

@@ -2,6 +2,7 @@
 table can see: the setup that it began under, that play moved on without it, an impossible card.
 """
 
+from datetime import datetime
 from typing import Protocol
 
 from msgspec import Struct
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 
 from pitbook_domain.book_events import RoundAmended, TableAmended
 from pitbook_domain.events import (
-    SENT_TYPES,
+    BetPlaced,
     CardBurned,
     CardDealt,
     CardRevealed,
@@ -22,12 +23,25 @@ from pitbook_domain.events import (
     TableOpened,
 )
 from pitbook_domain.round.dossier import Dossier, Mark, Pause
+from pitbook_domain.round.reuse import LONGEST_REST
 from pitbook_domain.rules import Rules
 from pitbook_domain.shoe import Shoe
 from pitbook_domain.station import Station, opened
 
 # A few say all there is to say about a round, and each costs a copy of those before.
 MAX_IMPOSSIBLE = 64
+
+
+# Of bets that came after the table's move, one to a run of bets is enough to tell of it.
+_MAX_AFTER_A_MOVE = 64
+
+
+class Move(Struct, frozen=True, array_like=True):
+    """The table opened, closed, or dealt the first card of a `round`."""
+
+    seq: int
+    at: datetime
+    round: str | None = None
 
 
 class TableState(Struct, omit_defaults=True):
@@ -41,6 +55,13 @@ class TableState(Struct, omit_defaults=True):
     waiting: dict[str, int] = {}
     # Impossible cards burned between rounds, which tell on the next.
     burned: tuple[Mark, ...] = ()
+    # The times below tell an event that is merely late from one that moves the table on.
+    first_opened: datetime | None = None
+    # The latest move, and the latest time of a round's first event or a face-down card.
+    moved: Move | None = None
+    last_played: datetime | None = None
+    # When the round in play took the table.
+    in_play_since: datetime | None = None
 
     def is_unfinished(self, round: str) -> bool:
         return round == self.in_play or round in self.waiting
@@ -57,7 +78,7 @@ class Past(Protocol):
 def first_state(event: Event) -> TableState:
     if not isinstance(event, TableOpened):
         raise ValueError(f"A table's stream starts with table_opened, not {event.type}.")
-    return TableState(opened(event))
+    return TableState(opened(event), first_opened=event.at)
 
 
 class TableFold:
@@ -79,6 +100,9 @@ class TableFold:
         dossier.events.append(event)
         if type(event) is CardDealt:
             self._deal(dossier, event)
+        elif type(event) is BetPlaced:
+            if event.round not in self.state.waiting or self._has_rested(dossier):
+                self._note_if_after_a_move(dossier, event)
         elif type(event) is CardRevealed:
             if self.state.shoe is not None and event.round == self.state.in_play:
                 lacking = self.state.shoe.reveal(event, dossier.setup.rules.decks)
@@ -110,14 +134,42 @@ class TableFold:
     def _begin(self, event: RoundEvent) -> Dossier:
         dossier = Dossier(self.table, event.round, self.state.station.setup, [])
         self.dossiers[event.round] = dossier
-        if event.type in SENT_TYPES:
-            self.state.waiting[event.round] = event.seq
+        if event.is_sent:
+            state = self.state
+            state.waiting[event.round] = event.seq
+            state.last_played = max(event.at, state.last_played or event.at)
+            if state.first_opened and event.at < state.first_opened:
+                dossier.table_opened = state.first_opened
         return dossier
+
+    def _has_rested(self, dossier: Dossier) -> bool:
+        """Bets on a later round may wait through other rounds, but not for long over an opening."""
+        moved, events = self.state.moved, dossier.events
+        if len(events) < 2 or moved is None or moved.round is not None:
+            return False
+        return events[-1].at - events[-2].at > LONGEST_REST
+
+    def _note_if_after_a_move(self, dossier: Dossier, bet: BetPlaced) -> None:
+        moved, noted = self.state.moved, dossier.after_a_move
+        if moved is None or moved.round == bet.round or moved.seq < dossier.events[0].seq:
+            return
+        is_next_of_a_run = noted and type(dossier.events[-2]) is BetPlaced
+        if bet.at > moved.at and not is_next_of_a_run and len(noted) < _MAX_AFTER_A_MOVE:
+            dossier.after_a_move += (bet.id,)
+
+    def _move(self, event: Event, round: str | None = None) -> None:
+        if self.state.moved is None or event.at >= self.state.moved.at:
+            self.state.moved = Move(event.seq, event.at, round)
 
     def _deal(self, dossier: Dossier, event: CardDealt) -> None:
         state = self.state
+        if event.face_down:
+            state.last_played = max(event.at, state.last_played or event.at)
         if event.round != state.in_play and self._takes_the_table(event):
-            self._put_in_play(dossier, event)
+            if state.in_play and state.in_play_since and event.at < state.in_play_since:
+                self._dealt.add(event.round)
+            else:
+                self._put_in_play(dossier, event)
         if state.shoe is not None:
             lacking = state.shoe.deal(event, dossier.setup.rules.decks)
             _mark_impossible(dossier, event, lacking)
@@ -134,6 +186,8 @@ class TableFold:
             return
         # Bets on later rounds may be taken early, so those go on waiting.
         self._abandon([round for round, seq in state.waiting.items() if seq < began], event)
+        self._move(event, event.round)
+        state.in_play_since = event.at
         if event.round not in self._dealt and dossier.setup.shoe != state.station.setup.shoe:
             dossier.setup = replace(dossier.setup, shoe=state.station.setup.shoe)
         self._dealt.add(event.round)
@@ -149,8 +203,11 @@ class TableFold:
     def _abandon(self, waiting: list[str], cause: Event) -> None:
         in_play = self.state.in_play
         for round in waiting if in_play is None else [in_play, *waiting]:
+            dossier = self.dossiers.get(round) or self._recall(round)
+            if dossier and round != in_play and dossier.events[0].at > cause.at:
+                continue
             self._finish(round)
-            if dossier := self.dossiers.get(round) or self._recall(round):
+            if dossier:
                 dossier.abandoned = Mark(cause.id, cause.seq)
 
     def _finish(self, round: str) -> None:
@@ -161,8 +218,14 @@ class TableFold:
     def _between_rounds(self, event: Event) -> None:
         state = self.state
         before = state.station.setup.rules
+        if isinstance(event, TableClosed) and self._is_behind_the_table(event):
+            return
+        if isinstance(event, TableOpened | TableClosed):
+            self._move(event)
         if isinstance(event, TableAmended):
-            state.station = self._past.station(event.seq)
+            was, now = self._past.station(event.seq - 1), self._past.station(event.seq)
+            is_open = state.station.is_open if was.is_open == now.is_open else now.is_open
+            state.station = replace(now, is_open=is_open)
             self._recount(event)
         else:
             state.station = state.station.after(event)
@@ -174,6 +237,12 @@ class TableFold:
             self._abandon(list(state.waiting), event)
         elif isinstance(event, CardBurned) and event.card and state.shoe is not None:
             self._burn(event, state.shoe.take(event.card, state.station.setup.rules.decks))
+
+    def _is_behind_the_table(self, closer: TableClosed) -> bool:
+        """Last night's closer, keyed in today, belongs to a count and closes nothing."""
+        state = self.state
+        times = (state.last_played, state.moved.at if state.moved else None)
+        return any(closer.at < at for at in times if at is not None)
 
     def _burn(self, event: CardBurned, lacking: str | None) -> None:
         state = self.state

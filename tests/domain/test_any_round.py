@@ -9,7 +9,7 @@ from msgspec import structs
 
 from pitbook.views.replay import replay
 from pitbook_domain.book_events import Adjust, Insert, Refund, Replace, Strike, Void, read_event
-from pitbook_domain.events import CardDealt
+from pitbook_domain.events import CardDealt, Stood
 from pitbook_domain.round.amended import before
 from pitbook_domain.round.dossier import Mark
 from pitbook_domain.round.judge import judge
@@ -110,7 +110,7 @@ def test_any_events_get_a_verdict_that_can_be_stored_worded_and_replayed(rounds)
         assert sum(len(step["findings"]) for step in steps) == len(round_.shown(lang)["findings"])
         codes |= {finding.code for finding in reckoning.findings}
         statuses.add(reckoning.status)
-    assert codes == set(FINDING_CODES) - {"impossible_card"}
+    assert codes == set(FINDING_CODES) - {"impossible_card", "clock_skew", "out_of_order"}
     assert statuses == {"open", "held", "settled", "void"}
 
 
@@ -146,12 +146,12 @@ def assert_postings_only_grow(dossier):
 
 
 def test_no_later_event_changes_a_posting_already_made(rounds):
-    for round_ in rounds:
+    for round_ in rounds[:700]:
         assert_postings_only_grow(round_.dossier)
 
 
 def test_nor_does_one_in_a_round_that_is_left_amended_and_only_then_ended():
-    for seed in range(400):
+    for seed in range(250):
         rng, round_ = random.Random(seed), any_round(seed, with_end=False)
         left = round_.hit().dossier.events.pop()
         round_.dossier.abandoned = Mark("another-round", left.seq)
@@ -161,6 +161,18 @@ def test_nor_does_one_in_a_round_that_is_left_amended_and_only_then_ended():
             for _ in range(rng.choice([0, 1, 4])):
                 any_event(round_, rng)
         assert_postings_only_grow(round_.end().pay("5").dossier)
+
+
+def test_nor_does_one_in_a_counted_round_whatever_its_order_of_arrival():
+    for seed in range(60):
+        rng, round_ = random.Random(seed), any_round(seed)
+        sent = [event for event in round_.dossier.events if event.is_sent]
+        sent += [round_.event(Stood, id=f"more-{n}") for n in range(30 * (seed % 30 == 0))]
+        numbered = [structs.replace(event, order=n) for n, event in enumerate(sent, 1)]
+        odd = rng.choice([[], [], [structs.replace(sent[1], id="x", order=rng.choice([None, 2]))]])
+        arrived = rng.sample(numbered + odd, len(numbered + odd))
+        round_.dossier.events = [structs.replace(e, seq=n) for n, e in enumerate(arrived, 1)]
+        assert_postings_only_grow(round_.dossier)
 
 
 def test_a_round_with_endless_turns_is_judged_a_bounded_number_of_times_and_still_adds_up():

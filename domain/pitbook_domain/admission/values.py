@@ -17,6 +17,8 @@ from pitbook_domain.money import Unit, unit_of
 from pitbook_domain.rules import HouseRules, spell_out
 
 EARLIEST = datetime(1970, 1, 1, tzinfo=UTC)
+# West of Greenwich, and before the gaming day starts, the earliest time is still on this day.
+FIRST_DAY = date(1969, 12, 30)
 LAST_DAY = date(9000, 1, 1)
 MAX_META_KEY = 64
 MAX_META_TEXT = 1000
@@ -79,7 +81,7 @@ def _rules(event: ev.Event, name: str, unit: Unit) -> None:
 
 
 def _day(event: ev.Event, name: str, _unit: Unit) -> None:
-    if (day := getattr(event, name)) is not None and not EARLIEST.date() <= day < LAST_DAY:
+    if (day := getattr(event, name)) is not None and not FIRST_DAY <= day < LAST_DAY:
         raise FieldError(Message("The year {year} cannot be right.", year=day.year), name)
 
 

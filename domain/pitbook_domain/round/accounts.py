@@ -8,8 +8,9 @@ from pitbook_domain.book_events import CashierPaid
 from pitbook_domain.events import PayoutMade, RoundEvent
 from pitbook_domain.postings import NOTHING, BetKey, Journal, Position
 from pitbook_domain.round.amended import Amended
+from pitbook_domain.round.reuse import bettors_named, parted
 from pitbook_domain.round.tally import Tally
-from pitbook_domain.round.verdict import Finding, Remedy, Stake, Verdict
+from pitbook_domain.round.verdict import OTHER_ROUND, Finding, Remedy, Stake, Verdict
 
 # What happened at a `seq`: a function that returns the tallies that it touched, and its argument.
 MoneyStep = tuple[int, Callable[[Any], list[Tally]], Any]
@@ -18,17 +19,30 @@ MoneyStep = tuple[int, Callable[[Any], list[Tally]], Any]
 class Accounts:
     """Every bet's tally under one verdict."""
 
-    __slots__ = ("_holders", "_paid_as_owed", "decided", "record", "strays", "tallies", "verdict")
+    __slots__ = (
+        "_holders",
+        "_of_later_round",
+        "_paid_as_owed",
+        "decided",
+        "record",
+        "strays",
+        "tallies",
+        "verdict",
+    )
 
     def __init__(self, record: Amended, verdict: Verdict) -> None:
         self.record, self.verdict = record, verdict
         self.tallies: dict[BetKey, Tally] = {}
         self._holders: dict[int, str | None] = {}
+        self._of_later_round = {}
+        if verdict.reuse:
+            self._of_later_round = bettors_named(parted(record.events, verdict.reuse)[1])
         self.strays: list[Finding] = []
         self.decided = self._paid_as_owed = False
         for bet in verdict.bets:
             self.tallies[bet.box, bet.player] = Tally(bet.box, bet.player, bet.lines)
-            self._holders.setdefault(bet.box, bet.player)
+            if not (verdict.reuse and all(line.why == OTHER_ROUND for line in bet.lines)):
+                self._holders.setdefault(bet.box, bet.player)
         for remedy in verdict.remedies or ():
             self._order(remedy)
 
@@ -78,7 +92,10 @@ class Accounts:
         return [tally]
 
     def _pay(self, event: PayoutMade | CashierPaid) -> list[Tally]:
-        tally = self._named(event.box, event.player)
+        if event.id in self._of_later_round:
+            tally = self._tally(event.box, self._of_later_round[event.id])
+        else:
+            tally = self._named(event.box, event.player)
         if not tally.by_cards and type(event) is PayoutMade:
             where = {"box": event.box, "player": event.player}
             self.strays.append(Finding("stray_event", event.id, "payout", where))

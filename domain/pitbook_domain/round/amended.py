@@ -1,5 +1,6 @@
 """A round's dossier as its amendments have left it, and as it stood before each of them."""
 
+from operator import attrgetter
 from typing import NamedTuple, cast
 
 from msgspec import structs
@@ -9,6 +10,7 @@ from pitbook_domain.corrections import corrected
 from pitbook_domain.events import Event, RoundEvent
 from pitbook_domain.money import minor
 from pitbook_domain.round.dossier import Dossier, Mark, Setup
+from pitbook_domain.round.order import counted, in_order
 from pitbook_domain.round.verdict import Remedy
 
 
@@ -30,8 +32,9 @@ def as_amended(dossier: Dossier) -> Amended:
     setup, impossible = dossier.setup, dossier.impossible
     over_since = dossier.abandoned.event if dossier.abandoned else None
     amendments = amendments_of(dossier)
+    events = in_order(dossier.events)
     if not amendments:
-        return Amended(setup, dossier.events, impossible, None, over_since)
+        return Amended(setup, events, impossible, None, over_since)
     for amendment in amendments:
         setup = amendment.setup or setup
         if amendment.impossible is not None:
@@ -40,7 +43,7 @@ def as_amended(dossier: Dossier) -> Amended:
         # Only a void is accepted while a round is open.
         if over_since is None and any(not isinstance(c, Void) for c in amendment.changes):
             over_since = amendment.id
-    events = cast("list[RoundEvent]", corrected(dossier.events))
+    events = cast("list[RoundEvent]", corrected(events))
     remedies = [remedy for amendment in amendments for remedy in _remedies(amendment)]
     return Amended(setup, events, impossible, remedies or None, over_since)
 
@@ -60,12 +63,17 @@ def before(dossier: Dossier, seq: int) -> Dossier:
 
 
 def first_event(dossier: Dossier) -> Event:
-    """The event that dates a round for good. An entered round is dated by what was entered."""
-    first = dossier.events[0]
+    """The event that dates a round, at the time that amendments have given it.
+
+    An entered round is dated by what was entered.
+    """
+    first: Event = min(counted(dossier.events), key=attrgetter("order"), default=dossier.events[0])
     if type(first) is RoundAmended:
-        for change in first.changes:
-            if isinstance(change, Enter) and change.events:
-                return change.events[0]
+        entered = (c.events[0] for c in first.changes if isinstance(c, Enter) and c.events)
+        first = next(entered, first)
+    for amendment in amendments_of(dossier):
+        if began := amendment.began:
+            first = structs.replace(first, at=began.at, gaming_day=began.gaming_day)
     return first
 
 

@@ -1,5 +1,7 @@
 """Everything that a round is judged on."""
 
+from datetime import datetime
+
 from msgspec import Struct
 
 from pitbook_domain.events import Payouts, RoundEvent
@@ -51,3 +53,7 @@ class Dossier(Struct):
     impossible: tuple[Mark, ...] = ()
     # They bear on no verdict now, but tell how the round stood earlier.
     pauses: tuple[Pause, ...] = ()
+    # The ids of bets that came once the table had closed, or moved on to another round.
+    after_a_move: tuple[str, ...] = ()
+    # When the table was first opened. Given only where the round is dated before that.
+    table_opened: datetime | None = None

@@ -1,20 +1,28 @@
 """The one function that judges a round. It is pure, and any well-formed events get a verdict."""
 
-from pitbook_domain.events import RoundEnded, RoundEvent, RoundVoided
+from pitbook_domain.events import BetPlaced, RoundEnded, RoundEvent, RoundVoided
+from pitbook_domain.money import minor
 from pitbook_domain.round.amended import Amended, as_amended
 from pitbook_domain.round.dealing import masked
 from pitbook_domain.round.dossier import Dossier
+from pitbook_domain.round.feed_faults import clock_skew, is_in_time, out_of_order
 from pitbook_domain.round.fold import fold
 from pitbook_domain.round.hands import Hand
+from pitbook_domain.round.order import Gap, first_gap
 from pitbook_domain.round.play import Box, Play
+from pitbook_domain.round.reuse import bettors_named, find_reuse, parted
 from pitbook_domain.round.settlement import lines_owed, lines_staked, lines_voided, outcome_of
 from pitbook_domain.round.showdown import Showdown, is_backed, show_down
 from pitbook_domain.round.verdict import (
+    FEED_FAULTS,
+    OTHER_ROUND,
     Finding,
     JudgedBet,
     JudgedHand,
+    Line,
     Outcome,
-    Remedy,
+    Reuse,
+    Stake,
     Status,
     Verdict,
 )
@@ -22,18 +30,70 @@ from pitbook_domain.round.verdict import (
 
 def judge(dossier: Dossier) -> Verdict:
     record = as_amended(dossier)
+    verdict = _judge_play(record, first_gap(dossier.events))
+    # Play that ends with no fault, as nearly all does, cannot be two rounds.
+    is_timely = is_in_time(record.events)
+    is_plain = verdict.ended and is_timely and not (verdict.findings or dossier.after_a_move)
+    is_counted = any(event.order for event in record.events[:1])
+    if (is_counted or not is_plain) and (reuse := find_reuse(record.events, dossier.after_a_move)):
+        verdict = _reused(record, reuse)
+    elif verdict.ended and not is_timely:
+        verdict.findings += out_of_order(
+            dossier, record.events, verdict, lambda some: _judge_play(record._replace(events=some))
+        )
+    verdict.findings += clock_skew(dossier)
+    return _remedied(verdict, record)
+
+
+def agrees_with(stored: Verdict, dossier: Dossier, judged: Verdict) -> bool:
+    """Whether a stored verdict stands beside today's. The first judge knew no faults of feeds."""
+    if stored == judged or not any(finding.code in FEED_FAULTS for finding in judged.findings):
+        return stored == judged
+    record = as_amended(dossier)
+    return stored == _remedied(_judge_play(record), record)
+
+
+def _judge_play(record: Amended, gap: Gap | None = None) -> Verdict:
     if is_open(record):
         # Judged on what the table can see, so that nothing in the verdict gives a card away.
         play = fold(record.setup.rules, [masked(event) for event in record.events])
         verdict = _undecided(play, "open", record.events)
-    else:
-        verdict = _judge_finished(fold(record.setup.rules, record.events), record)
-        for mark in record.impossible:
-            verdict.findings.append(
-                Finding("impossible_card", mark.event, "too_many", {"card": mark.card})
-            )
-    if record.remedies:
-        _overrule(verdict, record.remedies)
+        verdict.findings = [] if gap else verdict.findings
+        return verdict
+    play = fold(record.setup.rules, record.events)
+    if gap:
+        # Whatever else looks wrong may be so only for lack of those events.
+        return _held(play, Finding("incomplete", gap.event, "gap", {"number": gap.number}))
+    verdict = _judge_finished(play, record)
+    for mark in record.impossible:
+        verdict.findings.append(
+            Finding("impossible_card", mark.event, "too_many", {"card": mark.card})
+        )
+    return verdict
+
+
+def _held(play: Play, reason: Finding) -> Verdict:
+    play.findings, play.held, play.end = [reason], None, None
+    return _undecided(play, "held", [])
+
+
+def _reused(record: Amended, reuse: Reuse) -> Verdict:
+    """The first round's hands, with the stakes of both. The later one is judged once separated."""
+    first, later = parted(record.events, reuse)
+    if is_open(record._replace(events=first, over_since=None)):
+        first = [masked(event) for event in first]
+    play = fold(record.setup.rules, first)
+    verdict = _held(play, Finding("round_reused", reuse.first, "dealt_again", {}))
+    verdict.reuse = reuse
+    bets = {(bet.box, bet.player): bet for bet in verdict.bets}
+    named = bettors_named(later)
+    for event in later:
+        if type(event) is BetPlaced and (amount := minor(event.amount)):
+            key = (event.box, named[event.id])
+            lines = bets.setdefault(key, JudgedBet(*key, [])).lines
+            lines.append(Line(event.kind, None, amount, None, OTHER_ROUND))
+            verdict.stakes.append(Stake(event.seq, *key, amount))
+    verdict.bets = list(bets.values())
     return verdict
 
 
@@ -130,10 +190,11 @@ def _turns_on_no_card(finding: Finding) -> bool:
     return finding.code in ("late_bet", "illegal_insurance")
 
 
-def _overrule(verdict: Verdict, remedies: list[Remedy]) -> None:
-    verdict.remedies = remedies
-    orders = {remedy.op for remedy in remedies}
+def _remedied(verdict: Verdict, record: Amended) -> Verdict:
+    verdict.remedies = record.remedies
+    orders = {remedy.op for remedy in record.remedies or ()}
     if "void" in orders and verdict.status != "void":
         verdict.overruled, verdict.status = verdict.status, "void"
     elif "refund" in orders and verdict.status == "held":
         verdict.overruled, verdict.status = verdict.status, "settled"
+    return verdict

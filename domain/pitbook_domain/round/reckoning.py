@@ -3,16 +3,18 @@
 from collections import Counter
 from collections.abc import Callable, Container
 from datetime import datetime
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from pitbook_domain.chart import accounts_of
-from pitbook_domain.postings import Journal, Posting
+from pitbook_domain.events import Event
+from pitbook_domain.postings import NOTHING, Journal, Posting
 from pitbook_domain.round.accounts import Accounts
 from pitbook_domain.round.amended import as_amended, before, first_event
 from pitbook_domain.round.dossier import Dossier, Setup
 from pitbook_domain.round.judge import judge
-from pitbook_domain.round.turns import PAYMENTS, Turn, as_posted, turns_of
+from pitbook_domain.round.turns import Turn, as_posted, bears_on_verdict, turns_of
 from pitbook_domain.round.verdict import Finding, Line, Status, Values, Verdict
 
 VerdictOf = Callable[[Dossier], Verdict]
@@ -35,6 +37,15 @@ class Bet(Struct, array_like=True, gc=False):
         return None if self.owed is None else self.owed - self.paid
 
 
+class Dating(NamedTuple):
+    """When a round is taken to have begun, from one of its events and one of its postings on."""
+
+    seq: int
+    posting: int
+    day: str
+    at: datetime
+
+
 class Reckoning(Struct, gc=False):
     dossier: Dossier
     # As amended.
@@ -47,6 +58,10 @@ class Reckoning(Struct, gc=False):
     postings: list[Posting]
     # Each verdict that stood before this one, after the `seq` of the turn that ended its stage.
     earlier: list[tuple[int, Verdict]] = []
+    # Given only where the round has not always had this `day` and `at`.
+    datings: list[Dating] = []
+    # The ids of the face-down cards that have been masked in it, because they may be in play.
+    secrets: frozenset[str] = frozenset()
 
     @property
     def status(self) -> Status:
@@ -56,6 +71,10 @@ class Reckoning(Struct, gc=False):
         """A player's bet on a box or, where no player is named, the holder's."""
         on_box = (bet for bet in self.bets if bet.box == box)
         return next((bet for bet in on_box if player in (None, bet.player)), None)
+
+    def day_at(self, seq: int) -> str:
+        """Its gaming day once the event at `seq` had come."""
+        return next((each.day for each in reversed(self.datings) if each.seq <= seq), self.day)
 
     def standing_before(self, seq: int) -> tuple[Status | None, int | None]:
         """Its status and what it was owed before `seq`: an amendment's, or the one after that."""
@@ -72,12 +91,12 @@ class Reckoning(Struct, gc=False):
 
 
 def judged_through(dossier: Dossier) -> int:
-    """The highest `seq` of anything that the verdict depends on. Payouts are no part of it."""
+    """The highest `seq` of anything that the verdict depends on. Most payouts are no part of it."""
     through = dossier.abandoned.seq if dossier.abandoned else 0
     for mark in dossier.impossible:
         through = max(through, mark.seq)
     for event in reversed(dossier.events):
-        if type(event) not in PAYMENTS:
+        if bears_on_verdict(event):
             return max(through, event.seq)
     return through
 
@@ -89,21 +108,16 @@ def reckon(
 
     `settled` has each `seq` through which a verdict on the round's end is stored.
     """
-    journal, earlier = Journal(dossier.table), []
-    since: Turn | None = None
+    stages = _Stages(dossier, verdict_of)
     for turn in turns_of(dossier.events, settled):
-        stood = before(dossier, turn.event.seq)
-        if stood.events:
-            earlier.append(
-                (turn.event.seq, _post(journal, stood, verdict_of(stood), since).verdict)
-            )
-        since = turn
-    accounts = _post(journal, dossier, verdict_of(dossier), since)
-    verdict, bets, first = accounts.verdict, _bets(accounts), first_event(dossier)
+        stages.turn_at(turn)
+    accounts = stages.post(dossier)
+    verdict, bets = accounts.verdict, _bets(accounts)
     findings = verdict.findings + accounts.strays + _mispaid(accounts, bets, dossier)
+    first = first_event(dossier)
     return Reckoning(
         dossier, accounts.record.setup, verdict, first.gaming_day, first.at,
-        bets, findings, journal.postings, earlier,
+        bets, findings, stages.journal.postings, stages.earlier, stages.datings(first),
     )  # fmt: skip
 
 
@@ -112,16 +126,57 @@ def rejudge(dossier: Dossier) -> Reckoning:
     return reckon(dossier, judge)
 
 
-def _post(journal: Journal, dossier: Dossier, verdict: Verdict, since: Turn | None) -> Accounts:
-    """Post one stage, and give the accounts at its end."""
-    event = since.event if since else None
-    posted = dossier if verdict.ended is not None else as_posted(dossier, since)
-    if posted is not dossier:
-        Accounts(as_amended(posted), judge(posted)).post(journal, posted.events, event)
-        journal = Journal(dossier.table)
-    accounts = Accounts(as_amended(dossier), verdict)
-    accounts.post(journal, dossier.events, event)
-    return accounts
+class _Stages:
+    """Posts a round from one turn to the next."""
+
+    def __init__(self, dossier: Dossier, verdict_of: VerdictOf) -> None:
+        self._dossier, self._verdict_of = dossier, verdict_of
+        self._since: Turn | None = None
+        self._datings: list[Dating] = []
+        self.journal = Journal(dossier.table)
+        self.earlier: list[tuple[int, Verdict]] = []
+
+    def turn_at(self, turn: Turn) -> None:
+        stood = before(self._dossier, turn.event.seq)
+        if stood.events:
+            verdict = self.post(stood).verdict
+            self.earlier.append((turn.event.seq, verdict))
+        self._since = turn
+
+    def post(self, dossier: Dossier) -> Accounts:
+        """Post the stage that ends with these events, and give the accounts at its end."""
+        verdict = self._verdict_of(dossier)
+        if verdict.reuse and self._can_turn_at(verdict.reuse.seen):
+            # Only the judge can tell this turn.
+            self.turn_at(Turn(next(e for e in dossier.events if e.seq == verdict.reuse.seen)))
+        journal, since = self.journal, self._since.event if self._since else None
+        posted = dossier if verdict.ended is not None else as_posted(dossier, self._since)
+        if since is not None or dossier is not self._dossier:
+            self._date(first_event(posted), since)
+        if posted is not dossier:
+            Accounts(as_amended(posted), judge(posted)).post(journal, posted.events, since)
+            journal = Journal(dossier.table)
+        accounts = Accounts(as_amended(dossier), verdict)
+        accounts.post(journal, dossier.events, since)
+        return accounts
+
+    def datings(self, first: Event) -> list[Dating]:
+        is_plain = all((d.day, d.at) == (first.gaming_day, first.at) for d in self._datings)
+        return [] if is_plain else self._datings
+
+    def _can_turn_at(self, seq: int) -> bool:
+        return self._since is None or (seq > self._since.event.seq and not self._since.is_last)
+
+    def _date(self, first: Event, since: Event | None) -> None:
+        """A round that moves to another day is reversed whole on the day that it leaves."""
+        last = self._datings[-1] if self._datings else None
+        if last and (last.day, last.at) == (first.gaming_day, first.at):
+            return
+        if last and since and last.day != first.gaming_day:
+            for bet in list(self.journal.positions):
+                self.journal.move(bet, NOTHING, since)
+        posted = len(self.journal.postings)
+        self._datings.append(Dating(since.seq if since else 0, posted, first.gaming_day, first.at))
 
 
 def _bets(accounts: Accounts) -> list[Bet]:

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple, cast
 from pitbook_domain.book_events import Enter, Insert, Replace, RoundAmended, Strike
 from pitbook_domain.corrections import apply, place_of
 from pitbook_domain.events import Event, RoundEvent
+from pitbook_domain.round.order import in_order
 
 How = Literal["replaced", "struck", "inserted", "entered"]
 
@@ -20,7 +21,7 @@ def story_of(recorded: list[RoundEvent]) -> tuple[list[RoundEvent], dict[str, To
     """The corrected events, with struck ones left in their place and amendments in theirs."""
     events: list[Event] = []
     touched: dict[str, Touch] = {}
-    for event in recorded:
+    for event in in_order(recorded):
         if isinstance(event, RoundAmended):
             _amend(event, events, touched)
         events.append(event)

@@ -4,7 +4,9 @@ The ledger only ever adds. So a round is posted in stages, each under the verdic
 it, and the event that starts a stage posts the difference from the stage before.
 """
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
+from math import inf
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec import structs
@@ -15,6 +17,7 @@ from pitbook_domain.events import RoundEvent
 from pitbook_domain.round.amended import as_amended
 from pitbook_domain.round.dossier import Dossier
 from pitbook_domain.round.judge import is_open
+from pitbook_domain.round.order import breaks_the_count, counted
 
 # Each stage is judged, so this bound keeps a round's cost linear in its events.
 MAX_TURNS_OF_PLAY = 32
@@ -26,6 +29,8 @@ _ENDS = frozenset(kinds_of(RoundEvent, Affects.END))
 _SEATING = frozenset((sent.BetPlaced, sent.BetWithdrawn))
 # These can show that a hand had bust, or had a blackjack, when it doubled or split.
 _SHOWING = _ENDS | {sent.CardRevealed}
+_SECOND_STAKES = frozenset((sent.Doubled, sent.Split))
+_order_of = attrgetter("order")
 _NONE: frozenset[type] = frozenset()
 
 
@@ -37,8 +42,53 @@ class Turn(NamedTuple):
 
 def turns_of(events: Sequence[RoundEvent], settled: Container[int] = ()) -> list[Turn]:
     """Few rounds have any. `settled` has each `seq` through which an end was settled."""
+    turns = _turns_of_play(events, settled)
+    if any(map(_order_of, events)):
+        both = {
+            turn.event.seq: turn for turn in sorted([*turns, *_turns_of_order(events)], key=_place)
+        }
+        # Once either bound is reached, nothing tells any longer which events are turns.
+        last = min((seq for seq, turn in both.items() if turn.is_last), default=inf)
+        turns = [Turn(turn.event, seq >= last) for seq, turn in both.items()]
+    return turns
+
+
+def bears_on_verdict(event: RoundEvent) -> bool:
+    """A payment does only where it is counted, since it may then open or fill a gap."""
+    return type(event) not in PAYMENTS or event.order is not None
+
+
+def _place(turn: Turn) -> tuple[int, bool]:
+    return turn.event.seq, turn.is_last
+
+
+def _turns_of_order(events: Sequence[RoundEvent]) -> Iterator[Turn]:
+    """Each event that is not the next in its sender's count, and the one that breaks the count."""
+    broken = next((place for place, e in enumerate(events) if breaks_the_count(e)), len(events))
+    highest, has_end, was_whole = 0, False, False
+    left = flips = MAX_TURNS_OF_PLAY
+    for count, event in enumerate(counted(events[:broken]), 1):
+        is_next = event.order == highest + 1
+        highest, has_end = max(highest, event.order or 0), has_end or type(event) in _ENDS
+        is_whole = has_end and count == highest
+        if is_whole != was_whole and not (is_next and left):
+            flips, left = flips - 1, 0
+            yield Turn(event, is_last=is_whole and flips <= 0)
+            if is_whole and flips <= 0:
+                break
+        elif left and not is_next:
+            left -= 1
+            yield Turn(event, is_last=not left)
+        was_whole = is_whole
+    if 0 < broken < len(events):
+        yield Turn(events[broken])
+
+
+def _turns_of_play(events: Sequence[RoundEvent], settled: Container[int]) -> list[Turn]:
     turns: list[Turn] = []
-    telling, left, has_face_down, judged = _NONE, MAX_TURNS_OF_PLAY, False, 0
+    telling, left, judged = _NONE, MAX_TURNS_OF_PLAY, 0
+    # Whether a second stake has come, a player's face-down card, or both.
+    seen: set[bool] = set()
     for event in events:
         kind = type(event)
         if kind in _RULINGS:
@@ -47,7 +97,10 @@ def turns_of(events: Sequence[RoundEvent], settled: Container[int] = ()) -> list
         elif kind in PAYMENTS:
             if left and getattr(event, "player", None) is None:
                 telling |= _SEATING
-            continue
+            if event.order is None:
+                continue
+            if judged in settled:
+                turns.append(Turn(event))
         elif kind in _ENDS:
             if kind in telling or judged in settled:
                 turns.append(Turn(event))
@@ -59,10 +112,9 @@ def turns_of(events: Sequence[RoundEvent], settled: Container[int] = ()) -> list
         elif judged in settled:
             # The judge may have changed since, and a late event has the round judged again.
             turns.append(Turn(event))
-        elif kind is sent.CardDealt:
-            has_face_down = has_face_down or _is_players_secret(event)
-        elif has_face_down and left and (kind is sent.Doubled or kind is sent.Split):
-            telling |= _SHOWING
+        elif kind in _SECOND_STAKES or _is_players_secret(event):
+            seen.add(kind in _SECOND_STAKES)
+            telling |= _SHOWING if left and len(seen) > 1 else _NONE
         judged = event.seq
     return turns
 
@@ -70,7 +122,11 @@ def turns_of(events: Sequence[RoundEvent], settled: Container[int] = ()) -> list
 def as_posted(dossier: Dossier, turn: Turn | None) -> Dossier:
     """What the ledger follows of a round that has no end. Nearly always, the dossier itself."""
     if turn is not None and turn.is_last:
-        kept = [e for e in dossier.events if e.seq <= turn.event.seq or type(e) in PAYMENTS]
+        kept = [
+            event if event.seq <= turn.event.seq else structs.replace(event, order=None)
+            for event in dossier.events
+            if event.seq <= turn.event.seq or type(event) in PAYMENTS
+        ]
         dossier = structs.replace(dossier, events=kept)
     if dossier.abandoned and any(map(_is_players_secret, dossier.events)):
         # Being left shows its cards, but is no event of its own on which to post a difference.

@@ -10,13 +10,17 @@ from msgspec import Struct
 from pitbook_domain.cards import Card
 
 # Raised whenever the same events could come to another verdict.
-JUDGE_VERSION = 1
+JUDGE_VERSION = 2
 
 Status = Literal["open", "settled", "held", "void"]
 Outcome = Literal["blackjack", "win", "push", "lose", "bust", "surrender", "even_money"]
 Value = int | str | None
 Values = dict[str, Value]
 
+# Faults of a feed, which count against no dealer.
+FEED_FAULTS = ("round_reused", "out_of_order", "clock_skew")
+# The reason on a stake of a later round that took the same id.
+OTHER_ROUND = "other_round"
 FINDING_CODES = (
     "mispaid",
     "dealer_drew_on_stand",
@@ -35,6 +39,7 @@ FINDING_CODES = (
     "impossible_card",
     "incomplete",
     "stray_event",
+    *FEED_FAULTS,
 )
 
 
@@ -95,6 +100,14 @@ class Remedy(Struct, array_like=True, omit_defaults=True, gc=False):
     amount: int = 0
 
 
+class Reuse(Struct, array_like=True, gc=False):
+    """Another round under the same id."""
+
+    # The id of its first event, and the `seq` of the event that showed it to be another.
+    first: str
+    seen: int
+
+
 class Verdict(Struct, omit_defaults=True, gc=False):
     status: Status
     dealer: list[Card]
@@ -109,6 +122,7 @@ class Verdict(Struct, omit_defaults=True, gc=False):
     remedies: list[Remedy] | None = None
     # The status by the cards alone, where a remedy gave the round another.
     overruled: Status | None = None
+    reuse: Reuse | None = None
 
     @property
     def status_of_play(self) -> Status:

@@ -1,0 +1,120 @@
+"""Noticing that a feed has used a round's id for another round, and keeping their money apart."""
+
+from collections.abc import Container, Sequence
+from datetime import timedelta
+
+from pitbook_domain.events import (
+    BetPlaced,
+    CardDealt,
+    PayoutMade,
+    RoundEnded,
+    RoundEvent,
+    RoundVoided,
+)
+from pitbook_domain.round.verdict import Reuse
+
+# No round rests for longer than this and then goes on.
+LONGEST_REST = timedelta(minutes=5)
+# Two to a box and one to the dealer.
+_OPENING_CARDS = 3
+
+
+def find_reuse(events: Sequence[RoundEvent], after_a_move: Container[str]) -> Reuse | None:
+    """`after_a_move` has the ids of bets that came once the table had closed or moved on."""
+    watch, numbers = _Watch(), set[int]()
+    for event in events:
+        # Where the sender counts, only a number that comes again tells of another deal.
+        is_again = event.order in numbers if event.order else watch.is_dealt_again(event)
+        if is_again or event.id in after_a_move:
+            return Reuse((watch.restart or event).id, event.seq)
+        if event.order is not None:
+            numbers.add(event.order)
+    return None
+
+
+def parted(events: list[RoundEvent], reuse: Reuse) -> tuple[list[RoundEvent], list[RoundEvent]]:
+    """The first round's events, and the later round's."""
+    place = next(place for place, event in enumerate(events) if event.id == reuse.first)
+    first, later = events[:place], list[RoundEvent]()
+    for event in events[place:]:
+        # The first round's payout may simply be late. A cashier can have paid no other round.
+        is_late = type(event) is PayoutMade and event.at < events[place].at
+        (first if is_late or not event.is_sent else later).append(event)
+    return first, later
+
+
+def bettors_named(later: Sequence[RoundEvent]) -> dict[str, str | None]:
+    """By event, whose each bet and payout of the later round is. Never the first round's holder."""
+    named: dict[str, str | None] = {}
+    holders: dict[int, str | None] = {}
+    is_betting = False
+    for event in later:
+        if type(event) is BetPlaced:
+            holders = holders if is_betting else {}
+            holders.setdefault(event.box, event.player)
+        if type(event) is BetPlaced or type(event) is PayoutMade:
+            named[event.id] = holders.get(event.box) if event.player is None else event.player
+        is_betting = type(event) is BetPlaced or (is_betting and type(event) is not CardDealt)
+    return named
+
+
+class _Watch:
+    """One late bet or one stray card is a slip at the table. These signs are of a new deal."""
+
+    def __init__(self) -> None:
+        # The bet or card with which another round may have begun.
+        self.restart: RoundEvent | None = None
+        self._end: RoundEvent | None = None
+        self._last: RoundEvent | None = None
+        self._played: list[BetPlaced | CardDealt] = []
+        self._cards = {"player": 0, "dealer": 0}
+        self._has_hole_card = self._has_rested = self._has_drawn = False
+        self._cards_since = 0
+
+    def is_dealt_again(self, event: RoundEvent) -> bool:
+        last, self._last = self._last, event if event.is_sent else self._last
+        if type(event) is RoundEnded or type(event) is RoundVoided:
+            if self._end is None:
+                self._end, self.restart = event, self._dealt_after(event)
+                return self.restart is not None
+        elif type(event) is BetPlaced or type(event) is CardDealt:
+            self._played.append(event)
+            if self.restart is None and self._may_restart(event):
+                self.restart = event
+                self._has_rested = event.at - (self._end or last or event).at > LONGEST_REST
+            return type(event) is CardDealt and self._shows_a_new_deal(event)
+        return False
+
+    def _dealt_after(self, end: RoundEvent) -> RoundEvent | None:
+        """The first round's end may come so late that the next has its hole card."""
+        later = [event for event in self._played if event.at > end.at]
+        has_hole_card = any(type(event) is CardDealt and event.face_down for event in later)
+        return later[0] if has_hole_card and self._played[0].at <= end.at else None
+
+    def _may_restart(self, event: BetPlaced | CardDealt) -> bool:
+        if self._end is not None:
+            return type(event) is BetPlaced or event.at >= self._end.at
+        return type(event) is BetPlaced and any(self._cards.values())
+
+    def _shows_a_new_deal(self, card: CardDealt) -> bool:
+        is_hole_card = card.to == "dealer" and card.face_down
+        had_hole_card, self._has_hole_card = (
+            self._has_hole_card,
+            self._has_hole_card or is_hole_card,
+        )
+        if self.restart is None:
+            self._cards[card.to] += 1
+            return False
+        if self._has_rested or (is_hole_card and had_hole_card):
+            return True
+        if self._end is None:
+            # Once the opening cards are out, no box gets a card after the dealer has drawn.
+            was_dealt = self._cards["player"] > 1 and self._cards["dealer"] > 0
+            self._has_drawn |= was_dealt and card.to == "dealer" and not card.face_down
+            return self._has_drawn and card.to == "player"
+        if min(card.at, self.restart.at) < self._end.at:
+            return False
+        self._cards_since += 1
+        self._has_drawn |= card.to == "dealer"
+        is_a_deal = self._has_drawn and self._cards_since >= _OPENING_CARDS
+        return type(self.restart) is BetPlaced or (is_a_deal and card.to == "player")
