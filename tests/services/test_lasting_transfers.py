@@ -4,12 +4,12 @@ import random
 
 import pytest
 
-from pitbook.integrity.verifying import verify
 from pitbook.log.rebuilding import rebuild
 from pitbook.rounds import settlements
 from pitbook_domain.money import minor
 from pitbook_domain.round import judge as judging
 from pitbook_domain.simulation import USUAL_ERRORS, simulate
+from tests.support.auditing import added, amending, assert_sound, transfers
 from tests.support.books import projections
 from tests.support.feed import Feed
 
@@ -22,45 +22,12 @@ def ana(caller):
 
 
 @pytest.fixture
-def amend(ana, caller):
-    """True if the amendment was one that could be made."""
-
-    def approved(*changes, **place):
-        amendment = {"table": "BJ-1", **place, "reason": "Seen on video", "changes": changes}
-        proposed = ana.post("/amendments", amendment)
-        if proposed.status_code in (404, 409, 422):
-            return False
-        approval = f"/amendments/{proposed.json['id']}/approval"
-        assert caller("operator", name="ben").post(approval).status_code == 200
-        return True
-
-    return approved
-
-
-def transfers(ana):
-    ana.settle()
-    found = ana.all("/ledger/transfers")
-    by_id = {transfer["id"]: transfer for transfer in found}
-    assert len(by_id) == len(found)
-    return by_id
-
-
-def added(ana, before):
-    """The transfers that are new. Every earlier one must be there as it was."""
-    now = transfers(ana)
-    assert {name: now.get(name) for name in before} == before
-    return [transfer for name, transfer in now.items() if name not in before]
+def amend(caller):
+    return amending(caller)
 
 
 def moves(some):
     return [(t["event"], t["cause"], t["debit"].rpartition(":")[2], t["amount"]) for t in some]
-
-
-def assert_sound(book):
-    before = projections(book)
-    assert verify(book).problems == []
-    list(rebuild(book))
-    assert projections(book) == before
 
 
 def test_an_end_that_comes_after_a_refund_posts_its_own_difference(book, play, ana, amend, owner):
@@ -116,7 +83,7 @@ def test_a_late_event_under_a_changed_judge_reverses_the_difference(
     (stray,) = feed.event("stood", round="1")
     play([stray])
     assert moves(added(ana, before)) == [(stray["id"], "owed", "due", "5.00")]
-    assert_sound(book)
+    assert_sound(book, is_judge_changed=True)
 
 
 def test_a_changed_judge_changes_no_rebuild_wherever_its_batches_are_cut(
@@ -127,7 +94,7 @@ def test_a_changed_judge_changes_no_rebuild_wherever_its_batches_are_cut(
     play(events + feed.event("stood", round="1"))
     before = projections(book)
     even_money_judge()
-    monkeypatch.setattr("pitbook.log.rebuilding.BATCH_EVENTS", len(events))
+    monkeypatch.setattr("pitbook.log..BATCH_EVENTS", len(events))
     list(rebuild(book))
     assert projections(book) == before
 

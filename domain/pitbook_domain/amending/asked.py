@@ -9,7 +9,7 @@ from msgspec import Meta, Struct, field
 from pitbook_domain.admission.shape import check_text, no_such_field, number_as_text
 from pitbook_domain.errors import FieldError, Message, quoted
 from pitbook_domain.events import MAX_BOX, Box
-from pitbook_domain.text import Amount, Name
+from pitbook_domain.text import Amount, Id, Name
 
 MAX_CHANGES = 100
 MAX_ENTERED_EVENTS = 2000
@@ -19,6 +19,7 @@ Fields = dict[str, Any]
 
 _EXPECTED = {
     "event": Message("Give the id of an event."),
+    "round": Message("Give a new round id, of up to 64 characters."),
     "after": Message("Give the id of an event."),
     "with": Message("Give an object of the event's fields."),
     "events": Message("Give a list of 1 to {limit:,} events.", limit=MAX_ENTERED_EVENTS),
@@ -56,6 +57,12 @@ class AskedInsert(Asked, tag="insert"):
 
 class AskedEnter(Asked, tag="enter"):
     events: Annotated[list[Fields], Meta(min_length=1, max_length=MAX_ENTERED_EVENTS)]
+
+
+class AskedSeparate(Asked, tag="separate"):
+    # The id that the later round gets, and its first event.
+    round: Id
+    event: Name | None = None
 
 
 class AskedVoid(Asked, tag="void"):

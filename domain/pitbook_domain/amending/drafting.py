@@ -73,6 +73,8 @@ class Draft:
                 return self._insert(change)
             case _ if "round" not in self.place:
                 raise FieldError(Message("This change is made to a round. Give `round`."), "op")
+            case asked.AskedSeparate():
+                raise FieldError(Message("`separate` is an amendment's only change."), "op")
             case asked.AskedEnter():
                 return self._enter(change)
             case asked.AskedAdjust():

@@ -63,7 +63,7 @@ class Effects:
         setups = self._setups()
         own = set(plan.rounds)
         rounds = dict.fromkeys([*plan.rounds, *setups, *recounted.impossible])
-        return [
+        events = [
             RoundAmended(
                 id=f"{plan.amendment}#{number}",
                 table=self._table,
@@ -72,15 +72,30 @@ class Effects:
                 setup=plan.setup if round in own else setups.get(round),
                 impossible=recounted.impossible.get(round),
                 dealt=recounted.dealt if round in own else None,
+                began=plan.began if round in own else None,
                 amendment=plan.amendment,
                 **self._dated,
             )
             for number, round in enumerate(rounds, 1)
         ]
+        if later := plan.separation:
+            (left,) = events
+            entered = structs.replace(
+                left,
+                id=f"{plan.amendment}#2",
+                round=later.round,
+                changes=[later.entered],
+                setup=later.setup,
+                impossible=later.impossible,
+            )
+            return [structs.replace(left, impossible=later.impossible_left), entered]
+        return events
 
     def _recount_round(self) -> None:
         plan = self._plan
-        if plan.setup or not any(isinstance(change, Correction) for change in plan.changes):
+        corrects = any(isinstance(change, Correction) for change in plan.changes)
+        # Separated cards have left the shoe all the same.
+        if plan.setup or plan.separation or not corrects:
             return
         own = read_topics(self._connection, plan.stream, plan.rounds)
         last = max((r.seq for r in own if r.type.startswith("card_")), default=own[0].seq)

@@ -12,22 +12,23 @@ from pitbook.amendments.selection import dossiers_near_span
 from pitbook.errors import ConflictError, InvalidError, NotFoundError
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
-from pitbook.log.reading import last_position, read_ids
+from pitbook.log.reading import last_position, read_ids, read_topics
 from pitbook.recording.histories import read_unit
-from pitbook.rounds.dossiers import read_dossiers
 from pitbook.rounds.logged import AMENDED, events_of, no_such_table, read_outside_events
-from pitbook.rounds.reading import no_such_round
+from pitbook.rounds.reading import no_such_round, read_rounds
 from pitbook_domain.amending import asked
 from pitbook_domain.amending.asked import Asked, ChangeError, read_changes
 from pitbook_domain.amending.drafting import Draft
+from pitbook_domain.amending.separating import Separation, later_events, separation_of
 from pitbook_domain.amending.stations import Stations
-from pitbook_domain.book_events import Enter, Refund, RoundAmended, RoundChange, Void
+from pitbook_domain.book_events import Began, Enter, Refund, RoundAmended, RoundChange, Void
 from pitbook_domain.corrections import positioned
 from pitbook_domain.errors import Fault, Message, joined, quoted, term
 from pitbook_domain.events import Event, RoundEvent
 from pitbook_domain.round.amended import as_amended, first_event
 from pitbook_domain.round.dossier import Setup
 from pitbook_domain.round.judge import is_open
+from pitbook_domain.round.reckoning import Reckoning
 from pitbook_domain.round.story import story_of
 from pitbook_domain.streams import TABLE, name_of
 
@@ -46,6 +47,10 @@ class Plan(Struct):
     setup: Setup | None = None
     # Rounds of a span that are left alone because they are still being played.
     left_open: int = 0
+    # Where the changes correct when its one round began.
+    began: Began | None = None
+    # Where they strike a later round's events, to enter them under another id.
+    separation: Separation | None = None
 
     @property
     def table(self) -> str | None:
@@ -83,22 +88,23 @@ def _plan_round(
     connection: Connection, plan: Plan, draft: Draft, round: str, changes: list[Asked]
 ) -> None:
     table = name_of(plan.stream)
-    dossier = read_dossiers(connection, table, [round]).get(round)
+    reckoning = read_rounds(connection, table, [round]).get(round)
     enters = isinstance(changes[0], asked.AskedEnter)
-    if dossier is None and not enters:
+    if reckoning is None and not enters:
         raise no_such_round(table, round)
-    if dossier is not None:
+    dated_by = []
+    if reckoning is not None:
         if enters:
-            cause = Message("The book already has round {round}.", round=quoted(round))
-            raise ConflictError(cause, "round")
-        record = as_amended(dossier)
-        if is_open(record) and not all(isinstance(c, asked.AskedVoid) for c in changes):
-            cause = Message(
-                "Round {round} is still being played, so it can only be voided.",
-                round=quoted(round),
-            )
-            raise ConflictError(cause, "round")
-        draft.events = list(record.events)
+            raise _already_there(round)
+        _refuse_if_in_play(reckoning, changes)
+        if len(changes) == 1 and isinstance(changes[0], asked.AskedSeparate):
+            _plan_separation(connection, plan, reckoning, changes[0])
+            return
+        dossier = reckoning.dossier
+        draft.events = list(as_amended(dossier).events)
+        first = first_event(dossier)
+        dated_by = [event for event in draft.events if event.id == first.id]
+        dated_by = dated_by or draft.events[:1]
         draft.taken = {event.id for event in story_of(dossier.events)[0]}
         named = events_of(read_ids(connection, plan.stream, _ids_named(changes) - draft.taken))
         draft.earlier = {event.id: event for event in named if event.seq < dossier.events[0].seq}
@@ -106,6 +112,45 @@ def _plan_round(
     plan.rounds, plan.changes = [round], draft.spell_out(changes)
     if isinstance(entered := plan.changes[0], Enter):
         plan.setup = Stations(station_events(connection, table)).at(entered.events[0].at).setup
+    for was in dated_by:
+        for now in draft.events:
+            if now.id == was.id and now.at != was.at:
+                plan.began = Began(now.at, now.gaming_day)
+
+
+def _refuse_if_in_play(reckoning: Reckoning, changes: list[Asked]) -> None:
+    """A correction's preview would show the cards, or what they decide."""
+    round = quoted(reckoning.dossier.round)
+    if reckoning.verdict.hides_cards and not all(isinstance(c, asked.AskedVoid) for c in changes):
+        cause = Message(
+            "Round {round} is still being played, so it can only be voided.", round=round
+        )
+        raise ConflictError(cause, "round")
+    remedies = asked.AskedVoid | asked.AskedRefund | asked.AskedAdjust
+    if reckoning.secrets and not all(isinstance(change, remedies) for change in changes):
+        cause = Message(
+            "Round {round} has a face-down card that may still be in play. Correct it once it has "
+            "ended, or once the table has moved on and ten minutes have passed.",
+            round=round,
+        )
+        raise ConflictError(cause, "round")
+
+
+def _plan_separation(
+    connection: Connection, plan: Plan, reckoning: Reckoning, change: asked.AskedSeparate
+) -> None:
+    table, later = reckoning.dossier.table, later_events(reckoning, change)
+    if read_topics(connection, plan.stream, [change.round]):
+        raise _already_there(change.round)
+    setup = Stations(station_events(connection, table)).at(later[0].at).setup
+    plan.separation = separation_of(reckoning, later, change.round, setup)
+    plan.rounds, plan.changes = [reckoning.dossier.round], list(plan.separation.strikes)
+
+
+def _already_there(round: str) -> ConflictError:
+    return ConflictError(
+        Message("The book already has round {round}.", round=quoted(round)), "round"
+    )
 
 
 def _plan_span(connection: Connection, plan: Plan, request: Request, changes: list[Asked]) -> None:

@@ -8,20 +8,20 @@ from msgspec import Struct, field, structs
 from pitbook.amendments.counting import changed_counts
 from pitbook.amendments.effects import Effects
 from pitbook.amendments.plans import Plan
-from pitbook.amendments.selection import dossier_pages
+from pitbook.amendments.selection import PAGE_ROUNDS
 from pitbook.errors import ConflictError, InvalidError
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.reading import read_ids
 from pitbook.rounds.logged import events_of
-from pitbook.rounds.settlements import Settlements
+from pitbook.rounds.reading import preview_rounds
 from pitbook_domain.amending.impact import Impact
 from pitbook_domain.book_events import Adjust, Insert, Replace, RoundAmended, Strike
 from pitbook_domain.counts.sheet import Count
 from pitbook_domain.counts.timeline import Point, day_of
 from pitbook_domain.errors import Fault, Message, quoted
-from pitbook_domain.round.dossier import Dossier, Setup
-from pitbook_domain.round.reckoning import Reckoning, rejudge
+from pitbook_domain.round.dossier import Setup
+from pitbook_domain.round.reckoning import Reckoning
 from pitbook_domain.round.view import Sheet, sheet_of
 from pitbook_domain.streams import name_of
 
@@ -56,17 +56,16 @@ def preview_of(
 ) -> Preview:
     seq = plan.basis + 1
     effects = Effects(connection, plan, seq, datetime.now(UTC), book.calendar)
-    preview, chips_moved = Preview(), []
+    preview, chips_moved = Preview(), list[tuple[Point, int]]()
     for before, after in _reckonings(connection, plan, effects.on_rounds()):
         if after.dossier.round in plan.rounds[:1]:
             _check_adjustments(plan, after)
         preview.impact.add(before, after)
-        preview.days.add(date.fromisoformat(after.day))
+        preview.days |= {date.fromisoformat(one.day) for one in (before, after) if one}
         if len(preview.after.rounds) < rounds_shown:
             preview.before.rounds += [_previewed(before)] if before else []
             preview.after.rounds.append(_previewed(after))
-        if chips := _play(after) - (_play(before) if before else 0):
-            chips_moved.append((Point(after.at, after.dossier.events[0].seq), chips))
+        chips_moved += _chips_moved(before, after)
     outside = effects.outside and structs.replace(effects.outside, seq=seq)
     if with_counts and plan.table and (outside or chips_moved):
         counts = changed_counts(connection, book.calendar, plan.table, outside, chips_moved)
@@ -80,21 +79,11 @@ def preview_of(
 def _reckonings(
     connection: Connection, plan: Plan, amendments: list[RoundAmended]
 ) -> Iterator[tuple[Reckoning | None, Reckoning]]:
-    """Each round under its stored verdict, and as a worker would settle it once amended."""
-    table = name_of(plan.stream)
-    by_round = {event.round: structs.replace(event, seq=plan.basis + 1) for event in amendments}
-    if plan.setup:
-        (entered,) = by_round.values()
-        yield None, rejudge(Dossier(table, entered.round, plan.setup, [entered]))
-        return
-    for page in dossier_pages(connection, table, list(by_round)):
-        settlements = Settlements(connection, [(table, dossier.round) for dossier in page])
-        for dossier in page:
-            # Inside another transaction there is no snapshot, and the round may have moved on.
-            amendment = by_round[dossier.round]
-            amendment.seq = max(amendment.seq, dossier.events[-1].seq + 1)
-            amended = structs.replace(dossier, events=[*dossier.events, amendment])
-            yield settlements.reckon(dossier), settlements.reckon(amended)
+    events = [structs.replace(event, seq=plan.basis + 1) for event in amendments]
+    for start in range(0, len(events), PAGE_ROUNDS):
+        yield from preview_rounds(
+            connection, name_of(plan.stream), events[start : start + PAGE_ROUNDS]
+        )
 
 
 def _check_adjustments(plan: Plan, after: Reckoning) -> None:
@@ -128,6 +117,16 @@ def _days_named(connection: Connection, plan: Plan) -> set[date]:
 def _previewed(reckoning: Reckoning) -> PreviewedRound:
     round = reckoning.dossier.round
     return PreviewedRound(round, reckoning.day, reckoning.at, reckoning.setup, sheet_of(reckoning))
+
+
+def _chips_moved(before: Reckoning | None, after: Reckoning) -> list[tuple[Point, int]]:
+    """A round that changes its day takes all its play along."""
+    seq, was = after.dossier.events[0].seq, _play(before) if before else 0
+    if before and before.day != after.day:
+        moves = [(Point(before.at, seq), -was), (Point(after.at, seq), _play(after))]
+    else:
+        moves = [(Point(after.at, seq), _play(after) - was)]
+    return [(point, chips) for point, chips in moves if chips]
 
 
 def _play(reckoning: Reckoning) -> int:

@@ -63,7 +63,8 @@ def _amended_rounds(progress: Progress) -> Iterator[tuple[object, ...]]:
     for reckoning in progress.reckonings:
         for event in amendments_of(reckoning.dossier):
             if event.seq >= progress.events[0].seq:
-                where = (progress.stream, event.round, event.seq, event.amendment, reckoning.day)
+                day = reckoning.day_at(event.seq)
+                where = (progress.stream, event.round, event.seq, event.amendment, day)
                 stood = map(reckoning.standing_before, (event.seq, event.seq + 1))
                 yield *where, *chain.from_iterable(stood)
 

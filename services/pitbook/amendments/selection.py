@@ -13,26 +13,24 @@ from pitbook_domain.errors import Message
 from pitbook_domain.round.dossier import Dossier
 
 MAX_ROUNDS = 100_000
-_PAGE_ROUNDS = 500
+PAGE_ROUNDS = 500
 
 
 def dossiers_near_span(connection: Connection, table: str, span: Request) -> Iterator[Dossier]:
     """Every round of the span, and perhaps others."""
     rounds = likely_in_span(connection, table, span.start, span.end, span.shoe, MAX_ROUNDS + 1)
-    return chain.from_iterable(dossier_pages(connection, table, _within_limit(rounds)))
+    return chain.from_iterable(_pages(connection, table, _within_limit(rounds)))
 
 
 def dossiers_near_reach(connection: Connection, table: str, reach: Reach) -> Iterator[Dossier]:
     """Every round that a correction of the table's setup reaches, and perhaps others."""
     rounds = likely_reached(connection, table, reach, MAX_ROUNDS + 1)
-    return chain.from_iterable(dossier_pages(connection, table, _within_limit(rounds)))
+    return chain.from_iterable(_pages(connection, table, _within_limit(rounds)))
 
 
-def dossier_pages(
-    connection: Connection, table: str, rounds: Sequence[str]
-) -> Iterator[list[Dossier]]:
-    for start in range(0, len(rounds), _PAGE_ROUNDS):
-        page = rounds[start : start + _PAGE_ROUNDS]
+def _pages(connection: Connection, table: str, rounds: Sequence[str]) -> Iterator[list[Dossier]]:
+    for start in range(0, len(rounds), PAGE_ROUNDS):
+        page = rounds[start : start + PAGE_ROUNDS]
         dossiers = read_dossiers(connection, table, page)
         yield [dossiers[round] for round in page if round in dossiers]
 

@@ -133,7 +133,8 @@ def _check_unchanged(connection: Connection, plan: Plan, *, settles_rounds: bool
     """What is approved must be what was previewed."""
     if plan.rounds:
         gained = topics_between(connection, plan.stream, plan.basis, END)
-        if found := [round for round in plan.rounds if round in gained]:
+        rounds = [*plan.rounds, *([plan.separation.round] if plan.separation else [])]
+        if found := [round for round in rounds if round in gained]:
             raise ConflictError(
                 Message(
                     "Round {round} has gained an event since this amendment was proposed. "

@@ -33,7 +33,7 @@ _TEXT_FIELDS = ("claim", "note", "reason")
 
 
 def refuse_if_in_play(reckoning: Reckoning) -> None:
-    if reckoning.verdict.hides_cards:
+    if reckoning.verdict.hides_cards or reckoning.secrets:
         round = quoted(reckoning.dossier.round)
         raise ConflictError(
             Message("Round {round} is still being played. Ask once it has ended.", round=round)
@@ -43,7 +43,9 @@ def refuse_if_in_play(reckoning: Reckoning) -> None:
 def packed_round(connection: Connection, table: str, round: str) -> PackedRound:
     events = links_of(connection, read_topics(connection, table_stream(table), [round]))
     settlements = links_of(connection, read_topics(connection, settlement_stream(table), [round]))
-    dossier = read_round(connection, table, round).dossier
+    standing = read_round(connection, table, round)
+    refuse_if_in_play(standing)
+    dossier = standing.dossier
     if not is_settled(dossier, settlements):
         # No sealed verdict vouches for what the projection says of the rest of the table.
         dossier = read_dossiers(connection, table, [round], by_log_alone=True)[round]
@@ -59,6 +61,8 @@ def packed_round(connection: Connection, table: str, round: str) -> PackedRound:
         settlements=settlements,
         decimals=dossier.setup.unit.decimals,
         pauses=dossier.pauses,
+        after_a_move=dossier.after_a_move,
+        table_opened=dossier.table_opened,
     )
     reckoning = packed.as_settled()
     refuse_if_in_play(reckoning)

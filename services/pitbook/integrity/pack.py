@@ -17,6 +17,7 @@ from pitbook_domain.catalogue import Fields, NewerFormatError, Stored, decode_in
 from pitbook_domain.errors import quoted
 from pitbook_domain.events import Event, RoundEvent
 from pitbook_domain.round.dossier import Dossier, Mark, Pause, Setup
+from pitbook_domain.round.judge import agrees_with
 from pitbook_domain.round.reckoning import Reckoning, rejudge
 from pitbook_domain.round.verdict import JUDGE_VERSION
 from pitbook_domain.station import station_after
@@ -64,13 +65,15 @@ class PackedRound(Struct):
     decimals: int | None = None
     # When the table had left the round and took it up again. Stated, as `abandoned` is.
     pauses: tuple[Pause, ...] = ()
+    # As in a dossier, and stated too.
+    after_a_move: tuple[str, ...] = ()
+    table_opened: datetime | None = None
 
     @property
     def dossier(self) -> Dossier:
         events = [e for link in self.events if isinstance(e := link.event, RoundEvent)]
-        return Dossier(
-            self.table, self.round, self.setup, events, self.abandoned, self.impossible, self.pauses
-        )
+        marks = (self.abandoned, self.impossible, self.pauses, self.after_a_move, self.table_opened)
+        return Dossier(self.table, self.round, self.setup, events, *marks)
 
     def as_settled(self) -> Reckoning:
         """By the book's own verdicts."""
@@ -166,9 +169,10 @@ def _judged_again(packed: PackedRound, judge_version: int) -> Reckoning:
     dossier = packed.dossier
     if not dossier.events:
         raise ProofError(f"{name} has no events.")
-    reckoning = rejudge(dossier)
+    settled, judged = packed.as_settled(), rejudge(dossier)
+    is_as_settled = agrees_with(settled.verdict, dossier, judged.verdict)
+    reckoning = settled if is_as_settled else judged
     result = describe_reckoning(reckoning)
-    is_as_settled = packed.as_settled().verdict == reckoning.verdict
     if not is_as_settled or _outcome(dict(result)) != _outcome(packed.result):
         raise ProofError(
             f"{name} comes out otherwise when judged again (by version {JUDGE_VERSION} of the "

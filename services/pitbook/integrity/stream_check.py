@@ -28,7 +28,7 @@ from pitbook.rounds.settling import followed_by
 from pitbook.settings import Settings
 from pitbook.views.wording import Wording
 from pitbook_domain.catalogue import NewerFormatError
-from pitbook_domain.round.judge import judge
+from pitbook_domain.round.judge import agrees_with, judge
 from pitbook_domain.round.reckoning import Reckoning, rejudge
 from pitbook_domain.round.view import sheet_of
 
@@ -146,7 +146,7 @@ class _Pass:
             for stored in own.reckonings:
                 dossier = stored.dossier
                 key = (dossier.table, dossier.round)
-                if judge(dossier) != stored.verdict:
+                if not agrees_with(stored.verdict, dossier, judge(dossier)):
                     self._divergent[key] = Divergence(
                         *key, _summary(stored), _summary(rejudge(dossier))
                     )

@@ -9,7 +9,7 @@ from pitbook.rounds.stored import read_day
 from pitbook_domain.catalogue import Affects, kinds_of
 from pitbook_domain.chip_postings import posting_of, unit_at_cage
 from pitbook_domain.events import RoundEvent
-from pitbook_domain.round.reckoning import Reckoning
+from pitbook_domain.round.reckoning import Dating, Reckoning
 
 _CORRECTIONS = frozenset(kinds_of(RoundEvent, Affects.HISTORY))
 
@@ -80,7 +80,7 @@ def transfers_of_round(stream: str, reckoning: Reckoning, first_seq: int) -> lis
     corrected = {}
     if reckoning.earlier or type(events[0]) in _CORRECTIONS:
         corrected = {event.seq: reckoning.at for event in events if type(event) in _CORRECTIONS}
-    return [
+    transfers = [
         Transfer(
             stream, day, source, position, round, at_of[seq], corrected.get(seq), currency,
             decimals, seq, event, cause, debit, credit, amount, read_day(posted_day), box, player,
@@ -89,6 +89,13 @@ def transfers_of_round(stream: str, reckoning: Reckoning, first_seq: int) -> lis
         in enumerate(reckoning.postings)
         if seq >= first_seq
     ]  # fmt: skip
+    return [_as_dated(t, reckoning.datings) for t in transfers] if reckoning.datings else transfers
+
+
+def _as_dated(transfer: Transfer, datings: list[Dating]) -> Transfer:
+    """A transfer keeps the day that its round had when it was posted."""
+    dating = next(each for each in reversed(datings) if each.posting <= transfer.position)
+    return transfer._replace(day=read_day(dating.day), played_at=transfer.played_at and dating.at)
 
 
 def transfers_outside_rounds(progress: Progress) -> Iterator[Transfer]:

@@ -56,7 +56,9 @@ def _follow(connection: Connection, progress: Sequence[Progress]) -> None:
 def _spans(progress: Progress) -> Iterator[tuple[str, int, int]]:
     for reckoning in progress.reckonings:
         played, abandoned = reckoning.dossier.events, reckoning.dossier.abandoned
-        yield reckoning.day, played[0].seq, max(played[-1].seq, abandoned.seq if abandoned else 0)
+        last = max(played[-1].seq, abandoned.seq if abandoned else 0)
+        for day in {reckoning.day, *(dating.day for dating in reckoning.datings)}:
+            yield day, played[0].seq, last
     for event in [event for event in progress.events if type(event) in _MARKED]:
         for meant in _meant_by(event):
             yield str(getattr(meant, "day", None) or meant.gaming_day), event.seq, event.seq

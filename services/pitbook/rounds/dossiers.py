@@ -13,7 +13,7 @@ from pitbook.log.records import Record
 from pitbook.rounds.logged import events_of, read_station, round_events_of
 from pitbook.rounds.projection import Projected, read_projected
 from pitbook_domain.catalogue import type_of
-from pitbook_domain.events import CardDealt, CardRevealed, RoundEvent, ShoeShuffled
+from pitbook_domain.events import BetPlaced, CardDealt, CardRevealed, RoundEvent, ShoeShuffled
 from pitbook_domain.round.amended import before
 from pitbook_domain.round.dossier import Dossier
 from pitbook_domain.station import Station
@@ -28,6 +28,8 @@ def read_dossiers(
 ) -> dict[str, Dossier]:
     """In the order in which they began. For what a round is owed, use `reading.read_rounds`."""
     stream, wanted = table_stream(table), set(rounds)
+    if not wanted:
+        return {}
     # The projection first: the log can only be ahead of it.
     projected = None if by_log_alone else read_projected(connection, stream, wanted)
     own = round_events_of(read_topics(connection, stream, wanted))
@@ -64,7 +66,9 @@ def _from_the_shuffle(
     seq = (shuffles[0].seq if shuffles else first_seq) - 1
     if projected and (seq <= projected.seq or (projected.state.shoe and not shuffles)):
         return projected
-    return Projected(seq, TableState(read_station(connection, table, seq)), {})
+    (opening,) = events_of(read_page(connection, table_stream(table), limit=1))
+    state = TableState(read_station(connection, table, seq), first_opened=opening.at)
+    return Projected(seq, state, {})
 
 
 class _Lag:
@@ -76,12 +80,13 @@ class _Lag:
         self._connection, self._table, self._wanted = connection, table, wanted
         self._seq, self._state, self._known = projected
         self._others: dict[str, Dossier] = {}
+        self._asked: set[str] = set()
         self._fold = TableFold(table, self._state, self)
 
     def fold(self, own: Sequence[RoundEvent]) -> dict[str, Dossier]:
         stream = table_stream(self._table)
         firsts = {event.round: event for event in reversed(own)}.values()
-        cards = (event for event in own if isinstance(event, CardDealt | CardRevealed))
+        cards = (e for e in own if isinstance(e, CardDealt | CardRevealed | BetPlaced))
         needed = max(event.seq for event in (*firsts, *cards))
         while (self._seq < needed or self._is_unfinished()) and (
             page := read_page(self._connection, stream, self._seq, _PAGE_EVENTS)
@@ -96,6 +101,8 @@ class _Lag:
         return self._known | self._fold.dossiers
 
     def dossier(self, round: str) -> Dossier | None:
+        if round not in self._wanted and round not in self._asked:
+            self._recall({round})
         return self._known.get(round) or self._others.get(round)
 
     def station(self, through_seq: int) -> Station:
@@ -110,8 +117,13 @@ class _Lag:
         folded = self._fold.dossiers
         for round in folded.keys() - named - self._wanted:
             del folded[round]
-        records = read_topics(self._connection, page[0].stream, named - folded.keys())
-        self._others, setup = {}, self._state.station.setup
+        self._others, self._asked = {}, set()
+        self._recall(named - folded.keys())
+
+    def _recall(self, rounds: set[str]) -> None:
+        self._asked |= rounds
+        records = read_topics(self._connection, table_stream(self._table), rounds)
+        setup = self._state.station.setup
         for event in round_events_of(record for record in records if record.seq <= self._seq):
             if event.round not in self._others:
                 self._others[event.round] = Dossier(self._table, event.round, setup, [])

@@ -1,4 +1,4 @@
-"""The one way in which routes and pages see stored events: an open round keeps its secrets."""
+"""The one way in which routes and pages see stored events: a card in play stays hidden."""
 
 from collections.abc import Sequence
 from decimal import Decimal
@@ -9,20 +9,15 @@ import msgspec
 from msgspec.structs import fields
 
 from pitbook.log.database import Connection
-from pitbook.log.reading import sum_up_topics
 from pitbook.log.records import Record
 from pitbook.rounds.answers import StoredEvent
+from pitbook.rounds.reading import read_rounds
 from pitbook_domain.cards import HIDDEN
 from pitbook_domain.catalogue import Fields
-from pitbook_domain.events import END_TYPES, SENT_TYPES
-from pitbook_domain.origin import dossier_from
+from pitbook_domain.events import SENT_TYPES
 from pitbook_domain.round.view import write_time
 from pitbook_domain.streams import name_of
 
-_ORIGINS = """
-    SELECT round, last_seq, origin FROM rounds
-    WHERE stream = %s AND round = ANY(%s) AND origin IS NOT NULL
-"""
 _read_body = msgspec.json.Decoder(Fields, float_hook=Decimal).decode
 
 
@@ -32,28 +27,14 @@ def show_events(
     """Each event's fields, with its position, sender, time of recording and hash."""
     shown = [_show(record) for record in records]
     face_down = [event for event in shown if event.get("face_down")]
-    if not face_down:
-        return cast("list[StoredEvent]", shown)
-    rounds = list({event["round"] for event in face_down})
-    summed = sum_up_topics(connection, [(stream, round) for round in rounds], END_TYPES)
-    ended = {round for _, round, _, end in summed if end is not None}
-    left = _left_unfinished(connection, stream, rounds)
+    rounds = read_rounds(connection, name_of(stream), {event["round"] for event in face_down})
     for event in face_down:
-        if event["round"] not in ended and event["seq"] > left.get(event["round"], 0):
+        if event["id"] in rounds[event["round"]].secrets:
             # A card reader's `meta` may name the card too.
             for secret in ("salt", "meta"):
                 event.pop(secret, None)
             event["card"] = HIDDEN
     return cast("list[StoredEvent]", shown)
-
-
-def _left_unfinished(connection: Connection, stream: str, rounds: list[str]) -> dict[str, int]:
-    """A round that its table left with no end must be seen to be put right: up to this `seq`."""
-    return {
-        round: last_seq
-        for round, last_seq, origin in connection.execute(_ORIGINS, (stream, rounds))
-        if dossier_from(origin, name_of(stream), round, []).abandoned
-    }
 
 
 def _show(record: Record) -> Fields:

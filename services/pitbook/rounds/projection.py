@@ -1,6 +1,7 @@
 """The tables `tables`, `rule_sets`, `rounds` and `bets`, and the only SQL that writes them."""
 
 from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from pitbook.log.database import Connection, columns_of, copy_rows, sync_rows
@@ -12,9 +13,10 @@ from pitbook.rounds.progress import Progress
 from pitbook_domain.book_events import read_event
 from pitbook_domain.canonical import encode_sorted
 from pitbook_domain.events import SENT_TYPES, Payouts, RoundEvent
-from pitbook_domain.origin import dossier_from, write_origin
+from pitbook_domain.origin import dossier_from, is_marked, write_origin
 from pitbook_domain.round.dossier import Dossier, Setup
 from pitbook_domain.round.reckoning import Reckoning
+from pitbook_domain.round.secrecy import concealed, unfinished_cards
 from pitbook_domain.round.view import sheet_of
 from pitbook_domain.streams import name_of
 from pitbook_domain.table import TableFold, TableState
@@ -30,6 +32,7 @@ _ROUND_COLUMNS = (
     | {"findings": "text[]"}
     | dict.fromkeys(("staked", "owed", "paid", "underpaid", "overpaid"), "numeric")
     | {"sheet": "bytea", "origin": "bytea"}
+    | {"masked_sheet": "bytea", "masked_until": "timestamptz", "earlier_days": "date[]"}
 )
 _BET_COLUMNS = (
     {"stream": "text", "round": "text", "day": "date"}
@@ -214,7 +217,7 @@ def _round_row(stream: str, reckoning: Reckoning, digest: str) -> tuple[Any, ...
                 overpaid += bet.paid - bet.owed
     # Kept only where the other columns do not say it all.
     origin = None
-    if dossier.abandoned or dossier.impossible or dossier.pauses or dossier.setup != setup:
+    if is_marked(dossier) or dossier.setup != setup:
         origin = write_origin(dossier)
     last_seq = max(dossier.events[-1].seq, dossier.abandoned.seq if dossier.abandoned else 0)
     codes = sorted({finding.code for finding in reckoning.findings})
@@ -224,4 +227,15 @@ def _round_row(stream: str, reckoning: Reckoning, digest: str) -> tuple[Any, ...
         *(reckoning.status, setup.currency, setup.dealer, setup.shoe, setup.payouts, digest),
         *(setup.unit.decimals, codes, staked, owed if reckoning.verdict.is_decided else None, paid),
         *(underpaid, overpaid, encode_sorted(sheet_of(reckoning)), origin),
+        *_masked(reckoning),
+        sorted({stored.read_day(dating.day) for dating in reckoning.datings} - {day}) or None,
     )
+
+
+def _masked(reckoning: Reckoning) -> tuple[bytes, datetime] | tuple[None, None]:
+    """The sheet to show, and until when, of a round that its table may not really have left."""
+    cards = None if reckoning.verdict.hides_cards else unfinished_cards(reckoning)
+    if cards is None:
+        return None, None
+    seen = concealed(reckoning, {card.id for card in (*cards.in_play, *cards.afterwards)})
+    return encode_sorted(sheet_of(seen)), cards.secret_until

@@ -26,8 +26,8 @@ from pitbook_domain.round.dossier import Setup
 from pitbook_domain.round.view import write_time
 from pitbook_domain.streams import TABLE, name_of, table_stream
 
-_ROUNDS = """
-    SELECT day, at, stream, seq, round, currency, payouts, dealer, shoe, sheet,
+_ROUNDS = f"""
+    SELECT day, at, stream, seq, round, currency, payouts, dealer, shoe, {stored.SHEET},
            (SELECT rules FROM rule_sets WHERE stream = rounds.stream AND digest = rounds.rules)
     FROM rounds
 """
@@ -58,7 +58,7 @@ class _TableRow(NamedTuple):
 
 
 class Beginning(NamedTuple):
-    """Where a round's first event stands."""
+    """Where a round's first event stands, and a day that the round has or once had."""
 
     stream: str
     day: date
@@ -146,7 +146,7 @@ def find_beginnings(connection: Connection, round: str, table: str | None) -> li
     """The rounds of this id: at one table, or at any."""
     streams = "SELECT stream FROM tables" if table is None else "SELECT %(stream)s::text"
     query = f"""
-        SELECT {columns(Beginning)} FROM rounds
+        SELECT stream, each_day AS day, seq FROM rounds, unnest(earlier_days || day) AS each_day
         WHERE round = %(round)s AND stream = ANY(ARRAY({streams}))
     """
     values = {"round": round, "stream": table_stream(table or "")}

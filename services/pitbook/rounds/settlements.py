@@ -19,7 +19,7 @@ from pitbook_domain.streams import SETTLED, settlement_stream
 
 ROUND_SETTLED = "round_settled"
 # All that an event after a round's end can add to its verdict.
-_OF_LATE_EVENTS = ("stray_event", "impossible_card")
+_OF_LATE_EVENTS = ("stray_event", "impossible_card", "out_of_order")
 
 
 class RoundSettled(Stored, tag=ROUND_SETTLED):
@@ -79,8 +79,9 @@ class Settlements:
         if through in stored:
             return stored[through]
         verdict = judge(dossier)
-        if stored and verdict.ended and (later := [seq for seq in stored if seq > through]):
-            return _before_late_events(stored[min(later)], verdict)
+        following = min((seq for seq in stored if seq > through), default=0) if stored else 0
+        if following and verdict.ended and verdict.ended == stored[following].ended:
+            return _before_late_events(stored[following], verdict)
         if verdict.status != "open":
             stored[through] = verdict
             self.new.append(RoundSettled(dossier.table, dossier.round, through, verdict))

@@ -12,6 +12,8 @@ from pitbook_domain.rules import Rules
 from pitbook_domain.table import TableState
 
 NEVER = datetime(1970, 1, 1, tzinfo=UTC)
+# A round's sheet as it may be seen now: the column to select in place of `sheet`.
+SHEET = "CASE WHEN masked_until > now() THEN masked_sheet ELSE sheet END AS sheet"
 
 read_sheet = msgspec.json.Decoder(Sheet).decode
 read_state = msgspec.json.Decoder(TableState).decode

@@ -15,6 +15,7 @@ from pitbook_domain.events import CardDealt, Event, RoundEvent
 from pitbook_domain.round.amended import as_amended
 from pitbook_domain.round.dealing import masked
 from pitbook_domain.round.reckoning import Reckoning
+from pitbook_domain.round.secrecy import unfinished_cards
 from pitbook_domain.round.story import Touch, story_of
 
 
@@ -29,6 +30,11 @@ def replay(reckoning: Reckoning, lang: str = "en", start: int = 0, limit: int = 
     standing = as_amended(reckoning.dossier).events
     if reckoning.verdict.hides_cards:
         events, standing = list(map(masked, events)), list(map(masked, standing))
+    elif reckoning.verdict.reuse and (cards := unfinished_cards(reckoning)):
+        ids = {card.id for card in (*cards.in_play, *cards.afterwards)}
+        events, standing = (
+            [masked(e) if e.id in ids else e for e in s] for s in (events, standing)
+        )
     wording = Wording(lang, reckoning.setup.unit)
     table = Felt(reckoning, standing, wording)
     faults = _faults_by_event(reckoning, events, wording)
@@ -57,7 +63,7 @@ def show_event(event: Event) -> dict[str, Any]:
     shown: dict[str, Any] = msgspec.to_builtins(event)
     if isinstance(event, RoundAmended):
         shown["changes"] = [{"op": change.op} for change in event.changes]
-    for name in ("v", "gaming_day", "salt", "seq", "setup", "impossible", "dealt"):
+    for name in ("v", "gaming_day", "salt", "seq", "setup", "impossible", "dealt", "began"):
         shown.pop(name, None)
     if isinstance(event, CardDealt) and event.card is None:
         shown["card"] = HIDDEN

@@ -28,6 +28,7 @@ SENTENCES = {
     ),
     # Why a line is owed what it is
     "line.in_play": later("This stake is still in play."),
+    "line.other_round": later("This stake belongs to another round with the same id."),
     "line.crowd": later("All the bets on this box, added up."),
     "line.void": later("The round is void, so the stake is returned."),
     "line.blackjack": later("Blackjack wins and pays {pays}."),
@@ -264,6 +265,20 @@ SENTENCES = {
     ),
     "incomplete.no_end": later(
         "The round should have ended before the table moved on, and has no end."
+    ),
+    "incomplete.gap": later(
+        "The table's own count of this round's events skips number {number}, which has not arrived."
+    ),
+    "round_reused.dealt_again": later(
+        "The table used this round's id for another round. An operator must separate the two."
+    ),
+    "out_of_order.amounts_differ": later(
+        "The events did not arrive in the order of their times, and that order gives other "
+        "amounts. The round is judged as they arrived."
+    ),
+    "clock_skew.before_opening": later(
+        "The round is dated {day}, but the table was first opened on {opened}. "
+        "Its clock may have been wrong."
     ),
     "stray_event.no_stake": later(
         "{who} has no stake and should have had no part in the round, so this event is ignored."

@@ -35,6 +35,9 @@ class Wording:
             "owed": sum(bet.owed or 0 for bet in bets),
         }
         mispaid = [finding for finding in findings if finding.code == "mispaid"]
+        doubt = next((finding for finding in findings if finding.code == "out_of_order"), None)
+        if doubt and status == "settled":
+            return self.finding(doubt)
         case: str = status
         if len(mispaid) == 1:
             return self.finding(mispaid[0])
@@ -114,4 +117,4 @@ def _size_of_mispay(finding: Finding) -> int:
 
 def _is_of_play(finding: Finding) -> bool:
     """Play gives no finding after a hold, so the last of these is the reason for it."""
-    return finding.code not in ("impossible_card", "stray_event")
+    return finding.code not in ("impossible_card", "stray_event", "out_of_order", "clock_skew")

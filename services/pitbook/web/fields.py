@@ -12,7 +12,7 @@ from marshmallow.validate import Length, OneOf
 from pitbook.web.routes import current_book
 from pitbook.words import LANGUAGES
 from pitbook_domain.admission.shape import number_as_text
-from pitbook_domain.admission.values import EARLIEST, LAST_DAY, in_utc
+from pitbook_domain.admission.values import FIRST_DAY, LAST_DAY, in_utc
 from pitbook_domain.errors import FieldError, Message
 
 # In a query string an offset's unescaped "+" arrives as a space.
@@ -84,6 +84,6 @@ def read_day(text: str) -> date:
         day = date.fromisoformat(text)
     except (TypeError, ValueError):
         raise FieldError(Message("Give a date, as in 2026-03-14."), "day") from None
-    if not EARLIEST.date() <= day < LAST_DAY:
+    if not FIRST_DAY <= day < LAST_DAY:
         raise FieldError(Message("The year {year} cannot be right.", year=day.year), "day")
     return day

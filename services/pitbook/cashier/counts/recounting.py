@@ -117,12 +117,14 @@ class Recount:
 
 def earliest_of(progress: Progress) -> datetime:
     """The earliest time at which the batch can have moved chips."""
-    times = [event.at for event in progress.events]
-    return min(times + [reckoning.at for reckoning in progress.reckonings])
+    return min([event.at for event in progress.events] + _beginnings(progress))
 
 
 def _times_of_play(progress: Progress) -> list[datetime]:
-    return sorted(
-        {reckoning.at for reckoning in progress.reckonings}
-        | {event.at for reckoning in progress.reckonings for event in reckoning.dossier.events}
-    )
+    times = {event.at for reckoning in progress.reckonings for event in reckoning.dossier.events}
+    return sorted(times.union(_beginnings(progress)))
+
+
+def _beginnings(progress: Progress) -> list[datetime]:
+    datings = [dating.at for reckoning in progress.reckonings for dating in reckoning.datings]
+    return datings + [reckoning.at for reckoning in progress.reckonings]

@@ -40,6 +40,9 @@ INCIDENTS = {
     "impossible_card": later("Impossible card"),
     "incomplete": later("Incomplete"),
     "stray_event": later("Stray event"),
+    "round_reused": later("Round id reused"),
+    "out_of_order": later("Events out of order"),
+    "clock_skew": later("Clock wrong"),
 }
 
 ID = Column("text", later("Id"))

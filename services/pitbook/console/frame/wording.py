@@ -64,6 +64,9 @@ FINDINGS = {
     "impossible_card": later("Impossible card"),
     "incomplete": later("Incomplete"),
     "stray_event": later("Stray event"),
+    "round_reused": later("Round id reused"),
+    "out_of_order": later("Events out of order"),
+    "clock_skew": later("Clock wrong"),
 }
 _RANKS = {"A": later("Ace"), "J": later("Jack"), "Q": later("Queen"), "K": later("King"), "T": "10"}
 _SUITS = {

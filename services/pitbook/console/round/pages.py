@@ -46,7 +46,7 @@ def show(table: str, round_id: str) -> ResponseReturnValue:
         # From the log, so that an amendment shows the moment that it is approved.
         reckoning = read_round(connection, table, round_id)
         replay = history.replay_round(book, table, round_id, lang, start, STEPS_A_PAGE)
-        is_secret = reckoning.verdict.hides_cards
+        is_secret = reckoning.verdict.hides_cards or bool(reckoning.secrets)
         events = [] if is_secret else as_amended(reckoning.dossier).events
         return render_template(
             "round/round.html",

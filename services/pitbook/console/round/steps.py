@@ -34,7 +34,7 @@ class MarkedStep(StepAnswer):
 def marked(steps: list[StepAnswer], reckoning: Reckoning) -> list[MarkedStep]:
     # The advice for a hand would tell of its face-down cards.
     left = defaultdict(list)
-    if not reckoning.verdict.hides_cards:
+    if not (reckoning.verdict.hides_cards or reckoning.secrets):
         for departure in departures(reckoning.setup.rules, as_amended(reckoning.dossier).events):
             left[departure.event].append(departure)
     return [
