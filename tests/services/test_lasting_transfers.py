@@ -94,7 +94,7 @@ def test_a_changed_judge_changes_no_rebuild_wherever_its_batches_are_cut(
     play(events + feed.event("stood", round="1"))
     before = projections(book)
     even_money_judge()
-    monkeypatch.setattr("pitbook.log..BATCH_EVENTS", len(events))
+    monkeypatch.setattr("pitbook.log.filling.PAGE_EVENTS", len(events))
     list(rebuild(book))
     assert projections(book) == before
 
