@@ -4,9 +4,11 @@ For text, booleans and the numbers that the book lets in, msgspec with sorted ke
 bytes as the RFC asks for.
 """
 
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
+
+T = TypeVar("T")
 
 # RFC 8785 has no integers from here on, so these are written as text.
 UNSAFE_INTEGER = 2**53
@@ -15,6 +17,11 @@ UNSAFE_INTEGER = 2**53
 _AS_NINES = bytes.maketrans(b"012345678", b"999999999")
 _LONG_NUMBER = b"9" * len(str(UNSAFE_INTEGER))
 encode_sorted = msgspec.json.Encoder(order="sorted").encode
+
+
+def always_stored(default: T) -> T:
+    """A default that is written even by a struct that omits defaults, as it always has been."""
+    return msgspec.field(default_factory=lambda: default)
 
 
 def canonical(value: object) -> bytes:

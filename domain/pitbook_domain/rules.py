@@ -3,24 +3,35 @@
 from decimal import Decimal
 from typing import Annotated, Literal
 
-from msgspec import UNSET, Meta, Struct, UnsetType, structs
+from msgspec import UNSET, Meta, Struct, UnsetType, structs, to_builtins
 
-from pitbook_domain.errors import FieldError, Message, quoted
+from pitbook_domain.canonical import always_stored
+from pitbook_domain.errors import FieldError, Message
 from pitbook_domain.money import Unit, minor, unit_of
+from pitbook_domain.offers import Listing, Offer, offer_of, spell_out_listing
 from pitbook_domain.side_bets import SIDE_BETS
 from pitbook_domain.text import Amount, Kind
 
-Preset = Literal["classic", "vegas", "atlantic-city", "european"]
+Preset = Literal["classic", "vegas", "atlantic-city", "european", "live", "common-hand", "free-bet"]
 HoleCard = Literal["no_peek", "peek", "none"]
 Takes = Literal["all", "original"]
 DoubleOn = Literal["any", "9-11", "10-11"]
 SplitBy = Literal["value", "rank"]
 Surrender = Literal["none", "late", "early"]
 Rounding = Literal["down", "up"]
+FreeDoubles = Literal["9-11"]
+FreeSplits = Literal["except_tens"]
+Decks = int | Literal["infinite"]
 OneToEight = Annotated[int, Meta(ge=1, le=8)]
 Ratio = Annotated[str, Meta(pattern=r"^[1-9][0-9]{0,2}:[1-9][0-9]{0,2}$(?!\n)")]
 PayTable = dict[str, Annotated[int, Meta(ge=1, le=100_000)]]
-SideBets = Annotated[dict[Kind, PayTable | None], Meta(max_length=32)]
+SideBets = Annotated[
+    dict[Kind, Listing | Literal["standard"] | None],
+    Meta(
+        max_length=32,
+        description='Each with its pay table, "standard", its own `cards` and `lines`, or null.',
+    ),
+]
 
 STANDARD_PAY_TABLES: dict[str, PayTable] = {
     kind: bet.usual_pay_table for kind, bet in SIDE_BETS.items()
@@ -29,27 +40,58 @@ STANDARD_PAY_TABLES: dict[str, PayTable] = {
 _OF_PRESETS = ("perfect_pairs", "21+3")
 
 
-class Rules(Struct, frozen=True, kw_only=True):
-    """Every rule of a table, spelled out. The defaults are the `classic` preset."""
+class Rules(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Every rule of a table, spelled out. The defaults are the `classic` preset.
 
-    decks: int = 6
-    hole_card: HoleCard = "no_peek"
-    dealer_blackjack_takes: Takes = "all"
-    dealer_hits_soft_17: bool = False
-    blackjack_pays: str = "3:2"
-    double_on: DoubleOn = "any"
-    double_after_split: bool = True
-    split_by: SplitBy = "value"
-    max_hands: int = 4
-    resplit_aces: bool = False
-    split_aces_one_card: bool = True
-    surrender: Surrender = "early"
-    insurance: bool = True
+    Those after `side_bets` are stored only where they differ from it, so that the bytes and the
+    digest of rules that are already in a book stay as they are.
+    """
+
+    decks: Decks = always_stored(6)
+    hole_card: HoleCard = always_stored("no_peek")
+    dealer_blackjack_takes: Takes = always_stored("all")
+    dealer_hits_soft_17: bool = always_stored(False)
+    blackjack_pays: str = always_stored("3:2")
+    double_on: DoubleOn = always_stored("any")
+    double_after_split: bool = always_stored(True)
+    split_by: SplitBy = always_stored("value")
+    max_hands: int = always_stored(4)
+    resplit_aces: bool = always_stored(False)
+    split_aces_one_card: bool = always_stored(True)
+    surrender: Surrender = always_stored("early")
+    insurance: bool = always_stored(True)
     chip: str
-    rounding: Rounding = "down"
-    min_bet: str | None = None
-    max_bet: str | None = None
-    side_bets: dict[str, PayTable | None]
+    rounding: Rounding = always_stored("down")
+    min_bet: str | None = always_stored(None)
+    max_bet: str | None = always_stored(None)
+    # As stored. Read one through `offer`.
+    side_bets: dict[str, Listing | None]
+    charlie: int | None = None
+    surrender_against_ace: bool = True
+    dealer_22_pushes: bool = False
+    free_doubles: FreeDoubles | None = None
+    free_splits: FreeSplits | None = None
+    dealer_finishes: bool = False
+
+    @property
+    def finite_decks(self) -> int | None:
+        return None if self.decks == "infinite" else self.decks
+
+    def offer(self, kind: str) -> Offer | None:
+        """None for a side bet that is not listed, or that cannot be judged."""
+        listed = self.side_bets.get(kind)
+        return None if listed is None else offer_of(kind, listed)
+
+    @property
+    def offers(self) -> dict[str, Offer]:
+        return {kind: offer for kind in self.side_bets if (offer := self.offer(kind))}
+
+    def in_other_currency(self) -> "Rules":
+        """`chip` and the limits bind only the table's own. Another is paid to its last decimal."""
+        return structs.replace(self, chip="1", min_bet=None, max_bet=None)
+
+    def as_stored(self) -> "HouseRules":
+        return HouseRules(**to_builtins(self))
 
     def winnings(self, stake: int, pays: int, to: int = 1) -> int:
         """What a stake wins at `pays`:`to`, in chips that the table has."""
@@ -66,7 +108,7 @@ class HouseRules(Struct, kw_only=True, forbid_unknown_fields=True):
     """The rules that a table chooses, over a preset."""
 
     preset: Preset | UnsetType = UNSET
-    decks: OneToEight | UnsetType = UNSET
+    decks: OneToEight | Literal["infinite"] | UnsetType = UNSET
     hole_card: HoleCard | UnsetType = UNSET
     dealer_blackjack_takes: Takes | UnsetType = UNSET
     dealer_hits_soft_17: bool | UnsetType = UNSET
@@ -84,20 +126,40 @@ class HouseRules(Struct, kw_only=True, forbid_unknown_fields=True):
     min_bet: Amount | UnsetType | None = UNSET
     max_bet: Amount | UnsetType | None = UNSET
     side_bets: SideBets | UnsetType = UNSET
+    charlie: Annotated[int, Meta(ge=5, le=8)] | UnsetType | None = UNSET
+    surrender_against_ace: bool | UnsetType = UNSET
+    dealer_22_pushes: bool | UnsetType = UNSET
+    free_doubles: FreeDoubles | UnsetType | None = UNSET
+    free_splits: FreeSplits | UnsetType | None = UNSET
+    dealer_finishes: bool | UnsetType = UNSET
 
+
+_VEGAS = HouseRules(
+    hole_card="peek", dealer_blackjack_takes="original", dealer_hits_soft_17=True, surrender="late"
+)
+_LIVE = HouseRules(decks=8, surrender="none", max_hands=2, double_after_split=False)
 
 PRESETS: dict[Preset, HouseRules] = {
     "classic": HouseRules(),
-    "vegas": HouseRules(
-        hole_card="peek",
-        dealer_blackjack_takes="original",
-        dealer_hits_soft_17=True,
-        surrender="late",
-    ),
+    "vegas": _VEGAS,
     "atlantic-city": HouseRules(
         decks=8, hole_card="peek", dealer_blackjack_takes="original", surrender="late"
     ),
     "european": HouseRules(hole_card="none", double_on="9-11", surrender="none"),
+    "live": _LIVE,
+    "common-hand": structs.replace(
+        _LIVE,
+        charlie=6,
+        side_bets=dict.fromkeys(("any_pair", "21+3", "hot_3", "bust_it"), "standard"),
+    ),
+    "free-bet": structs.replace(
+        _VEGAS,
+        surrender="none",
+        resplit_aces=True,
+        dealer_22_pushes=True,
+        free_doubles="9-11",
+        free_splits="except_tens",
+    ),
 }
 
 
@@ -114,12 +176,15 @@ def spell_out(chosen: Preset | HouseRules, currency: Unit | str) -> Rules:
         for name in ("chip", "min_bet", "max_bet"):
             if given.get(name) is not None:
                 given[name] = unit.write(unit.read(given[name], f"rules.{name}"))
+        if "side_bets" in given:
+            listed = given["side_bets"].items()
+            given["side_bets"] = {kind: spell_out_listing(kind, one) for kind, one in listed}
         rules = structs.replace(rules, **given)
     if rules.hole_card == "peek":
         rules = structs.replace(rules, dealer_blackjack_takes="original")
+    if any(offer.bet.cards == "dealer" for offer in rules.offers.values()):
+        rules = structs.replace(rules, dealer_finishes=True)
     _check_amounts(rules)
-    for kind, pay_table in rules.side_bets.items():
-        _check_side_bet(kind, pay_table)
     return rules
 
 
@@ -135,38 +200,3 @@ def _check_amounts(rules: Rules) -> None:
             ),
             "rules.min_bet",
         )
-
-
-def _check_side_bet(kind: str, pay_table: PayTable | None) -> None:
-    field = "rules.side_bets"
-    if kind in ("main", "insurance", "adjustment"):
-        raise FieldError(
-            Message("{kind} is taken. Give the side bet another name.", kind=quoted(kind)), field
-        )
-    if pay_table is None:
-        return
-    if kind not in STANDARD_PAY_TABLES:
-        raise FieldError(
-            Message(
-                "Only {known} can be judged. List {kind} with a null pay table.",
-                known=_all_of(list(SIDE_BETS)),
-                kind=quoted(kind),
-            ),
-            field,
-        )
-    lines = STANDARD_PAY_TABLES[kind]
-    for line in pay_table:
-        if line not in lines:
-            raise FieldError(
-                Message(
-                    "{kind} has no line {line}: use {lines}.",
-                    kind=kind,
-                    line=quoted(line),
-                    lines=", ".join(lines),
-                ),
-                field,
-            )
-
-
-def _all_of(kinds: list[str]) -> Message:
-    return Message("{first} and {second}", first=", ".join(kinds[:-1]), second=kinds[-1])

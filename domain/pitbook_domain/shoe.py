@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from pitbook_domain.cards import SUITS, Card, could_be_same
 from pitbook_domain.events import CardDealt, CardRevealed
+from pitbook_domain.rules import Decks
 
 
 class Shoe(Struct, omit_defaults=True):
@@ -16,14 +17,17 @@ class Shoe(Struct, omit_defaults=True):
     # The face-down cards of the round in play, by whose they are. None is one not yet read.
     face_down: dict[str, list[Card | None]] = {}
 
-    def take(self, card: Card, decks: int) -> Card | None:
+    def take(self, card: Card, decks: Decks) -> Card | None:
         """Count a card. Gives it, or its rank, if the shoe had none of those left."""
         gone, rank = self.gone, card[0]
         of_rank = gone[rank] = gone.get(rank, 0) + 1
+        copies = 0
         if card != rank:
             copies = gone[card] = gone.get(card, 0) + 1
-            if copies > decks:
-                return card
+        if decks == "infinite":
+            return None
+        if copies > decks:
+            return card
         return rank if of_rank > decks * len(SUITS) else None
 
     def recount(self, dealt: Mapping[Card, int]) -> None:
@@ -32,12 +36,12 @@ class Shoe(Struct, omit_defaults=True):
             for name in {card, card[0]}:
                 self.gone[name] = self.gone.get(name, 0) + copies
 
-    def deal(self, event: CardDealt, decks: int) -> Card | None:
+    def deal(self, event: CardDealt, decks: Decks) -> Card | None:
         if event.face_down:
             self.face_down.setdefault(_owner(event), []).append(event.card)
         return None if event.card is None else self.take(event.card, decks)
 
-    def reveal(self, event: CardRevealed, decks: int) -> Card | None:
+    def reveal(self, event: CardRevealed, decks: Decks) -> Card | None:
         """A revealed card counts only as far as it was not read when it was dealt."""
         waiting = self.face_down.get(_owner(event))
         if not waiting:

@@ -117,11 +117,21 @@ def _parameters(function):
         parameters = inspect.signature(function).parameters.values()
     except ValueError:
         return None
-    return [[each.name, each.kind.name, _default(each)] for each in parameters]
+    made = _made_defaults(function)
+    return [[each.name, each.kind.name, _default(each, made)] for each in parameters]
 
 
-def _default(parameter):
-    value = parameter.default
+def _made_defaults(function):
+    """A struct's signature does not show a default that a factory makes."""
+    names, defaults = (
+        getattr(function, f"__struct_{part}__", ()) for part in ("fields", "defaults")
+    )
+    given = zip(reversed(names), reversed(defaults), strict=False)
+    return {name: default.factory() for name, default in given if hasattr(default, "factory")}
+
+
+def _default(parameter, made):
+    value = made.get(parameter.name, parameter.default)
     if value is Parameter.empty:
         return SOME_DEFAULT if parameter.kind.name.startswith("VAR_") else REQUIRED
     return repr(value) if type(value) in (str, int, float, bool) else SOME_DEFAULT

@@ -24,6 +24,8 @@ _COMPLAINT = re.compile(r"(?P<cause>.*?)(?: - at (?:`key` in )?`\$\.?(?P<path>.*
 _NAMED_FIELD = re.compile(r"Object (contains unknown|missing required) field `(.*)`", re.DOTALL)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _MAX_DEPTH = 4
+# Down to a list in a condition of a casino's own side bet.
+RULES_DEPTH = 7
 _NO_CHOICE = "There is no choice"
 _PLAIN_WORDS = {
     "`str`": "text",
@@ -46,7 +48,7 @@ def shape_event(raw: object) -> Event:
         raise FieldError(Message("An event is a JSON object."))
     for field, value in raw.items():
         check_text(field, None)
-        check_text(value, field)
+        check_text(value, field, RULES_DEPTH if field == "rules" else _MAX_DEPTH)
     kind = raw.get("type")
     if not isinstance(kind, str) or kind not in SENT_TYPES:
         unknown = Message("{type} is no type of event.", type=quoted(kind))

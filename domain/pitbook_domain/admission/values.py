@@ -5,16 +5,14 @@ from datetime import UTC, date, datetime
 from decimal import Decimal
 from functools import lru_cache
 
-from msgspec import structs
-
 from pitbook_domain import events as ev
-from pitbook_domain.admission.shape import check_text
+from pitbook_domain.admission.shape import RULES_DEPTH, check_text
 from pitbook_domain.canonical import UNSAFE_INTEGER
 from pitbook_domain.cards import CARDS, read_card
 from pitbook_domain.catalogue import Holds, held_by
 from pitbook_domain.errors import FieldError, Message, quoted
 from pitbook_domain.money import Unit, unit_of
-from pitbook_domain.rules import HouseRules, spell_out
+from pitbook_domain.rules import spell_out
 
 EARLIEST = datetime(1970, 1, 1, tzinfo=UTC)
 # West of Greenwich, and before the gaming day starts, the earliest time is still on this day.
@@ -76,8 +74,9 @@ def _card(event: ev.Event, name: str, _unit: Unit) -> None:
 
 
 def _rules(event: ev.Event, name: str, unit: Unit) -> None:
-    rules = spell_out(getattr(event, name) or "classic", unit)
-    setattr(event, name, HouseRules(**structs.asdict(rules)))
+    chosen = getattr(event, name) or "classic"
+    check_text(getattr(chosen, "side_bets", None), name, RULES_DEPTH - 1)
+    setattr(event, name, spell_out(chosen, unit).as_stored())
 
 
 def _day(event: ev.Event, name: str, _unit: Unit) -> None:

@@ -13,7 +13,7 @@ from pitbook_domain.text import Amount, Id, Name
 
 MAX_CHANGES = 100
 MAX_ENTERED_EVENTS = 2000
-_MAX_DEPTH = 7
+_MAX_DEPTH = 10
 
 Fields = dict[str, Any]
 

@@ -4,9 +4,10 @@ from functools import lru_cache
 from itertools import product
 
 from pitbook_domain.cards import SUITS, Card
-from pitbook_domain.round.verdict import Line
+from pitbook_domain.offers import Offer, write_pay
+from pitbook_domain.round.verdict import Line, Values
 from pitbook_domain.rules import Rules
-from pitbook_domain.side_bets import SIDE_BETS
+from pitbook_domain.side_bets import SIDE_BETS, SideBet
 
 
 def perfect_pairs_lines(cards: tuple[Card, ...]) -> tuple[str, ...]:
@@ -22,26 +23,45 @@ def uses_up_card(kind: str) -> bool:
 
 
 @lru_cache(maxsize=8192)
-def _readings(kind: str, cards: tuple[Card, ...]) -> tuple[tuple[str, ...], ...]:
-    """The lines made under every way of filling in the suits that the feed left out."""
-    suited = ([card] if len(card) == 2 else [card + suit for suit in SUITS] for card in cards)
-    return tuple(sorted({SIDE_BETS[kind].lines_made(reading) for reading in product(*suited)}))
+def _readings(
+    bet: SideBet, cards: tuple[Card, ...], dealer_blackjack: bool
+) -> tuple[tuple[str, ...], ...]:
+    """The lines made under every way of filling in the suits that the feed left out.
+
+    A condition asks only whether suits are alike, so two suits among those cards show every case.
+    """
+    unknown = [place for place, card in enumerate(cards) if len(card) == 1]
+    readings = {
+        tuple(
+            card if place not in unknown else card + (first if place == unknown[0] else rest)
+            for place, card in enumerate(cards)
+        )
+        for first, rest in product(SUITS, SUITS)
+    }
+    return tuple(sorted({bet.lines_made(reading, dealer_blackjack) for reading in readings}))
 
 
-def side_bet_line(kind: str, stake: int, cards: tuple[Card, ...], rules: Rules) -> Line:
+def turns_on_blackjack(offer: Offer, cards: tuple[Card, ...]) -> bool:
+    """Whether these cards are paid otherwise if the dealer has a blackjack."""
+    return _readings(offer.bet, cards, True) != _readings(offer.bet, cards, False)
+
+
+def side_bet_line(
+    kind: str, stake: int, cards: tuple[Card, ...], rules: Rules, dealer_blackjack: bool = False
+) -> Line:
     if kind not in rules.side_bets:
         return Line(kind, None, stake, stake, "not_offered")
-    pay_table = rules.side_bets[kind]
-    if pay_table is None:
+    offer = rules.offer(kind)
+    if offer is None:
         return Line(kind, None, stake, None, "unaudited")
-    results = [
-        max(((pay_table[line], line) for line in lines if line in pay_table), default=(0, ""))
-        for lines in _readings(kind, cards)
-    ]
-    pays, line = results[0]
-    if any(other != pays for other, _ in results):
+    readings = _readings(offer.bet, cards, dealer_blackjack)
+    if not any(readings):
+        return Line(kind, None, stake, 0, "side_lost")
+    (pays, line), *others = map(offer.best, readings)
+    if any(other != pays for other, _ in others):
         return Line(kind, None, stake, None, "unaudited")
     if pays == 0:
         return Line(kind, None, stake, 0, "side_lost")
-    owed = stake + rules.winnings(stake, pays)
-    return Line(kind, None, stake, owed, "side_won", {"line": line, "pays": pays})
+    owed = stake + rules.winnings(stake, pays.numerator, pays.denominator)
+    values: Values = {"name" if offer.is_own else "line": line, "pays": write_pay(pays)}
+    return Line(kind, None, stake, owed, "side_won", values)

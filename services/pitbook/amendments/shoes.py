@@ -137,7 +137,10 @@ class _ShoeCounter:
         events = (*corrected(own), *corrected([*own, amendment]))
         cards = {e.card for e in events if isinstance(e, CardDealt | CardRevealed) and e.card}
         stations, _ = self.stations([])
-        decks = max(stations.before(seq + 1).setup.rules.decks for seq, _ in stations.events)
+        sizes = [stations.before(seq + 1).setup.rules.finite_decks for seq, _ in stations.events]
+        if None in sizes:
+            return False
+        decks = max(filter(None, sizes))
         counts = self.count([part], part.start, part.stop)
         return all(count.has_none_left(card, decks) for count in counts for card in cards)
 

@@ -85,6 +85,7 @@ FAULTS = {
 # By a rule's name and value where that is listed, or else by its name.
 RULES = {
     "decks": later("Decks in the shoe: {value}."),
+    "decks-infinite": later("Every card is drawn from a full deck."),
     "hole_card-no_peek": later("The dealer does not look at the hole card."),
     "hole_card-peek": later("The dealer checks for a blackjack before play."),
     "hole_card-none": later("The dealer takes no hole card."),
@@ -114,6 +115,12 @@ RULES = {
     "rounding-up": later("Winnings are rounded up to it."),
     "min_bet": later("The least stake is {value}."),
     "max_bet": later("The greatest stake is {value}."),
+    "charlie": later("A hand of {value} cards that has not bust wins, except against a blackjack."),
+    "surrender_against_ace-False": later("There is no surrender against an ace."),
+    "dealer_22_pushes-True": later("A dealer’s 22 ties with every live hand."),
+    "free_doubles": later("The house puts up the double on a hard {value}."),
+    "free_splits-except_tens": later("The house puts up the split on any pair but tens."),
+    "dealer_finishes-True": later("The dealer plays the hand out when a side bet rides on it."),
     "payouts-reported": later("The table reports what it pays."),
     "payouts-assumed": later("The table cannot see payouts: they are assumed."),
     "payouts-cashier": later("Bets are paid later, by a cashier."),

@@ -57,7 +57,7 @@ def round_section(packed: PackedRound, words: Words) -> Part:
 
 
 def rules_in_words(setup: Setup, words: Words) -> Iterator[str]:
-    rules = msgspec.structs.asdict(setup.rules) | {"payouts": setup.payouts}
+    rules = msgspec.to_builtins(setup.rules) | {"payouts": setup.payouts}
     del rules["side_bets"]
     for name, value in rules.items():
         if f"{name}-{value}" in RULES:
@@ -65,9 +65,8 @@ def rules_in_words(setup: Setup, words: Words) -> Iterator[str]:
         elif value is not None:
             is_money = name in ("chip", "min_bet", "max_bet")
             yield words.say(RULES[name], value=amount(words, value) if is_money else value)
-    for kind, pays in setup.rules.side_bets.items():
-        if pays:
-            odds = " / ".join(map(str, sorted(pays.values(), reverse=True)))
+    for kind in setup.rules.side_bets:
+        if (offer := setup.rules.offer(kind)) and (odds := offer.written):
             yield words.say("The side bet “{kind}” pays {value} to 1.", kind=kind, value=odds)
         else:
             yield words.say("The side bet “{kind}” is taken as the table paid it.", kind=kind)

@@ -162,7 +162,9 @@ class _EventTable:
     def _rule(self, key: str, cell: Cell) -> Any:
         if key in ("chip", "min_bet", "max_bet"):
             return self._amounts.read(cell)[0]
-        if key in ("decks", "max_hands"):
+        if key == "decks" and _word(cell) == "infinite":
+            return "infinite"
+        if key in ("decks", "max_hands", "charlie"):
             return read_whole_number(cell)
         if key == "side_bets":
             return _json(cell)

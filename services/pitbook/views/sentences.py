@@ -65,6 +65,8 @@ SENTENCES = {
         "This side bet cannot be judged from the cards, so it is owed what the table paid."
     ),
     "line.side_won": later("The cards make {line}, which pays {pays}:1."),
+    "line.side_won_ratio": later("The cards make {line}, which pays {pays}."),
+    "line.side_won_own": later("The cards make this table's line “{name}”, which pays {pays}."),
     "line.side_lost": later("The cards make nothing that this side bet pays."),
     "line.adjustment": later("An approved amendment adjusts what is owed by this amount."),
     "line.refund": later("An approved refund makes what is owed up to the stake."),

@@ -23,7 +23,12 @@ class Wording:
         self._words = Words(lang, "rounds")
 
     def line(self, line: Line) -> str:
-        return self.say(f"line.{line.why}", {"kind": line.kind} | (line.values or {}))
+        values = {"kind": line.kind} | (line.values or {})
+        key = f"line.{line.why}"
+        if line.why == "side_won" and ("name" in values or isinstance(values["pays"], str)):
+            key += "_own" if "name" in values else "_ratio"
+            values["pays"] = values["pays"] if ":" in str(values["pays"]) else f"{values['pays']}:1"
+        return self.say(key, values)
 
     def finding(self, finding: Finding) -> str:
         return self.say(f"{finding.code}.{finding.why}", finding.values)
