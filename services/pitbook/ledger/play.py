@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
+from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from pitbook.ledger.transfers import transfers_of_round
@@ -10,6 +12,7 @@ from pitbook.rounds.progress import Progress
 from pitbook_domain.chart import accounts_of
 from pitbook_domain.counts.timeline import Play, Point
 from pitbook_domain.gaming_day import DAY_SLACK
+from pitbook_domain.round.reckoning import Reckoning
 from pitbook_domain.streams import name_of
 
 # An amendment corrects what the chips did during its round, whenever it was approved.
@@ -24,6 +27,7 @@ _PLAY = f"""
     ))
     AND {_POINT} > (%(a)s, %(b)s) AND {_POINT} <= (%(c)s, %(d)s)
 """
+_at = attrgetter("at")
 
 
 class ChipMove(NamedTuple):
@@ -52,14 +56,50 @@ def play_at(connection: Connection, stream: str) -> Play:
     return play
 
 
-def chips_moved(progress: Progress) -> Iterator[ChipMove]:
-    """What one batch adds to that sum."""
-    chips = accounts_of(name_of(progress.stream)).chips
-    for reckoning in progress.reckonings:
-        for t in transfers_of_round(progress.stream, reckoning, progress.events[0].seq):
-            if chips in (t.debit, t.credit):
-                point = Point(t.played_at, t.source) if t.played_at else Point(t.at, t.seq)
-                yield ChipMove(t.seq, point, t.amount if t.debit == chips else -t.amount)
+class BatchPlay:
+    """What one batch adds to that sum. Most of it is never asked for, so it is worked out late."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
+        self._moves: dict[str, list[ChipMove]] = {}
+
+    def reaches(self, start: Point, end: Point) -> bool:
+        return any(first <= end.at and last >= start.at for first, last, _ in self._rounds)
+
+    def moves(self, after_seq: int, until: Point) -> Iterator[ChipMove]:
+        """Those that later events post, and that count by a time."""
+        for first, _, reckoning in self._rounds:
+            if first <= until.at and reckoning.dossier.events[-1].seq > after_seq:
+                moves = self._moves_of(reckoning)
+                yield from (move for move in moves if move.seq > after_seq and move.point <= until)
+
+    @cached_property
+    def _rounds(self) -> list[tuple[datetime, datetime, Reckoning]]:
+        """Each after the first and the last time at which it can have moved chips."""
+        spans = []
+        for reckoning in self._progress.reckonings:
+            times = [
+                reckoning.at,
+                *map(_at, reckoning.datings),
+                *map(_at, reckoning.dossier.events),
+            ]
+            spans.append((min(times), max(times), reckoning))
+        return spans
+
+    def _moves_of(self, reckoning: Reckoning) -> list[ChipMove]:
+        stream, round = self._progress.stream, reckoning.dossier.round
+        if round not in self._moves:
+            chips = accounts_of(name_of(stream)).chips
+            self._moves[round] = [
+                ChipMove(
+                    t.seq,
+                    Point(t.played_at, t.source) if t.played_at else Point(t.at, t.seq),
+                    t.amount if t.debit == chips else -t.amount,
+                )
+                for t in transfers_of_round(stream, reckoning, self._progress.events[0].seq)
+                if chips in (t.debit, t.credit)
+            ]
+        return self._moves[round]
 
 
 def _near(moment: datetime, slack: timedelta) -> date:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
+from operator import attrgetter
 
 from pitbook.ledger.transfers import Transfer, transfers_of_round, transfers_outside_rounds
 from pitbook.log.database import Connection, columns_of, copy_rows
@@ -42,19 +43,23 @@ _ADD_UP = """
 """
 
 _DayKey = tuple[str, date, date, str, str, int]
+_route_of = attrgetter("stream", "day", "posted_day", "currency", "decimals", "debit", "credit")
+_amount_of = attrgetter("amount")
+_player_of = attrgetter("stream", "day", "player")
 
 
 def post(connection: Connection, transfers: Sequence[Transfer]) -> None:
     if not transfers:
         return
     copy_rows(connection, "transfers", _COLUMNS, transfers)
+    routes: dict[tuple[str, date, date, str, int, str, str], int] = defaultdict(int)
+    for route, amount in zip(map(_route_of, transfers), map(_amount_of, transfers), strict=True):
+        routes[route] += amount
     totals: dict[_DayKey, list[int]] = defaultdict(lambda: [0, 0])
-    players = set()
-    for t in transfers:
-        totals[t.stream, t.day, t.posted_day, t.debit, t.currency, t.decimals][0] += t.amount
-        totals[t.stream, t.day, t.posted_day, t.credit, t.currency, t.decimals][1] += t.amount
-        if t.player is not None:
-            players.add((t.stream, t.day, t.player))
+    for (stream, day, posted_day, currency, decimals, debit, credit), amount in routes.items():
+        totals[stream, day, posted_day, debit, currency, decimals][0] += amount
+        totals[stream, day, posted_day, credit, currency, decimals][1] += amount
+    players = [played for played in set(map(_player_of, transfers)) if played[-1] is not None]
     sums = columns_of((*key, *sides) for key, sides in totals.items())
     connection.execute(_ADD_UP, [*sums, *(columns_of(players) or [[], [], []])])
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
+from itertools import compress
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from pitbook.log.database import Connection, columns_of, copy_rows, sync_rows
@@ -190,12 +192,11 @@ def _dossier_of(
 def _table_row(batch: Batch, state: TableState, progress: Progress) -> tuple[Any, ...]:
     station, setup = state.station, state.station.setup
     # Only what the table itself sends says that its feed is alive.
-    sent = [
-        (event.at, record.recorded_at)
-        for event, record in zip(progress.events, batch.records, strict=True)
-        if record.type in SENT_TYPES
-    ]
-    last_at, last_recorded_at = map(max, zip(*sent, strict=True)) if sent else (stored.NEVER,) * 2
+    is_sent = [record.type in SENT_TYPES for record in batch.records]
+    last_at, last_recorded_at = (
+        max(map(attrgetter(name), compress(some, is_sent)), default=stored.NEVER)
+        for name, some in (("at", progress.events), ("recorded_at", batch.records))
+    )
     return (
         *(batch.stream, setup.currency, setup.dealer, setup.shoe, setup.payouts),
         *(station.is_open, station.is_tracked, last_at, last_recorded_at, encode_sorted(state)),

@@ -53,7 +53,7 @@ def _movements(connection: Connection, own: Progress) -> Iterator[Transfer]:
     def unit_of(leg: Leg) -> Unit:
         return own.station.setup.unit if own.station else unit_at_cage(leg.event)
 
-    for event in own.events:
+    for event in [event for event in own.events if type(event) in _ON_THE_SHEET]:
         legs: list[tuple[Unit, Leg]] = []
         if isinstance(event, DropCounted):
             legs = [(unit_of(leg), leg) for leg in legs_of([event])]

@@ -4,13 +4,13 @@ Each event that changes what the counts owe the ledger posts its own difference.
 a late round reverses part of a variance, and what was posted before it stands.
 """
 
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
-from functools import cached_property
+from itertools import chain
+from operator import attrgetter
 
-from pitbook.ledger.play import ChipMove, chips_moved, play_at
+from pitbook.ledger.play import BatchPlay, ChipMove, play_at
 from pitbook.log.database import Connection
 from pitbook.log.reading import read_ids
 from pitbook.rounds.logged import AMENDED, events_of, read_outside_events
@@ -49,8 +49,8 @@ class Recount:
     def __init__(self, connection: Connection, progress: Progress, known: Plays) -> None:
         self._progress = progress
         self._ledger = play_at(connection, progress.stream)
-        self._times = _times_of_play(progress)
-        self._known = {span: play for span, play in known.items() if not self._reaches(*span)}
+        self._batch = BatchPlay(progress)
+        self._known = {span: play for span, play in known.items() if not self._batch.reaches(*span)}
         self._events = read_outside_events(
             connection, progress.stream, (*COUNTED_TYPES, AMENDED), through=progress.events[-1].seq
         )
@@ -60,13 +60,16 @@ class Recount:
     def differences(self) -> Iterator[tuple[Event, list[Leg]]]:
         """Each event of the batch that may change what the counts post, with the change."""
         counted = self.as_of(self._progress.events[0].seq - 1)
-        posted = list(counted.legs)
+        posted, late = list(counted.legs), self._late(0, counted)
+        watched = {event.seq for event in self._events}
         for event in self._progress.events:
-            moves = self._moves.get(event.seq, []) if self.plays else []
+            if event.seq not in watched and event.seq not in late:
+                continue
+            moves = late.get(event.seq, [])
             if may_post(event, counted.horizon) or self._tips_a_span(moves):
                 counted = self.as_of(event.seq)
                 yield event, difference(posted, counted.legs, event)
-                posted = list(counted.legs)
+                posted, late = list(counted.legs), self._late(event.seq, counted)
             elif moves:
                 legs = [
                     Leg(route, move.amount, event)
@@ -83,10 +86,7 @@ class Recount:
         def play(start: Point, end: Point) -> int:
             if (start, end) not in self._known:
                 self._known[start, end] = self._ledger(start, end)
-            later = 0
-            if self._reaches(start, end):
-                moves = (move for at, some in self._moves.items() if at > seq for move in some)
-                later = sum(move.amount for move in moves if start < move.point <= end)
+            later = sum(m.amount for m in self._batch.moves(seq, end) if start < m.point)
             self.plays[start, end] = self._known[start, end] - later
             return self.plays[start, end]
 
@@ -104,27 +104,15 @@ class Recount:
                     tips = tips or 0 in (play, play + move.amount)
         return tips
 
-    @cached_property
-    def _moves(self) -> dict[int, list[ChipMove]]:
+    def _late(self, after_seq: int, counted: TableCounts) -> dict[int, list[ChipMove]]:
+        """The play still to come in the batch that falls before the last count, by its event."""
         moves = defaultdict(list)
-        for move in chips_moved(self._progress):
+        for move in self._batch.moves(after_seq, counted.horizon) if self.plays else ():
             moves[move.seq].append(move)
         return moves
-
-    def _reaches(self, start: Point, end: Point) -> bool:
-        return bisect_left(self._times, start.at) < bisect_right(self._times, end.at)
 
 
 def earliest_of(progress: Progress) -> datetime:
     """The earliest time at which the batch can have moved chips."""
-    return min([event.at for event in progress.events] + _beginnings(progress))
-
-
-def _times_of_play(progress: Progress) -> list[datetime]:
-    times = {event.at for reckoning in progress.reckonings for event in reckoning.dossier.events}
-    return sorted(times.union(_beginnings(progress)))
-
-
-def _beginnings(progress: Progress) -> list[datetime]:
-    datings = [dating.at for reckoning in progress.reckonings for dating in reckoning.datings]
-    return datings + [reckoning.at for reckoning in progress.reckonings]
+    dated = (each for one in progress.reckonings for each in (one, *one.datings))
+    return min(map(attrgetter("at"), chain(progress.events, dated)))
