@@ -249,7 +249,7 @@ def test_rotating_the_key_is_an_event_and_old_seals_still_verify(book, feed, pit
 def test_a_lost_key_file_is_replaced_by_inheriting_its_public_key(book, feed, pitbook, tmp_path):
     (tmp_path / "old.pem").write_text(pitbook("key").stdout)
     book.settings.key_file.unlink()
-    assert "not a trusted key" in verify(book).problems[0]
+    assert "signing.pem is missing" in verify(book).problems[0]
     assert pitbook("key", "inherit", tmp_path / "old.pem").returncode == 0
     assert seal(book).sealed.key == Keyring.open(book.settings.key_file).public
     assert verify(book).is_sound

@@ -18,7 +18,7 @@ from pitbook.compliance.sections import SHEETS
 from pitbook.compliance.versions import Version, load_report, open_bundle, versions_of
 from pitbook.errors import InvalidError, NotFoundError
 from pitbook.files.writing import CSV_TYPE, XLSX_TYPE
-from pitbook.integrity.keyring import Keyring
+from pitbook.integrity.keys import signing_keys
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.publishing import publish_event
@@ -151,7 +151,7 @@ def _write_range(
         case "xlsx":
             write_workbook(out, reports, now, dated=True)
         case _:
-            keyring = Keyring.open(book.settings.key_file)
+            keyring = signing_keys(book)
             bundle.write_range_bundle(out, reports, own_bundles(), keyring, now)
 
 

@@ -27,7 +27,7 @@ from pitbook.compliance.formats.bundle import write_bundle
 from pitbook.compliance.queries import check_range, days_between
 from pitbook.compliance.versions import Version, versions_of
 from pitbook.errors import ConflictError, InvalidError, RefusalError
-from pitbook.integrity.keyring import Keyring
+from pitbook.integrity.keys import signing_keys
 from pitbook.log.appending import lock
 from pitbook.log.blobs import put_bytes, put_file
 from pitbook.log.book import Book
@@ -112,7 +112,7 @@ def _store(book: Book, day: date, by: str, draft: Draft, answers: int) -> None:
     head, summary = draft.report.head, summarise(draft.report)
     version = head["version"]
     with TemporaryFile() as bundle:
-        write_bundle(bundle, draft.report, summary, Keyring.open(book.settings.key_file))
+        write_bundle(bundle, draft.report, summary, signing_keys(book))
         bundle.seek(0)
         sha256 = file_digest(bundle, "sha256").hexdigest()
         with book.transaction() as connection:

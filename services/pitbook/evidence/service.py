@@ -25,6 +25,7 @@ from pitbook.evidence.gathering import (
 from pitbook.evidence.printing import print_pack
 from pitbook.integrity.chain import START
 from pitbook.integrity.keyring import Keyring
+from pitbook.integrity.keys import signing_keys
 from pitbook.integrity.pack import PACK, Link, Pack, PackedRound, SealCited, check_texts
 from pitbook.integrity.seal import Sealed
 from pitbook.integrity.sealing import seal
@@ -81,7 +82,7 @@ def _evidence(book: Book, by: str, subject: _Subject, format: str, lang: str) ->
     if format not in MEDIA_TYPES:
         raise InvalidError(Message("The format is json or pdf."), "format")
     with _refusing_a_broken_book():
-        keyring = Keyring.open(book.settings.key_file)
+        keyring = signing_keys(book)
         pack = _checked_pack(book, by, subject, keyring)
     fields = msgspec.to_builtins(pack) | {"rotations": keyring.rotations}
     content = canonical(sign(keyring, PACK, fields))

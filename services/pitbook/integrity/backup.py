@@ -7,7 +7,7 @@ from psycopg import sql
 
 from pitbook.integrity.bundle import BundleWriter
 from pitbook.integrity.durable_files import replacing
-from pitbook.integrity.keyring import Keyring
+from pitbook.integrity.keys import signing_keys
 from pitbook.integrity.signing import Document
 from pitbook.log.book import Book
 from pitbook.log.database import Connection, database_now
@@ -50,7 +50,7 @@ def back_up(
 ) -> Document:
     with replacing(path) as file, book.snapshot() as connection:
         now = database_now(connection)
-        keyring = Keyring.open(book.settings.key_file)
+        keyring = signing_keys(book)
         tables = kept_tables(book, connection)
         about = {
             "casino": book.settings.casino,
@@ -60,6 +60,7 @@ def back_up(
             "log_format": FORMAT_VERSION,
             "tables": tables,
             "keys": keyring.trusted,
+            "accepted_seals": keyring.accepted,
         }
         with BundleWriter(file, now) as bundle:
             for table, columns in tables.items():

@@ -12,6 +12,7 @@ from typing import IO, Any, NamedTuple
 from pitbook.integrity.backup import BACKUP, member_of
 from pitbook.integrity.bundle import check_zip, chunks_of
 from pitbook.integrity.chain import START, Chain, span_of
+from pitbook.integrity.keyring import AcceptedSeals
 from pitbook.integrity.seal import ChainEnd, Sealed
 from pitbook.integrity.signing import Document, ProofError, PublicKey
 from pitbook.log.records import Record
@@ -34,16 +35,19 @@ class CheckedBackup(NamedTuple):
 
 
 def check_backup(
-    file: IO[bytes], trusted: Iterable[PublicKey], wanted: Mapping[str, ChainEnd] | None = None
+    file: IO[bytes],
+    trusted: Iterable[PublicKey],
+    wanted: Mapping[str, ChainEnd] | None = None,
+    accepted: Sequence[AcceptedSeals] = (),
 ) -> CheckedBackup:
     manifest = check_zip(file, trusted)
     if manifest["kind"] != BACKUP:
         raise ProofError(f"It is a signed {manifest['kind']}, and no backup.")
     with zipfile.ZipFile(file) as archive:
         tables = _Tables(archive, manifest["about"]["tables"])
-        sealed = Sealed()
+        sealed, accepted = Sealed(), [*accepted, *accepted_in(manifest)]
         for (body,) in tables.rows("seals", "body"):
-            sealed.follow(body, manifest["about"]["keys"])
+            sealed.follow(body, manifest["about"]["keys"], accepted)
         heads, passed = _check_chains(tables, [sealed.heads, wanted or {}])
         claimed = {
             stream.decode(): ChainEnd(_integer(seq), last.hex())
@@ -58,6 +62,16 @@ def check_backup(
             raise ProofError(f"{stream}: its head in `streams` is not its last event.")
     lacking = {s: head for s, head in (wanted or {}).items() if (s, head) not in passed}
     return CheckedBackup(manifest, heads, sealed.number, lacking)
+
+
+def accepted_in(manifest: Document) -> list[AcceptedSeals]:
+    return [AcceptedSeals(*run) for run in manifest["about"].get("accepted_seals", ())]
+
+
+def seals_in(file: IO[bytes], manifest: Document) -> Iterator[bytes]:
+    with zipfile.ZipFile(file) as archive:
+        for (body,) in _Tables(archive, manifest["about"]["tables"]).rows("seals", "body"):
+            yield body
 
 
 class _Tables:

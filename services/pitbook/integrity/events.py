@@ -17,6 +17,15 @@ class KeyRotated(TrailEvent, tag="key_rotated"):
     signatures: list[str]
 
 
+class SealsAccepted(TrailEvent, tag="seals_accepted"):
+    """Someone vouched for a run of seals by a key that is not the book's."""
+
+    key: PublicKey
+    first: int
+    last: int
+    last_digest: str
+
+
 class Loss(Struct):
     """Sealed events that a backup lacks, and the hash of the last of them."""
 

@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct, field
 
 from pitbook.integrity.durable_files import locked, replacing
+from pitbook.integrity.keyring import AcceptedSeals
 from pitbook.integrity.seal import Sealed
 from pitbook.integrity.signing import ProofError, PublicKey
 
@@ -42,17 +43,24 @@ class SealJournal:
                 if line.endswith(b"\n") and (end is None or file.tell() <= end):
                     yield line[:-1]
 
-    def latest(self, trusted: Sequence[PublicKey]) -> Sealed:
-        return self._read_to_end(trusted).sealed
+    def latest(
+        self, trusted: Sequence[PublicKey], accepted: Sequence[AcceptedSeals] = ()
+    ) -> Sealed:
+        return self._read_to_end(trusted, accepted).sealed
 
-    def extend(self, bodies: Iterable[bytes], trusted: Sequence[PublicKey]) -> Sealed:
+    def extend(
+        self,
+        bodies: Iterable[bytes],
+        trusted: Sequence[PublicKey],
+        accepted: Sequence[AcceptedSeals] = (),
+    ) -> Sealed:
         """Adds seals, each once it has been checked. The caller holds the lock."""
-        mark = self._read_to_end(trusted)
+        mark = self._read_to_end(trusted, accepted)
         with self.path.open("ab") as file:
             if file.tell() > mark.offset:
                 file.truncate(mark.offset)
             for body in bodies:
-                mark.sealed.follow(body, trusted)
+                mark.sealed.follow(body, trusted, accepted)
                 mark.offset += file.write(body + b"\n")
             file.flush()
             os.fsync(file.fileno())
@@ -65,7 +73,9 @@ class SealJournal:
         self._bookmark.unlink(missing_ok=True)
         return self.path.rename(self.path.with_name(f"until-{at:%Y%m%dT%H%M%S.%fZ}.jsonl"))
 
-    def _read_to_end(self, trusted: Sequence[PublicKey]) -> _Bookmark:
+    def _read_to_end(
+        self, trusted: Sequence[PublicKey], accepted: Sequence[AcceptedSeals]
+    ) -> _Bookmark:
         try:
             mark = msgspec.json.decode(self._bookmark.read_bytes(), type=_Bookmark)
         except (FileNotFoundError, msgspec.DecodeError):
@@ -74,7 +84,7 @@ class SealJournal:
             mark = _Bookmark()
         try:
             for body in self.bodies(mark.offset):
-                mark.sealed.follow(body, trusted)
+                mark.sealed.follow(body, trusted, accepted)
                 mark.offset += len(body) + 1
         except ProofError as error:
             raise ProofError(f"{self.path}: {error}") from error

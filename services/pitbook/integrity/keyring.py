@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
@@ -17,6 +17,20 @@ from pitbook.integrity.durable_files import locked, replacing
 from pitbook.integrity.signing import Document, ProofError, PublicKey, canonical, rotation
 
 _ROTATION_LABEL = "PITBOOK KEY ROTATION"
+_ACCEPTED_LABEL = "PITBOOK ACCEPTED SEALS"
+
+
+class AcceptedSeals(NamedTuple):
+    """A run of seals by some other key, for which the holder of the key file has vouched."""
+
+    key: PublicKey
+    first: int
+    last: int
+    # Of the last. Each seal names the one before it, so this fixes them all.
+    digest: str
+
+    def covers(self, key: PublicKey, number: int) -> bool:
+        return key == self.key and self.first <= number <= self.last
 
 
 @dataclass(frozen=True)
@@ -25,24 +39,30 @@ class Keyring:
     # Oldest first. Their private halves are gone, but what they signed still stands.
     retired: tuple[PublicKey, ...] = ()
     rotations: tuple[Document, ...] = ()
+    accepted: tuple[AcceptedSeals, ...] = ()
 
     @classmethod
     def open(cls, path: Path) -> Self:
-        """The keys in `path`, which the first caller makes."""
+        """The keys in `path`, which the first caller makes. A book's come from `keys.py`."""
         if not path.exists():
             with locked(path):
                 if not path.exists():
                     cls(Ed25519PrivateKey.generate()).save(path)
+        return cls.read(path)
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
         text = path.read_text("latin-1")
         try:
             private = serialization.load_pem_private_key(text.encode("latin-1"), password=None)
             retired = read_public_keys(text)
             rotations = [json.loads(block) for block in _blocks(text, _ROTATION_LABEL)]
+            accepted = [AcceptedSeals(*json.loads(b)) for b in _blocks(text, _ACCEPTED_LABEL)]
         except (ValueError, TypeError, UnsupportedAlgorithm) as error:
             raise ProofError(f"{path} is damaged or holds no unencrypted private key.") from error
         if not isinstance(private, Ed25519PrivateKey):
             raise ProofError(f"{path} holds another kind of key than Ed25519.")
-        return cls(private, tuple(retired), tuple(rotations))
+        return cls(private, tuple(retired), tuple(rotations), tuple(accepted))
 
     def save(self, path: Path) -> None:
         private = self.private.private_bytes(
@@ -51,11 +71,8 @@ class Keyring:
             serialization.NoEncryption(),
         )
         blocks = [private.decode(), *map(public_pem, self.retired)]
-        for handover in self.rotations:
-            body = base64.encodebytes(canonical(handover)).decode()
-            blocks.append(
-                f"-----BEGIN {_ROTATION_LABEL}-----\n{body}-----END {_ROTATION_LABEL}-----\n"
-            )
+        blocks += (_block(_ROTATION_LABEL, handover) for handover in self.rotations)
+        blocks += (_block(_ACCEPTED_LABEL, run) for run in self.accepted)
         with replacing(path) as file:
             file.write("".join(blocks).encode())
 
@@ -71,7 +88,7 @@ class Keyring:
         return self.private.sign(message).hex()
 
     def rotated(self, at: datetime) -> "Keyring":
-        successor = Keyring(Ed25519PrivateKey.generate(), self.trusted)
+        successor = Keyring(Ed25519PrivateKey.generate(), self.trusted, accepted=self.accepted)
         return replace(successor, rotations=(*self.rotations, rotation(self, successor, at)))
 
     def inheriting(self, keys: Iterable[PublicKey]) -> "Keyring":
@@ -80,7 +97,10 @@ class Keyring:
         if newest == self.public:
             return replace(self, retired=tuple(earlier))
         # This file is an old copy, whose key the book has since retired.
-        return Keyring(Ed25519PrivateKey.generate(), (*earlier, newest), self.rotations)
+        return replace(self, private=Ed25519PrivateKey.generate(), retired=(*earlier, newest))
+
+    def accepting(self, runs: Iterable[AcceptedSeals]) -> "Keyring":
+        return replace(self, accepted=tuple(dict.fromkeys((*self.accepted, *runs))))
 
 
 def public_pem(key: PublicKey) -> str:
@@ -98,6 +118,11 @@ def read_public_keys(text: str) -> list[PublicKey]:
             raise ValueError("it is another kind of key than Ed25519")
         keys.append(key.public_bytes_raw().hex())
     return keys
+
+
+def _block(label: str, value: object) -> str:
+    body = base64.encodebytes(canonical(value)).decode()
+    return f"-----BEGIN {label}-----\n{body}-----END {label}-----\n"
 
 
 def _blocks(text: str, label: str) -> list[bytes]:

@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import msgspec
-
-from pitbook.integrity.seal import Seal
+from pitbook.integrity.seal import claim_of
 from pitbook.log.database import Connection
 
 _PAGE_SEALS = 100
@@ -27,11 +25,14 @@ def last_seal(connection: Connection) -> LastSeal | None:
     if found is None:
         return None
     number, age_seconds, body = found
-    try:
-        refused = len(msgspec.json.decode(body, type=Seal).refused)
-    except ValueError:
-        refused = 1
-    return LastSeal(number, age_seconds, refused)
+    claim = claim_of(body)
+    return LastSeal(number, age_seconds, len(claim.refused) if claim else 1)
+
+
+def last_seal_body(connection: Connection) -> bytes | None:
+    query = "SELECT body FROM seals ORDER BY number DESC LIMIT 1"
+    found = connection.execute(query, binary=True).fetchone()
+    return found[0] if found else None
 
 
 def seal_body(connection: Connection, number: int) -> bytes | None:

@@ -9,17 +9,18 @@ from typing import IO, NamedTuple
 from psycopg import sql
 
 from pitbook.errors import ConflictError, InvalidError
-from pitbook.integrity.backup import identifiers, kept_tables, member_of
-from pitbook.integrity.backup_check import CheckedBackup, check_backup
-from pitbook.integrity.bundle import chunks_of, read_manifest
+from pitbook.integrity.backup import BACKUP, identifiers, kept_tables, member_of
+from pitbook.integrity.backup_check import CheckedBackup, accepted_in, check_backup, seals_in
+from pitbook.integrity.bundle import check_zip, chunks_of, read_manifest
 from pitbook.integrity.chain import START, span_of
 from pitbook.integrity.durable_files import locked
-from pitbook.integrity.events import Loss, LossAccepted
+from pitbook.integrity.events import Loss, LossAccepted, SealsAccepted
 from pitbook.integrity.journal import SealJournal
-from pitbook.integrity.keyring import Keyring
+from pitbook.integrity.keyring import AcceptedSeals, Keyring
 from pitbook.integrity.seal import Sealed
 from pitbook.integrity.sealing import SEALING, seal
-from pitbook.integrity.signing import Document, PublicKey
+from pitbook.integrity.signing import Document, ProofError, PublicKey
+from pitbook.integrity.stray_seals import Stray, named_among, strays_among
 from pitbook.log.appending import lock_all
 from pitbook.log.book import Book
 from pitbook.log.database import Connection, connect
@@ -43,6 +44,9 @@ class RestorePlan(NamedTuple):
     outside: Sealed
     # Nothing here knew the key that signed it, so it vouches only for itself.
     is_key_unknown: bool
+    accepted: Sequence[AcceptedSeals] = ()
+    # Those of them that are accepted only now.
+    strays: Sequence[Stray] = ()
 
     @property
     def losses(self) -> list[Loss]:
@@ -55,16 +59,31 @@ class RestorePlan(NamedTuple):
         return losses
 
 
-def plan_restore(settings: Settings, file: IO[bytes], keys: Sequence[PublicKey]) -> RestorePlan:
+def plan_restore(
+    settings: Settings, file: IO[bytes], keys: Sequence[PublicKey], stray_keys: Sequence[str] = ()
+) -> RestorePlan:
     """Check all that can be checked without the database. Writes nothing."""
-    own = Keyring.open(settings.key_file).trusted if settings.key_file.exists() else ()
+    keyring = Keyring.read(settings.key_file) if settings.key_file.exists() else None
+    own, accepted = (keyring.trusted, [*keyring.accepted]) if keyring else ((), [])
+    journal = SealJournal(settings.seals_folder)
     signer = str(read_manifest(file).get("key"))
     known = (*keys, *own)
-    outside = SealJournal(settings.seals_folder).latest(known)
     # Where a book has been sealed before, a stranger's backup must not take its place unasked.
-    is_key_unknown = not keys and not outside.heads and signer not in own
-    backup = check_backup(file, [signer] if is_key_unknown else keys or own, outside.heads)
-    return RestorePlan(backup, outside, is_key_unknown)
+    is_key_unknown = not keys and signer not in own and not journal.latest(known, accepted).heads
+    trusted = [signer] if is_key_unknown else keys or own
+    manifest = check_zip(file, trusted)
+    named: list[Stray] = []
+    if manifest["kind"] == BACKUP:
+        accepted += accepted_in(manifest)
+        strays = strays_among(seals_in(file, manifest), manifest["about"]["keys"], accepted)
+        named = named_among(strays, stray_keys)
+        if others := [stray for stray in strays if stray not in named]:
+            advice = "If the key file was away at the time, give --accept-key with that key's name."
+            raise ProofError(f"{others[0].in_words()} It is not a trusted key. {advice}")
+        accepted += (stray.seals for stray in named)
+    outside = journal.latest(known, accepted)
+    backup = check_backup(file, trusted, outside.heads, accepted)
+    return RestorePlan(backup, outside, is_key_unknown, accepted, named)
 
 
 def restore(
@@ -90,7 +109,7 @@ def restore(
         _refuse_unless_fit(owner, plan, accept_loss)
         _load(book, owner, file, manifest)
         _project(book, owner, on_progress)
-        inherit_keys(book.settings, manifest["about"]["keys"])
+        inherit_keys(book.settings, manifest["about"]["keys"], plan.accepted)
         if journal.size():
             journal.set_aside(datetime.now(UTC))
     if plan.losses:
@@ -98,14 +117,21 @@ def restore(
         publish_event(
             book, by, LossAccepted(manifest["made_at"], plan.losses, last.number, last.digest)
         )
+    for stray in plan.strays:
+        publish_event(book, by, SealsAccepted(*stray.seals))
     seal(book)
 
 
-def inherit_keys(settings: Settings, keys: Sequence[PublicKey]) -> None:
+def inherit_keys(
+    settings: Settings, keys: Sequence[PublicKey], accepted: Sequence[AcceptedSeals] = ()
+) -> None:
+    """Where there is no key file, this makes one: it is only done when someone asks."""
     path = settings.key_file
-    if not set(keys) <= set(Keyring.open(path).trusted):
+    keyring = Keyring.open(path)
+    if not (set(keys) <= set(keyring.trusted) and set(accepted) <= set(keyring.accepted)):
         with locked(path):
-            Keyring.open(path).inheriting(keys).save(path)
+            keyring = Keyring.read(path).accepting(accepted)
+            (keyring if set(keys) <= set(keyring.trusted) else keyring.inheriting(keys)).save(path)
 
 
 def _refuse_unless_fit(owner: Connection, plan: RestorePlan, accept_loss: bool) -> None:

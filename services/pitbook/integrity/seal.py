@@ -7,7 +7,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct, field
 
-from pitbook.integrity.keyring import Keyring
+from pitbook.integrity.keyring import AcceptedSeals, Keyring
 from pitbook.integrity.signing import (
     ProofError,
     PublicKey,
@@ -59,20 +59,36 @@ class Sealed(Struct):
         }
         return canonical(sign(keyring, SEAL, content))
 
-    def follow(self, body: bytes, trusted: Sequence[PublicKey]) -> Seal:
+    def follow(
+        self, body: bytes, trusted: Sequence[PublicKey], accepted: Sequence[AcceptedSeals] = ()
+    ) -> Seal:
         """Takes in the next seal, if it is genuine and is the next."""
         what = f"Seal {self.number + 1}"
-        seal = read_seal(body, trusted, what)
+        run = next((run for run in accepted if run.first <= self.number + 1 <= run.last), None)
+        seal = read_seal(body, [run.key] if run else trusted, what)
         if seal.number != self.number + 1:
             raise ProofError(f"{what} is missing: seal {seal.number} stands in its place.")
         if seal.previous != self.digest:
             raise ProofError(f"{what} does not follow the seal before it.")
-        if self.key in trusted and trusted.index(seal.key) < trusted.index(self.key):
+        if run:
+            if seal.number == run.last and digest(body) != run.digest:
+                raise ProofError(f"{what} is not the one that was accepted.")
+        elif self.key in trusted and trusted.index(seal.key) < trusted.index(self.key):
             raise ProofError(f"{what} is signed by a key that had been retired.")
-        self.number, self.digest, self.key = seal.number, digest(body), seal.key
+        else:
+            self.key = seal.key
+        self.number, self.digest = seal.number, digest(body)
         self.heads.update(seal.heads)
         self.refused = seal.refused
         return seal
+
+
+def claim_of(body: bytes) -> Seal | None:
+    """What a seal says of itself, unchecked. None if it cannot be read."""
+    try:
+        return msgspec.json.decode(body, type=Seal)
+    except ValueError:
+        return None
 
 
 def read_seal(body: bytes, trusted: Sequence[PublicKey], what: str) -> Seal:

@@ -10,6 +10,7 @@ from pitbook.integrity.durable_files import locked
 from pitbook.integrity.events import KeyRotated
 from pitbook.integrity.journal import SealJournal
 from pitbook.integrity.keyring import Keyring
+from pitbook.integrity.keys import signing_keys
 from pitbook.integrity.queries import seal_bodies, seal_body
 from pitbook.integrity.seal import ChainEnd, Sealed
 from pitbook.integrity.signing import ProofError, digest
@@ -33,9 +34,11 @@ class Sealing(NamedTuple):
 def seal(book: Book, only: Collection[str] | None = None) -> Sealing:
     """Seal every stream, even if none moved; or `only` some, if they did. Commits by itself."""
     journal = SealJournal(book.settings.seals_folder)
+    # Before the lock, which would make the folder where a volume is not mounted.
+    signing_keys(book)
     with journal.locked():
         with _as_only_sealer(book) as (connection, now):
-            keyring = Keyring.open(book.settings.key_file)
+            keyring = signing_keys(book)
             sealed = _copied_outside(connection, journal, keyring)
             moved, refused = _extensions(connection, sealed, only)
             if only is not None:
@@ -50,14 +53,14 @@ def seal(book: Book, only: Collection[str] | None = None) -> Sealing:
             insert = "INSERT INTO seals (number, sealed_at, body) VALUES (%s, %s, %s)"
             connection.execute(insert, (sealed.number + 1, now, body))
         # Only after the commit: a copy that ran ahead would look like a cut in the database.
-        return Sealing(journal.extend([body], keyring.trusted), moved, refused)
+        return Sealing(journal.extend([body], keyring.trusted, keyring.accepted), moved, refused)
 
 
 def rotate_key(book: Book, by: str) -> Keyring:
     path = book.settings.key_file
-    Keyring.open(path)
+    signing_keys(book)
     with _as_only_sealer(book) as (_, now), locked(path):
-        keyring = Keyring.open(path).rotated(now)
+        keyring = signing_keys(book).rotated(now)
         publish_event(book, by, KeyRotated(**keyring.rotations[-1]))
         keyring.save(path)
     return keyring
@@ -72,14 +75,15 @@ def _as_only_sealer(book: Book) -> Iterator[tuple[Connection, datetime]]:
 
 def _copied_outside(connection: Connection, journal: SealJournal, keyring: Keyring) -> Sealed:
     """Bring this machine's copy up to date with the seals that others made."""
-    outside = journal.latest(keyring.trusted)
+    outside = journal.latest(keyring.trusted, keyring.accepted)
     if outside.number and digest(seal_body(connection, outside.number) or b"") != outside.digest:
         raise ProofError(
             f"The database has lost or changed seal {outside.number}, which {journal.path} holds."
         )
     if seal_body(connection, outside.number + 1) is None:
         return outside
-    return journal.extend(seal_bodies(connection, outside.number), keyring.trusted)
+    bodies = seal_bodies(connection, outside.number)
+    return journal.extend(bodies, keyring.trusted, keyring.accepted)
 
 
 def _extensions(

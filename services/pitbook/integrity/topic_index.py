@@ -15,6 +15,7 @@ from msgspec import Struct, field
 
 from pitbook.integrity.chain import START, Chain, span_of, stored_end
 from pitbook.integrity.keyring import Keyring
+from pitbook.integrity.keys import KeyAwayError, signing_keys
 from pitbook.integrity.seal import ChainEnd
 from pitbook.integrity.signing import ProofError, canonical, check, read_document, sign
 from pitbook.log.book import Book
@@ -98,7 +99,10 @@ def check_whole(connection: Connection, stream: str, sealed: ChainEnd) -> None:
 
 def keep_indexes(book: Book, only: Collection[str] | None = None) -> None:
     """Index the streams that have moved far enough. The next run takes up what this one leaves."""
-    keyring = Keyring.open(book.settings.key_file)
+    try:
+        keyring = signing_keys(book)
+    except KeyAwayError:
+        return  # The sealer reports it.
     with book.connection() as connection:
         ends = heads(connection, list(only or [""]))
         query = "SELECT stream, seq FROM topic_indexes WHERE key = %s AND stream = ANY(%s)"

@@ -13,10 +13,11 @@ from psycopg import sql
 from pitbook.integrity.blob_check import check_blobs
 from pitbook.integrity.chain import START
 from pitbook.integrity.journal import SealJournal
-from pitbook.integrity.keyring import Keyring
+from pitbook.integrity.keys import KeyAwayError, checking_keys
 from pitbook.integrity.queries import seal_bodies
 from pitbook.integrity.seal import ChainEnd, Sealed
 from pitbook.integrity.signing import ProofError
+from pitbook.integrity.stray_seals import strays_among
 from pitbook.integrity.stream_check import Checked, check_streams
 from pitbook.log.book import Book
 from pitbook.log.checkpoints import upgrade
@@ -75,14 +76,21 @@ def _check_seals(
     found: Verification,
 ) -> dict[str, ChainEnd]:
     """The last sealed head of each stream. Where the two copies differ, the outside one counts."""
-    trusted = Keyring.open(book.settings.key_file).trusted
+    try:
+        keyring = checking_keys(book)
+    except KeyAwayError as error:
+        found.problems.append(f"No seal was checked. {error}")
+        return {}
     sealed = Sealed()
     differs: int | None = None
     for outside, inside in zip_longest(journal.bodies(end=outside_bytes), seal_bodies(connection)):
         try:
-            sealed.follow(outside or inside, trusted)
+            sealed.follow(outside or inside, keyring.trusted, keyring.accepted)
         except ProofError as error:
-            found.problems.append(f"{journal.path if outside else 'The database'}: {error}")
+            problem = f"{journal.path if outside else 'The database'}: {error}"
+            if strays_among(seal_bodies(connection), keyring.trusted, keyring.accepted):
+                problem += " If the key file was away at the time, run: pitbook key accept"
+            found.problems.append(problem)
             break
         found.seals_outside += outside is not None
         if outside is not None and outside != inside and differs is None:

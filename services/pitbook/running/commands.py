@@ -2,6 +2,7 @@
 
 import click
 
+from pitbook.integrity.keys import why_nothing_is_signed
 from pitbook.log.checkpoints import backlog
 from pitbook.running.launches import current_launch
 from pitbook.running.status import Status
@@ -37,11 +38,12 @@ def status(as_json: bool) -> None:
     if launch := current_launch(settings.data):
         settings = settings.but(database_url=launch.database_url)
     with opened_book(settings) as book:
-        behind = backlog(book)
+        behind, key_problem = backlog(book), why_nothing_is_signed(book)
     # Opening the book takes a while, and an `up` that was started with us may be there by now.
     launch = launch or current_launch(settings.data)
     url, redis_url = (launch.url, launch.redis_url) if launch else (None, settings.redis_url)
-    found = Status(settings.data, url, book.settings.database_url, redis_url or None, behind)
+    database_url = book.settings.database_url
+    found = Status(settings.data, url, database_url, redis_url or None, behind, key_problem)
     if as_json:
         print_json(found.as_json())
     else:

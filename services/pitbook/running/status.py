@@ -19,6 +19,7 @@ class StatusAnswer(TypedDict):
     backlog: int
     failing: dict[str, str]
     pids: dict[str, list[int]]
+    key_problem: str | None
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Status:
     database_url: str
     redis_url: str | None
     backlog: Backlog
+    key_problem: str | None = None
 
     def pids(self) -> dict[str, list[int]]:
         """The API and each worker are a parent, listed first, and the processes that it forked."""
@@ -46,6 +48,7 @@ class Status:
             "backlog": self.backlog.events,
             "failing": self.backlog.failing,
             "pids": self.pids(),
+            "key_problem": self.key_problem,
         }
 
     def in_words(self) -> Iterator[str]:
@@ -63,6 +66,8 @@ class Status:
         yield from (f"  {name:<10} {value}" for name, value in rows.items())
         for stream, cause in self.backlog.failing.items():
             yield f"Settling fails on {stream} ({cause}); the worker's log says where."
+        if self.key_problem:
+            yield self.key_problem
 
 
 def _without_password(url: str) -> str:

@@ -31,6 +31,7 @@ _ACTIONS = {
     "evidence_exported": later("Exported evidence"),
     "redacted": later("Redacted text or an upload"),
     "key_rotated": later("Rotated the signing key"),
+    "seals_accepted": later("Accepted seals that another key made"),
     "loss_accepted": later("Restored a backup, accepting a loss"),
     "rounds_resettled": later("Settled rounds again"),
 }

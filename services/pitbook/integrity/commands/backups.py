@@ -1,5 +1,6 @@
 """The commands `backup` and `restore`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -40,13 +41,23 @@ def backup(book: Book, file: Path) -> None:
 @click.argument("file", type=EXISTING_FILE)
 @keys_option
 @click.option("--accept-loss", is_flag=True, help="Go behind the outside seals, and record that.")
+@click.option(
+    "--accept-key",
+    "stray_keys",
+    metavar="NAME",
+    multiple=True,
+    help="Vouch for the seals that this key made while the key file was away.",
+)
 @checking()
-def restore_backup(file: Path, keys: list[PublicKey], accept_loss: bool) -> None:
+def restore_backup(
+    file: Path, keys: list[PublicKey], accept_loss: bool, stray_keys: Sequence[str]
+) -> None:
     """Restore a backup into an empty book."""
     collect_rarely()
     settings = Settings.load()
+    had_key = settings.key_file.exists()
     with file.open("rb") as backup_file:
-        plan = plan_restore(settings, backup_file, keys)
+        plan = plan_restore(settings, backup_file, keys, stray_keys)
         manifest = plan.backup.manifest
         calendar = {name: manifest["about"][name] for name in ("timezone", "day_starts")}
         settings = settings.but(**{k: v for k, v in calendar.items() if not settings.text(k)})
@@ -58,6 +69,8 @@ def restore_backup(file: Path, keys: list[PublicKey], accept_loss: bool) -> None
         click.echo(
             f"Streams that lost sealed events, as the audit log records: {len(plan.losses):,}."
         )
+    if not had_key:
+        click.echo(f"{settings.key_file} was missing, so the book goes on with a new key.")
     if plan.is_key_unknown:
         click.echo(f"Key {fingerprint(manifest['key'])} signed it. Check that this was your key.")
     for name, value in calendar.items():
