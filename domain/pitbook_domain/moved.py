@@ -11,6 +11,7 @@ A row for one name wins over its module's row. A row is never removed.
 
 MOVED: dict[str, str] = {
     "pitbook.cashier.reconciliation.queries:Json": "pitbook_domain.catalogue:Fields",
+    "pitbook.files.workbooks:Failures": "pitbook.files.unpacking",
     "pitbook.log.collector": "pitbook.log.garbage",
     "pitbook.logs": "pitbook.diagnostics",
     "pitbook_domain.counts.shown": "pitbook.views.counts",

@@ -3,7 +3,9 @@ import tracemalloc
 from datetime import date, datetime
 from decimal import Decimal
 
+import openpyxl
 import pytest
+from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
 
 from pitbook.files import json_values
 from pitbook.files.errors import FileError
@@ -150,3 +152,16 @@ def test_a_table_opens_with_decimals_and_a_code_of_its_own(read, as_workbook):
     text = "".join(";".join(map(str, row)) + "\n" for row in rows)
     (_, opening), (_, buy_in) = read({"S": rows} if as_workbook else text)
     assert (opening["currency"], opening["decimals"], buy_in["amount"]) == ("GC", 4, "0.0050")
+
+
+@pytest.mark.parametrize(("epoch", "number"), [(WINDOWS_EPOCH, 46109), (MAC_EPOCH, 44647)])
+def test_a_bare_date_number_counts_from_its_workbooks_own_first_day(tmp_path, epoch, number):
+    book = openpyxl.Workbook()
+    book.epoch = epoch
+    book.active.append(["type", "at", "day"])
+    book.active.append(["hit", number + 0.75, number])
+    book.active.append(["hit", f"{number},75", str(number)])
+    book.active.append(["hit", datetime.fromisoformat("2026-03-28T18:00"), date(2026, 3, 28)])
+    book.save(tmp_path / "file")
+    events = [event for _, event in read_event_rows(tmp_path / "file", ReadOptions())]
+    assert events == [{"type": "hit", "at": "2026-03-28T18:00:00", "day": "2026-03-28"}] * 3

@@ -29,6 +29,7 @@ _NAMED = re.compile(r"(?:(\d\d?)\D{0,2} ([a-z]+)|([a-z]+) (\d\d?)\D{0,2}) (\d{4}
 # A spreadsheet's own count of days, left bare where the cell lost its format: 1982 to 2064.
 _SERIAL = re.compile(r"[345]\d{4}([.,]\d+)?", re.ASCII)
 _SERIAL_START = datetime.fromisoformat("1899-12-30")
+_SERIAL_START_1904 = datetime.fromisoformat("1904-01-01")
 _SECONDS_IN_A_DAY = 86_400
 _LONGEST = 80
 
@@ -37,8 +38,14 @@ class DateReader:
     """Reads one file's dates. `03/04/2026` is settled by the file's other dates, or refused."""
 
     def __init__(
-        self, order: str | None, reading: Reading, every_date: Callable[[], Iterable[Cell]]
+        self,
+        order: str | None,
+        reading: Reading,
+        every_date: Callable[[], Iterable[Cell]],
+        *,
+        counts_from_1904: bool = False,
     ) -> None:
+        self._serial_start = _SERIAL_START_1904 if counts_from_1904 else _SERIAL_START
         self._order = reading.dates = order
         self._reading = reading
         self._every_date = every_date
@@ -50,7 +57,7 @@ class DateReader:
         if isinstance(cell, date):
             # A workbook gives midnight as a bare date.
             return (cell if isinstance(cell, datetime) else _midnight(cell)).isoformat()
-        if serial := _from_serial(cell):
+        if serial := _from_serial(cell, self._serial_start):
             return serial.isoformat()
         if found := _WITH_TIME.fullmatch(_tidy(cell)):
             with suppress(ValueError):
@@ -62,7 +69,7 @@ class DateReader:
     def day(self, cell: Cell) -> str:
         if isinstance(cell, date):
             return cell.isoformat()[:10]
-        if serial := _from_serial(cell):
+        if serial := _from_serial(cell, self._serial_start):
             return serial.date().isoformat()
         return self._date(_date_part(cell), cell).isoformat()
 
@@ -164,8 +171,8 @@ def _midnight(day: date) -> datetime:
     return datetime.combine(day, time())
 
 
-def _from_serial(cell: Cell) -> datetime | None:
+def _from_serial(cell: Cell, start: datetime) -> datetime | None:
     if not _SERIAL.fullmatch(text := _tidy(cell)):
         return None
     seconds = round(Decimal(text.replace(",", ".")) * _SECONDS_IN_A_DAY)
-    return _SERIAL_START + timedelta(seconds=seconds)
+    return start + timedelta(seconds=seconds)

@@ -97,7 +97,12 @@ class _EventTable:
             lambda: table.cells_of(EVENTS.amounts),
             own_codes=self._own_codes,
         )
-        dates = DateReader(options.dates, reading, lambda: table.cells_of(("at", "day")))
+        dates = DateReader(
+            options.dates,
+            reading,
+            lambda: table.cells_of(("at", "day")),
+            counts_from_1904=table.counts_from_1904,
+        )
         self._currency_of: dict[str, str] = {}
         self._readers: dict[str, Callable[[Cell], Any]] = {
             **dict.fromkeys(("type", "to", "tender", "payouts"), _word),

@@ -9,7 +9,7 @@ from pitbook.files.cells import SPACES
 from pitbook.files.errors import FileError
 from pitbook.files.options import DELIMITERS
 from pitbook.files.source import Source, lines_of
-from pitbook.files.workbooks import Rows, sheets_of
+from pitbook.files.workbooks import Rows, Workbook
 from pitbook_domain.errors import Message
 
 
@@ -20,12 +20,14 @@ class Grid:
     rows: Callable[[], Rows]
     delimiter: str | None = None
     sheet: str | None = None
+    counts_from_1904: bool = False
 
 
 def grids_of(source: Source) -> Iterator[Grid]:
     if source.reading.format == "xlsx":
-        for name, rows in sheets_of(source.path, source.options.sheet):
-            yield Grid(rows, sheet=name)
+        workbook = Workbook(source.path, source.options.sheet)
+        for name, rows in workbook.sheets():
+            yield Grid(rows, sheet=name, counts_from_1904=workbook.counts_from_1904)
         return
     for name in [source.options.delimiter] if source.options.delimiter else DELIMITERS:
         yield Grid(partial(_delimited_rows, source, DELIMITERS[name]), delimiter=name)

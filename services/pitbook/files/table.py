@@ -36,6 +36,7 @@ class Table:
         self._layout = layout
         self._reading = reading = source.reading
         self._grid, self.header = _find_header(source, ColumnNames(layout, source.options))
+        self.counts_from_1904 = self._grid.counts_from_1904
         self._places = list(self.header.places.items())
         self._identifying = {name for name in layout.identifying if name in self.header.places}
         # The totals rows met so far, for whoever can check them.

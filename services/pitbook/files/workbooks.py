@@ -1,132 +1,111 @@
-"""The sheets of an XLSX workbook, measured before they are read."""
+"""The sheets of an XLSX workbook. Another process unpacks it, so that no file can end this one."""
 
-import re
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import weakref
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from decimal import Decimal
 from functools import partial
 from math import isfinite
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
-from xml.etree import ElementTree
-
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from pitbook.files import limits
 from pitbook.files.cells import SPACES, SPREADSHEET_DIGITS, Cell
 from pitbook.files.errors import FileError, FileTooLargeError
-from pitbook_domain.errors import Message, quoted
+from pitbook.files.unpacking import DAMAGED, FAILED_FORMULA, Order, Page, Unpacked
+from pitbook_domain.errors import Message
 
 Rows = Iterator[tuple[int, Sequence[Cell]]]
-# The columns, in each row, where a formula failed.
-Failures = dict[int, list[int]]
 
-_CHUNK_BYTES = 1 << 22
-_FILLED_COLUMN = re.compile(rb'c r="([A-Z]{1,3})[0-9]+"[^>/]*>')
-_FILLED_ROW = re.compile(rb'row r="([0-9]{1,10})"[^>]*(?<!/)>')
-_FAILED_FORMULA = re.compile(rb'c r="([A-Z]{1,3})([0-9]{1,10})"[^>]* t="e"')
-_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, ElementTree.ParseError)
+_UNPACK = "from pitbook.files.unpacking import main; main()"
+
+
+class Workbook:
+    """Its rows wait in a file that has no name, so that a crash leaves no copy of them."""
+
+    def __init__(self, path: Path, wanted: str | None) -> None:
+        self._file = TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+        self._pages, self.counts_from_1904 = _unpack(path, wanted, self._file.fileno())
+
+    def sheets(self) -> Iterator[tuple[str, Callable[[], Rows]]]:
+        for name, pages in self._pages.items():
+            yield name, partial(self._rows, pages)
+
+    def _rows(self, pages: Sequence[Page]) -> Rows:
+        kept = (os.pread(self._file.fileno(), size, offset) for offset, size in pages)
+        for row, values in enumerate((each for page in kept for each in pickle.loads(page)), 1):
+            yield (
+                row,
+                [each.strip(SPACES) if type(each) is str else _exact(each) for each in values],
+            )
 
 
 def sheets_of(path: Path, wanted: str | None) -> Iterator[tuple[str, Callable[[], Rows]]]:
     """The sheet that is wanted or else each visible one, with a way to read its rows."""
-    with _as_workbook(), zipfile.ZipFile(path) as archive:
-        failures = {name: _survey(archive, part) for name, part in _parts(archive, wanted).items()}
-    with _as_workbook(), path.open("rb") as file:
-        book = CalamineWorkbook.from_filelike(file)
-    for name in failures:
-        with _as_workbook():
-            sheet = book.get_sheet_by_name(name)
-        yield name, partial(_rows, sheet, failures[name])
+    yield from Workbook(path, wanted).sheets()
 
 
-@contextmanager
-def _as_workbook() -> Iterator[None]:
+def unpacked_size(path: Path) -> int:
+    """As its list of parts gives it. 0 for a file that is no workbook."""
     try:
-        yield
-    except (*_DAMAGE, EOFError, KeyError, OSError, RuntimeError, ValueError):
-        raise FileError(
-            Message("The workbook is damaged or cut short. Save it again as XLSX.")
-        ) from None
+        with zipfile.ZipFile(path) as archive:
+            return sum(part.file_size for part in archive.infolist())
+    except (zipfile.BadZipFile, OSError, RuntimeError, ValueError):
+        return 0
 
 
-def _rows(sheet: CalamineSheet, failures: Failures) -> Rows:
-    if sheet.start is None:
-        return
-    for row, values in enumerate(_values(sheet), 1):
-        cells = [cell.strip(SPACES) if type(cell) is str else _exact(cell) for cell in values]
-        # Calamine gives a failed formula as an empty cell, which would be a silent misread.
-        for column in failures.get(row, ()):
-            if 0 <= (place := column - 1 - sheet.start[1]) < len(cells):
-                cells[place] = "#ERROR!"
-        yield row, cells
+def _unpack(path: Path, wanted: str | None, out: int) -> Unpacked:
+    least, most = limits.WORKBOOK_MEMORY_BYTES
+    memory = min(max(least, limits.WORKBOOK_MEMORY_TIMES * path.stat().st_size), most)
+    order = Order(
+        str(path.resolve()),
+        wanted,
+        out,
+        memory,
+        limits.WORKBOOK_UNPACKED_BYTES,
+        limits.WORKBOOK_CELLS,
+    )
+    ended = subprocess.run(
+        [sys.executable, "-P", "-c", _UNPACK],
+        input=pickle.dumps(order),
+        capture_output=True,
+        check=False,
+        pass_fds=[out],
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        # A signal that asks a worker to finish its job must not cut this short.
+        start_new_session=True,
+    )
+    if ended.returncode:
+        raise _why_ended(ended, memory)
+    answer: Unpacked | FileError = pickle.loads(ended.stdout)
+    if isinstance(answer, FileError):
+        raise answer
+    return answer
 
 
-def _values(sheet: CalamineSheet) -> Iterator[list[Any]]:
-    try:
-        yield from sheet.iter_rows()
-    except OverflowError:
-        raise FileError(
-            Message("A cell formatted as a time holds a number far too large.")
-        ) from None
+def _why_ended(ended: subprocess.CompletedProcess[bytes], memory_bytes: int) -> Exception:
+    """What it printed may quote the file, so none of that is passed on."""
+    if ended.returncode == -signal.SIGKILL or b"memory" in ended.stderr.lower():
+        cause = Message(
+            "Reading the workbook takes more than the limit of {limit:,} MB. Clear any long text "
+            "that many cells repeat, and any stray cell far from the table, or save it as CSV.",
+            limit=memory_bytes // limits.MEGABYTE,
+        )
+        return FileTooLargeError(cause)
+    if ended.returncode < 0 or b"panic" in ended.stderr.lower():
+        return FileError(DAMAGED)
+    return subprocess.CalledProcessError(ended.returncode, ended.args)
 
 
 def _exact(cell: Any) -> Any:
     """A number as the spreadsheet shows it: 0.1 + 0.2 is 0.3."""
     if not isinstance(cell, float):
         return cell
-    return Decimal(f"{cell:.{SPREADSHEET_DIGITS}g}") if isfinite(cell) else "#ERROR!"
-
-
-def _parts(archive: zipfile.ZipFile, wanted: str | None) -> dict[str, str]:
-    if "xl/workbook.xml" not in archive.namelist():
-        raise FileError(Message("The file is not an XLSX workbook. Save it as CSV, XLSX or JSON."))
-    if sum(part.file_size for part in archive.infolist()) > limits.WORKBOOK_UNPACKED_BYTES:
-        megabytes = limits.WORKBOOK_UNPACKED_BYTES // limits.MEGABYTE
-        raise FileTooLargeError(
-            Message("Unpacked, the workbook is over the limit of {limit} MB.", limit=megabytes)
-        )
-    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    targets = {link.attrib["Id"]: link.attrib["Target"] for link in links}
-    listed = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind("*/{*}sheet")
-    sheets = [{key.rpartition("}")[2]: value for key, value in s.items()} for s in listed]
-    parts = {
-        sheet["name"]: f"xl/{targets[sheet['id']].removeprefix('/xl/')}"
-        for sheet in sheets
-        if (sheet["name"] == wanted if wanted else sheet.get("state", "visible") == "visible")
-    }
-    if not parts:
-        cause = Message("The workbook has no sheet {sheet}.", sheet=quoted(wanted or ""))
-        raise FileError(cause, option="sheet", choices=[sheet["name"] for sheet in sheets[:10]])
-    return parts
-
-
-def _survey(archive: zipfile.ZipFile, part: str) -> Failures:
-    """Calamine holds a sheet's whole rectangle in memory, so its size is checked first."""
-    failures: Failures = {}
-    columns, last_row, tail = {b"A"}, 0, b""
-    with archive.open(part) as xml:
-        while chunk := xml.read(_CHUNK_BYTES):
-            text, tail = tail + chunk, chunk[-512:]
-            columns.update(_FILLED_COLUMN.findall(text))
-            last_row = max([last_row, *map(int, _FILLED_ROW.findall(text))])
-            for letters, row in _FAILED_FORMULA.findall(text) if b't="e"' in text else ():
-                failures.setdefault(int(row), []).append(_column_number(letters))
-            if last_row * max(map(_column_number, columns)) > limits.WORKBOOK_CELLS:
-                raise FileTooLargeError(
-                    Message(
-                        "A sheet spans more than the limit of {limit:,} cells. Clear any stray "
-                        "cell far from the table, or save it as CSV.",
-                        limit=limits.WORKBOOK_CELLS,
-                    )
-                )
-    return failures
-
-
-def _column_number(letters: bytes) -> int:
-    number = 0
-    for letter in letters:
-        number = number * 26 + letter - ord("A") + 1
-    return number
+    return Decimal(f"{cell:.{SPREADSHEET_DIGITS}g}") if isfinite(cell) else FAILED_FORMULA

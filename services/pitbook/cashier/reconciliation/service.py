@@ -27,10 +27,11 @@ from pitbook.cashier.reconciliation.model import (
     id_of,
 )
 from pitbook.errors import ConflictError, InvalidError, NotFoundError
-from pitbook.files.limits import MEGABYTE
+from pitbook.files.limits import MEGABYTE, WORKBOOK_UNPACKED_BYTES
 from pitbook.files.options import ReadOptions
 from pitbook.files.reading import Reading
 from pitbook.files.statement_rows import Scope, check_size, read_statement
+from pitbook.files.workbooks import unpacked_size
 from pitbook.log import blobs
 from pitbook.log.appending import lock
 from pitbook.log.book import Book
@@ -41,6 +42,7 @@ from pitbook_domain.errors import Message, quoted
 
 # Up to this size, whoever sends an unreadable file hears so at once, and nothing is stored.
 READ_AT_ONCE_BYTES = 2 * MEGABYTE
+_UNPACKED_AT_ONCE_BYTES = 50 * MEGABYTE
 MAX_SOURCE_CHARACTERS = 64
 MAX_REASON_CHARACTERS = 2000
 
@@ -68,7 +70,9 @@ def start(
         copyfileobj(content, file)
         file.flush()
         check_size(size := file.tell())
-        reading = _read(Path(file.name), options, scope) if size <= READ_AT_ONCE_BYTES else None
+        path = Path(file.name)
+        is_small = size <= READ_AT_ONCE_BYTES and not _is_long_to_unpack(path)
+        reading = _read(path, options, scope) if is_small else None
         with book.transaction() as connection:
             upload = Upload(blobs.put_file(connection, "upload", file), size, options)
             account = uploads.put_account(connection, FileAccount(reading)) if reading else None
@@ -148,6 +152,11 @@ def current_outcome(found: Reconciliation) -> Outcome:
             )
         )
     return found.outcome
+
+
+def _is_long_to_unpack(path: Path) -> bool:
+    """One that is past the limit is not, since it is refused from its list of parts."""
+    return _UNPACKED_AT_ONCE_BYTES < unpacked_size(path) <= WORKBOOK_UNPACKED_BYTES
 
 
 def _read(path: Path, options: ReadOptions, scope: Scope) -> Reading:
