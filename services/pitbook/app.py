@@ -27,7 +27,8 @@ def make_app(book: Book) -> Flask:
     guard.install(app, book)
     console.install(app)
     if proxies := book.settings.number("proxies", 0):
-        app.wsgi_app = ProxyFix(app.wsgi_app, proxies, proxies, proxies)  # type: ignore[method-assign]
+        behind_proxies = ProxyFix(app.wsgi_app, proxies, proxies, proxies, x_prefix=proxies)
+        app.wsgi_app = behind_proxies  # type: ignore[method-assign]
     return app
 
 

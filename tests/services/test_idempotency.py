@@ -157,3 +157,18 @@ def test_every_post_keeps_its_snapshots_under_a_key(book, caller, monkeypatch):
     for path, operations in ana.get("//openapi.json").json["paths"].items():
         if "post" in operations:
             assert any(re.fullmatch(re.sub("{.*?}", "[^/]+", path), done) for done in posted), path
+
+
+@pytest.mark.parametrize(("bare", "quoted"), [("k", '"k"'), ('a"b\\c', r'"a\"b\\c"')])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_quoted_and_a_bare_key_are_one(book, route, bare, quoted, order):
+    post = route(lambda: [write(book)])
+    keys = [*[bare, quoted][::order], f'"{bare}']
+    assert [post({"Idempotency-Key": key}).json for key in keys] == [[1], [1], [2]]
+
+
+def test_a_key_that_the_first_release_kept_with_its_quotes_still_answers(book, route, owner):
+    post = route(lambda: [write(book)])
+    post({"Idempotency-Key": 'a"b'})
+    owner.execute("UPDATE idempotency_keys SET key = %s", [r'"a\"b"'])
+    assert [post({"Idempotency-Key": key}).json for key in (r'"a\"b"', 'a"b')] == [[1], [1]]

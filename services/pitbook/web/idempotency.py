@@ -1,5 +1,6 @@
 """`Idempotency-Key`: the key, the work and its answer are committed together, or not at all."""
 
+import re
 from collections.abc import Callable
 from functools import partial, wraps
 from hashlib import sha256
@@ -20,9 +21,13 @@ MAX_KEY_LENGTH = 255
 KEPT_DAYS = 30
 
 _USED = "This key was used for another request. Give a new one."
+# The header's draft standard writes a key as a string of RFC 8941. Most clients send it bare.
+_QUOTED = re.compile(r'"((?:[^"\\]|\\["\\])+)"')
+# The first release kept a key's quotation marks.
 _FIND = """
     SELECT fingerprint, status, headers, body FROM idempotency_keys
-    WHERE sender = %(sender)s AND key = %(key)s
+    WHERE sender = %(sender)s AND key IN (%(key)s, %(quoted)s)
+    ORDER BY fingerprint <> %(fingerprint)s LIMIT 1
 """
 _KEEP = """
     INSERT INTO idempotency_keys (sender, key, fingerprint, status, headers, body)
@@ -55,6 +60,8 @@ def idempotent(view: Callable[..., Any], sender: Callable[[], str]) -> Callable[
         key = request.headers.get(HEADER)
         if key is None or request.method != "POST":
             return view(**arguments)
+        if quoted := _QUOTED.fullmatch(key):
+            key = re.sub(r"\\(.)", r"\1", quoted[1])
         if not (1 <= len(key) <= MAX_KEY_LENGTH and key.isprintable()):
             raise InvalidError(f"A key has 1 to {MAX_KEY_LENGTH} printable characters.", HEADER)
         claim = _Claim(sender(), key, _fingerprint())
@@ -94,8 +101,9 @@ def _answer(claim: _Claim, work: Callable[[], Any]) -> Response:
 
 
 def _first_answer(claim: _Claim) -> Response | None:
+    quoted = '"' + re.sub(r'["\\]', r"\\\g<0>", claim.key) + '"'
     with current_book().connection() as connection:
-        kept = read_row(connection, _Kept, _FIND, claim._asdict())
+        kept = read_row(connection, _Kept, _FIND, claim._asdict() | {"quoted": quoted})
     if kept is None:
         return None
     if kept.fingerprint != claim.fingerprint:

@@ -6,7 +6,7 @@ from http import HTTPStatus
 from importlib.metadata import version
 from importlib.resources import files
 
-from flask import Flask, Response, jsonify, send_from_directory
+from flask import Flask, Response, jsonify, request, send_from_directory
 from flask_smorest import Api
 
 from pitbook.web.idempotency import HEADER, MAX_KEY_LENGTH
@@ -15,16 +15,19 @@ from pitbook.web.problems import PROBLEM_TYPE, Problem
 from pitbook.web.routes import API_PREFIX, Answer, Routes
 
 _ABOUT = "A casino's book of record for blackjack. Amounts are decimal text in the major unit."
+# Every address is relative, since a proxy may strip a prefix of the path and not say so.
 _PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><title>Pitbook API</title>
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="icon" href="data:,"><link rel="stylesheet" href="/docs/swagger-ui.css">
+<link rel="icon" href="data:,"><link rel="stylesheet" href="{folder}swagger-ui.css">
 <div id="api"></div>
-<script src="/docs/swagger-ui-bundle.js"></script><script src="/docs/start.js"></script></html>
+<script src="{folder}swagger-ui-bundle.js"></script><script src="{folder}start.js"></script></html>
 """
-_START = """SwaggerUIBundle({
-  url: "/openapi.json", dom_id: "#api", validatorUrl: null, defaultModelsExpandDepth: 0,
-});"""
+_START = """const root = new URL("..", document.currentScript.src).href;
+fetch(root + "openapi.json").then(answer => answer.json()).then(spec => SwaggerUIBundle({
+  spec: {...spec, servers: [{url: root.slice(0, -1)}]},
+  dom_id: "#api", validatorUrl: null, defaultModelsExpandDepth: 0,
+}));"""
 _PAGE_POLICY = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'"
 _PROBLEM = {
     "description": "The request is refused. `errors` names each row and field.",
@@ -48,7 +51,7 @@ def install(app: Flask, groups: Sequence[Routes]) -> None:
     # Errors are problems, not flask-smorest's own kind.
     app.error_handler_spec.clear()
     document = cache(lambda: _document(app, api, groups))
-    app.add_url_rule("/openapi.json", "openapi", lambda: jsonify(document()))
+    app.add_url_rule("/openapi.json", "openapi", lambda: jsonify(document() | _servers()))
     app.add_url_rule("/docs", "docs", _docs_page, strict_slashes=False)
     app.add_url_rule("/docs/<name>", "docs_asset", _docs_asset)
 
@@ -109,8 +112,13 @@ def _add_access(operation: JsonSchema, method: str, roles: Sequence[str]) -> Non
         operation.setdefault("parameters", []).append(_KEY)
 
 
+def _servers() -> JsonSchema:
+    return {"servers": [{"url": request.script_root}]} if request.script_root else {}
+
+
 def _docs_page() -> Response:
-    return Response(_PAGE, headers={"Content-Security-Policy": _PAGE_POLICY})
+    page = _PAGE.format(folder="" if request.path.endswith("/") else "docs/")
+    return Response(page, headers={"Content-Security-Policy": _PAGE_POLICY})
 
 
 def _docs_asset(name: str) -> Response:

@@ -51,7 +51,8 @@ def current_entry() -> str | None:
     own = [
         e for area in _areas() for e in area.entries if request.blueprint == f"console.{area.name}"
     ]
-    above = [entry for entry in own if request.path.startswith(url_for(entry.endpoint))]
+    path = request.script_root + request.path
+    above = [entry for entry in own if path.startswith(url_for(entry.endpoint))]
     above.sort(key=lambda entry: -len(url_for(entry.endpoint)))
     return next((entry.endpoint for entry in above + own), None)
 
