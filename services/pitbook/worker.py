@@ -14,6 +14,7 @@ from celery import signals
 from celery.exceptions import SecurityWarning
 
 from pitbook import wiring
+from pitbook.log.attempts import run_counted
 from pitbook.log.book import Book, Job
 from pitbook.log.broker import Broker
 from pitbook.log.garbage import collect_rarely
@@ -64,7 +65,10 @@ def _register(broker: Broker, book: Book, job: Job) -> None:
     def run() -> None:
         broker.started(job.name)
         try:
-            job.run(book)
+            if job.counts_attempts:
+                job.run(book)
+            else:
+                run_counted(book, job.name, job.run)
         except psycopg.OperationalError as error:
             cause = type(error).__name__
             structlog.get_logger().warning("database_unavailable", job=job.name, cause=cause)

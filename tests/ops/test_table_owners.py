@@ -13,7 +13,7 @@ import pitbook
 
 SOURCE = Path(pitbook.__file__).parent
 TABLES_OF = {
-    "log": "streams events checkpoints blobs blob_parts alembic_version",
+    "log": "streams events checkpoints blobs blob_parts attempts alembic_version",
     "web": "idempotency_keys",
     "access": "users secrets sign_ins sign_in_attempts cookie_secret",
     "rounds": "tables rule_sets rounds bets day_marks",

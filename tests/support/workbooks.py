@@ -24,9 +24,10 @@ def write_workbook(path, rows, texts=(), sheets=1):
     link = f'<Relationship Id="a" Type="{LINKS}/worksheet" Target="worksheets/sheet1.xml"/>'
     book = f'<Relationship Id="a" Type="{LINKS}/officeDocument" Target="xl/workbook.xml"/>'
     shared = "".join(f"<si><t>{text}</t></si>" for text in texts)
+    contents = f'<workbook {MAIN} xmlns:r="{LINKS}"><sheets>{listed}</sheets></workbook>'
     parts = {
         "_rels/.rels": f"<Relationships>{book}</Relationships>",
-        "xl/workbook.xml": f'<workbook {MAIN} xmlns:r="{LINKS}"><sheets>{listed}</sheets></workbook>',
+        "xl/workbook.xml": contents,
         "xl/_rels/workbook.xml.rels": f"<Relationships>{link}</Relationships>",
         "xl/sharedStrings.xml": f"<sst {MAIN}>{shared}</sst>",
         "xl/worksheets/sheet1.xml": (

@@ -13,9 +13,12 @@ from pitbook.amendments.events import AmendmentApplied, AmendmentListed
 from pitbook.amendments.plans import Plan
 from pitbook.amendments.state import Amendment, hold_amendment, read_amendment
 from pitbook.amendments.storing import load, store
+from pitbook.amendments.unfinished import unfinished
 from pitbook.log.appending import lock
+from pitbook.log.attempts import attempt, forget
 from pitbook.log.book import Book
 from pitbook.log.database import database_now
+from pitbook.log.exclusive import exclusive
 from pitbook.log.publishing import SYSTEM, publish_event
 from pitbook.recording.service import append_events
 from pitbook_domain.book_events import RoundAmended
@@ -24,21 +27,32 @@ JOB = "apply_amendments"
 # Few enough that a table's feed waits only milliseconds for its stream.
 ROUNDS_AT_ONCE = 50
 
-_APPLYING = "SELECT id, target FROM amendments WHERE is_applying ORDER BY decided_at"
-
 
 def apply_approved(book: Book) -> None:
     """Finish every amendment that was too large to apply at its approval, oldest first."""
     with book.connection() as connection:
-        waiting = connection.execute(_APPLYING).fetchall()
+        waiting = unfinished(connection)
     stuck = set()
     for amendment_id, stream in waiting:
         try:
-            if stream not in stuck:
-                apply_all(book, amendment_id)
+            if stream not in stuck and not _apply_if_free(book, amendment_id):
+                stuck.add(stream)
         except Exception as error:  # One table's trouble must not keep another's players waiting.
             structlog.get_logger().error("amendment_stuck", id=amendment_id, exc_info=error)
             stuck.add(stream)
+
+
+def _apply_if_free(book: Book, amendment_id: str) -> bool:
+    work = _work_on(amendment_id)
+    with exclusive(book, work, wait=False) as is_ours:
+        if is_ours:
+            with attempt(book, work):
+                apply_all(book, amendment_id)
+    return is_ours
+
+
+def _work_on(amendment_id: str) -> str:
+    return f"amendment {amendment_id}"
 
 
 def apply_all(book: Book, amendment_id: str) -> None:
@@ -47,6 +61,7 @@ def apply_all(book: Book, amendment_id: str) -> None:
         with book.transaction() as connection:
             amendment = hold_amendment(connection, amendment_id)
             if amendment.is_done:
+                forget(connection, _work_on(amendment_id))
                 return
             apply_next(book, amendment, events, ROUNDS_AT_ONCE)
 

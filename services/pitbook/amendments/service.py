@@ -11,6 +11,7 @@ from pitbook.amendments.previews import preview_of
 from pitbook.amendments.request import Request, checked_reason
 from pitbook.amendments.state import Amendment, hold_amendment
 from pitbook.amendments.storing import load, store
+from pitbook.amendments.unfinished import check_applied
 from pitbook.errors import ConflictError, ForbiddenError, InvalidError
 from pitbook.log import blobs
 from pitbook.log.appending import lock
@@ -34,7 +35,6 @@ ROUNDS_KEPT = 100
 ROUNDS_AT_APPROVAL = 500
 
 _DISPUTES = "disputes"
-_STILL_APPLYING = "SELECT id FROM amendments WHERE is_applying AND target = %s"
 
 
 def preview(
@@ -96,6 +96,7 @@ def approve(book: Book, by: str, amendment_id: str) -> AmendmentAnswer:
         heads = lock(connection, [plan.stream])
         head = heads[plan.stream]
         _check_unchanged(connection, plan, settles_rounds=amendment.proposal.rounds > 0)
+        check_applied(connection, plan.stream, plan.rounds or None)
         effects = Effects(connection, plan, head.seq + 1, head.now, book.calendar)
         if effects.outside:
             append_events(book, by, [effects.outside], heads)
@@ -153,12 +154,6 @@ def _check_unchanged(connection: Connection, plan: Plan, *, settles_rounds: bool
                     other=since.id,
                 )
             )
-    if other := connection.execute(_STILL_APPLYING, (plan.stream,)).fetchone():
-        raise ConflictError(
-            Message(
-                "Amendment {other} is still being applied here. Try again shortly.", other=other[0]
-            )
-        )
 
 
 def _note(

@@ -29,6 +29,7 @@ from pitbook.compliance.versions import Version, versions_of
 from pitbook.errors import ConflictError, InvalidError, RefusalError
 from pitbook.integrity.keys import signing_keys
 from pitbook.log.appending import lock
+from pitbook.log.attempts import attempt, forget
 from pitbook.log.blobs import put_bytes, put_file
 from pitbook.log.book import Book
 from pitbook.log.checkpoints import wait_for
@@ -53,7 +54,9 @@ def request(book: Book, by: str, first: date, last: date | None = None) -> None:
     last = last or first
     check_range(first, last)
     _check_begun(book, last)
-    with book.transaction():
+    with book.transaction() as connection:
+        if by != SYSTEM:
+            forget(connection, *map(_work_on, days_between(first, last)))
         for day in days_between(first, last):
             _publish(book, by, ReportRequested(day))
         if by != SYSTEM:
@@ -68,7 +71,8 @@ def issue_requested(book: Book, *, retry_failed: bool = False) -> None:
         while is_ours and (waiting := _next_waiting(book, retry_failed, tried)):
             day, by = waiting
             try:
-                _issue(book, day, by)
+                with attempt(book, _work_on(day)):
+                    _issue(book, day, by)
             except psycopg.OperationalError:
                 raise
             except Exception as error:  # one day's failure stops no other
@@ -82,7 +86,12 @@ def issue_now(book: Book, day: date, by: str) -> Version:
     with exclusive(book, ISSUE_JOB):
         _issue(book, day, by)
     with book.connection() as connection:
+        forget(connection, _work_on(day))
         return versions_of(connection, day)[-1]
+
+
+def _work_on(day: date) -> str:
+    return f"report {day}"
 
 
 def _issue(book: Book, day: date, by: str) -> None:

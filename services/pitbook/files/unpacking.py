@@ -4,6 +4,7 @@ Calamine holds a whole sheet, with a copy of a shared text for each cell that us
 when memory runs out. A file's size says little of what that takes, so it is never run in a server.
 """
 
+import os
 import pickle
 import re
 import resource
@@ -13,6 +14,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
+from pathlib import Path
 from typing import IO, Any, NamedTuple
 from xml.etree import ElementTree
 
@@ -39,7 +41,7 @@ _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, ElementTree.ParseError
 
 
 class Order(NamedTuple):
-    path: str
+    path: Path
     sheet: str | None
     # The descriptor of the file that takes the pages.
     out: int
@@ -69,7 +71,7 @@ def main() -> None:
     with suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_DATA, (order.memory_bytes, order.memory_bytes))
     answer: Unpacked | FileError
-    with open(order.out, "wb") as out:
+    with os.fdopen(order.out, "wb") as out:
         try:
             answer = _unpack(order, out)
         except FileError as error:
@@ -82,7 +84,7 @@ def _unpack(order: Order, out: IO[bytes]) -> Unpacked:
         contents = _contents(archive, order)
         parts = _parts(archive, contents, order)
         failures = {name: _survey(archive, part, order.cells) for name, part in parts.items()}
-    with _as_workbook(), open(order.path, "rb") as file:
+    with _as_workbook(), order.path.open("rb") as file:
         book = CalamineWorkbook.from_filelike(file)
     sheets: dict[str, list[Page]] = {name: [] for name in parts}
     cells = 0

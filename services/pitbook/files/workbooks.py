@@ -65,7 +65,7 @@ def _unpack(path: Path, wanted: str | None, out: int) -> Unpacked:
     least, most = limits.WORKBOOK_MEMORY_BYTES
     memory = min(max(least, limits.WORKBOOK_MEMORY_TIMES * path.stat().st_size), most)
     order = Order(
-        str(path.resolve()),
+        path,
         wanted,
         out,
         memory,

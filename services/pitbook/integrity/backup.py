@@ -18,7 +18,7 @@ BACKUP = "backup"
 # Nobody stays signed in across a restore, and a job indexes the topics again.
 _LEFT_OUT = (
     *("alembic_version", "cookie_secret", "sign_ins", "sign_in_attempts"),
-    *("topic_indexes", "topic_nodes"),
+    *("topic_indexes", "topic_nodes", "attempts"),
 )
 # So that a backup can be checked as it is read.
 _ORDER = {"events": ("stream", "seq"), "seals": ("number",), "blob_parts": ("digest", "part")}

@@ -151,3 +151,5 @@ class Job:
     run: Callable[[Book], object]
     every_seconds: float
     queue: str = JOBS_QUEUE
+    # It counts the attempts at each piece of its work, so the worker need not count its runs.
+    counts_attempts: bool = False

@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime, timedelta
 from math import ceil
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ import structlog
 
 from pitbook.errors import UnavailableError
 from pitbook.log import positions
+from pitbook.log.attempts import GivenUpError, attempt, given_up
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.filling import fill
@@ -22,6 +24,8 @@ from pitbook_domain.errors import Message
 
 BATCH_EVENTS = 4000
 BATCH_STREAMS = 200
+# Attempts are counted only where events have waited so long, so a live floor pays nothing for it.
+_LATE = timedelta(seconds=10)
 
 # Does one transaction's work in some streams, and gives the events that it read in each.
 _Step = Callable[[Book, Connection, Projector, Sequence[str]], dict[str, int]]
@@ -30,7 +34,7 @@ _Step = Callable[[Book, Connection, Projector, Sequence[str]], dict[str, int]]
 class Backlog(NamedTuple):
     # Where a projector is new or its version has changed, that is every event of the stream.
     events: int
-    # Each stream whose projection fails, with the cause.
+    # Each stream whose projection fails, and any other work that was given up, with the cause.
     failing: dict[str, str]
 
 
@@ -39,10 +43,11 @@ def backlog(book: Book) -> Backlog:
         # In this order, or work that moves from one to the other meanwhile would be missed.
         pending = sum(p.pending(connection) for p in book.projectors if p.pending)
         behind = positions.standings(connection, book.projectors)
+        resting = given_up(connection)
     left: Counter[str] = Counter()
     for each in behind:
         left[each.stream] = max(left[each.stream], each.events_left)
-    return Backlog(pending + left.total(), _failing(behind))
+    return Backlog(pending + left.total(), resting | _failing(behind))
 
 
 def catch_up(book: Book) -> int:
@@ -227,7 +232,8 @@ def _attempt(
             apart = (_attempt(book, step, projector, [stream]) for stream in streams)
             return {stream: events for one in apart for stream, events in one.items()}
         # The message alone could quote an event, and so a face-down card.
-        cause, consumer = type(error).__name__, projector.consumer
+        cause = error.detail if isinstance(error, GivenUpError) else type(error).__name__
+        consumer = projector.consumer
         place = {"stream": streams[0], "consumer": consumer.name}
         structlog.get_logger().error("stream_failed", **place, exc_info=error)
         with book.connection() as connection:
@@ -250,7 +256,9 @@ def _advance(
     for record in read_pages(connection, spans):
         records.setdefault(record.stream, []).append(record)
     if records:
-        projector.project(connection, [Batch(stream, some) for stream, some in records.items()])
+        late = datetime.now(UTC) - _LATE
+        with attempt(book, *(s for s, some in records.items() if some[0].recorded_at < late)):
+            projector.project(connection, [Batch(s, some) for s, some in records.items()])
         positions.move(connection, consumer, {s: some[-1].seq for s, some in records.items()})
     return {stream: len(some) for stream, some in records.items()}
 
@@ -263,7 +271,8 @@ def _fill_if_free(
         taken = positions.take(connection, projector.consumer, streams)
         streams = [stream for stream, (seq, _) in taken.items() if seq <= limits.get(stream, seq)]
     # Even with nothing to replay it was work, after which there may be more.
-    return {stream: fill(connection, projector, stream) or 1 for stream in streams}
+    with attempt(book, *(streams if projector.is_deferred else ())):
+        return {stream: fill(connection, projector, stream) or 1 for stream in streams}
 
 
 def _fill_in_turn(

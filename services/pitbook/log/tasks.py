@@ -13,4 +13,4 @@ def _settle(book: Book) -> None:
         book.nudge(CATCH_UP, SETTLE_QUEUE)
 
 
-JOBS = [Job(CATCH_UP, _settle, every_seconds=1, queue=SETTLE_QUEUE)]
+JOBS = [Job(CATCH_UP, _settle, every_seconds=1, queue=SETTLE_QUEUE, counts_attempts=True)]

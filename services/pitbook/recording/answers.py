@@ -14,4 +14,4 @@ class RecordedAnswer(TypedDict):
 
 class StatusAnswer(TypedDict):
     backlog: Annotated[int, about("Events not yet settled and projected.")]
-    failing: Annotated[dict[str, str], about("Streams that cannot be projected, and why.")]
+    failing: Annotated[dict[str, str], about("Streams and other work that fail, and why.")]

@@ -65,7 +65,8 @@ class Status:
         rows |= {name: f"pid {', '.join(map(str, some))}" for name, some in pids.items() if some}
         yield from (f"  {name:<10} {value}" for name, value in rows.items())
         for stream, cause in self.backlog.failing.items():
-            yield f"Settling fails on {stream} ({cause}); the worker's log says where."
+            failing = f"Settling fails on {stream}" if ":" in stream else f"Work fails on {stream}"
+            yield f"{failing} ({cause}); the worker's log says where."
         if self.key_problem:
             yield self.key_problem
 

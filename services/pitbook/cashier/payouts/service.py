@@ -7,6 +7,7 @@ from typing import NamedTuple
 from psycopg.errors import UniqueViolation
 
 from pitbook.access.users import User
+from pitbook.amendments.unfinished import check_applied
 from pitbook.cashier.payouts.answers import PayoutReceipt
 from pitbook.cashier.payouts.events import PayoutNoted
 from pitbook.errors import ConflictError, InvalidError, NotFoundError
@@ -87,6 +88,7 @@ def _pay(book: Book, connection: Connection, cashier: str, payout: Payout) -> Re
     reckoning = read_round(connection, payout.table, payout.round)
     if first_use:
         return _repeat(first_use, payout, amount, reckoning)
+    check_applied(connection, stream, [payout.round])
     bet = _bet_of(reckoning, payout)
     if cause := why_not_payable(reckoning, bet, amount):
         raise ConflictError(cause, "round" if bet.due is None else "amount")

@@ -9,12 +9,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from pitbook.amendments.unfinished import StillApplyingError, check_applied
 from pitbook.cashier.reconciliation import queries, service, stored
 from pitbook.cashier.reconciliation.answers import BookedReconciliation
 from pitbook.cashier.reconciliation.events import BookingNoted, ClaimsBooked
-from pitbook.cashier.reconciliation.model import JOB, BookingStatus, Reconciliation, id_of
+from pitbook.cashier.reconciliation.model import JOB, BookingStatus, Reconciliation, id_of, job_of
 from pitbook.errors import ConflictError
 from pitbook.log.appending import lock
+from pitbook.log.attempts import forget
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.publishing import publish_event
@@ -48,6 +50,7 @@ def book_statement(book: Book, by: str, reconciliation_id: str) -> BookedReconci
                 )
             )
         recorded = _book_page(book, connection, found, by)
+        forget(connection, job_of(found.id))
         if found.booking is None:
             publish_event(book, by, BookingNoted(found.id))
     # Inside a caller's transaction each further page would pile its locks on the last one's.
@@ -74,7 +77,10 @@ def book_rest(book: Book, reconciliation_id: str) -> Iterator[int]:
                 return
             if found.overtaken_by:
                 return
-            payouts = _book_page(book, connection, found, found.booking.by)
+            try:
+                payouts = _book_page(book, connection, found, found.booking.by)
+            except StillApplyingError:
+                return  # Nothing of this page is written yet, and the next sweep comes back to it.
         yield payouts
 
 
@@ -97,6 +103,7 @@ def _book_page(book: Book, connection: Connection, found: Reconciliation, by: st
     heads = lock(connection, map(table_stream, by_table))
     payouts = _Payouts()
     for table, its_claims in by_table.items():
+        check_applied(connection, table_stream(table), [claim.round for claim in its_claims])
         now = heads[table_stream(table)].now
         _add_payouts(
             payouts, found, its_claims, connection, now, book.calendar.day_of(now).isoformat()

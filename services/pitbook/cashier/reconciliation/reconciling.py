@@ -10,6 +10,8 @@ from functools import partial
 import psycopg
 import structlog
 
+from pitbook.amendments.applying import apply_all
+from pitbook.amendments.unfinished import unfinished
 from pitbook.cashier.reconciliation import queries, service, uploads
 from pitbook.cashier.reconciliation.events import (
     ReconciliationDone,
@@ -37,19 +39,13 @@ from pitbook.rounds.bets import rounds_of_day, rounds_of_other_days
 from pitbook_domain import matching
 from pitbook_domain.errors import Message
 from pitbook_domain.matching import BookRound, Break, Claim, Matching, StatementRow
-from pitbook_domain.streams import TABLE, name_of
+from pitbook_domain.streams import TABLE, name_of, table_stream
 
 # Sees the rows go by, to show progress.
 OnRows = Callable[[Iterator[StatementRow]], Iterable[StatementRow]]
 
 
-def reconcile(
-    book: Book,
-    reconciliation_id: str,
-    on_rows:
-    # Sees the rows go by, to show progress.
-    OnRows = iter,
-) -> None:
+def reconcile(book: Book, reconciliation_id: str, on_rows: OnRows = iter) -> None:
     """Bring a reconciliation to its end. If two processes do so, the first to finish counts."""
     with book.connection() as connection:
         found = queries.require(connection, reconciliation_id)
@@ -60,19 +56,23 @@ def reconcile(
         with book.transaction() as connection:
             _match(book, connection, found, on_rows)
     except FileError as error:
-        _fail(book, found, Failure.of(error))
+        fail(book, found, Failure.of(error))
     except RefusalError as error:
-        _fail(book, found, Failure.of(FileError(error.detail)))
+        fail(book, found, Failure.of(FileError(error.detail)))
     except psycopg.OperationalError:
         raise
     except Exception as error:
         # Left running, it would be tried again for ever, and its sender would never be told.
         structlog.get_logger().error("reconciliation_failed", id=found.id, exc_info=error)
         cause = Message("Pitbook failed to reconcile it. The cause is in the worker's log.")
-        _fail(book, found, Failure.of(FileError(cause)))
+        fail(book, found, Failure.of(FileError(cause)))
 
 
 def _wait_for_settlement(book: Book, table: str | None) -> None:
+    with book.connection() as connection:
+        amending = unfinished(connection, None if table is None else table_stream(table))
+    for amendment_id, _ in amending:
+        apply_all(book, amendment_id)
     with book.connection() as connection:
         tables = heads(connection, [TABLE])
     wait_for(book, {name: seq for name, seq in tables.items() if table in (None, name_of(name))})
@@ -111,7 +111,7 @@ def _in_text(total: matching.Total) -> Total:
     return Total(total.currency, *map(total.unit.write, amounts))
 
 
-def _fail(book: Book, found: Reconciliation, failure: Failure) -> None:
+def fail(book: Book, found: Reconciliation, failure: Failure) -> None:
     _end(book, found, ReconciliationFailed, FileAccount(failure=failure), None)
 
 

@@ -3,7 +3,9 @@
 from collections import deque
 
 from pitbook.cashier.reconciliation import booking, queries, reconciling
-from pitbook.cashier.reconciliation.model import JOB, job_of
+from pitbook.cashier.reconciliation.model import JOB, Failure, Reconciliation, job_of
+from pitbook.files.errors import FileError
+from pitbook.log.attempts import GivenUpError, attempt, forget
 from pitbook.log.book import Book, Job
 from pitbook.log.exclusive import exclusive
 
@@ -14,8 +16,20 @@ def finish_waiting(book: Book) -> None:
     for found in waiting:
         with exclusive(book, job_of(found.id), wait=False) as is_ours:
             if is_ours:
-                reconciling.reconcile(book, found.id)
-                deque(booking.book_rest(book, found.id), maxlen=0)
+                _finish(book, found)
 
 
-JOBS = [Job(JOB, finish_waiting, every_seconds=5)]
+def _finish(book: Book, found: Reconciliation) -> None:
+    try:
+        with attempt(book, job_of(found.id)):
+            reconciling.reconcile(book, found.id)
+            deque(booking.book_rest(book, found.id), maxlen=0)
+    except GivenUpError as error:
+        # A booking is half done, so it only rests, and the book's status names it.
+        if found.status == "running":
+            with book.transaction() as connection:
+                reconciling.fail(book, found, Failure.of(FileError(error.detail)))
+                forget(connection, job_of(found.id))
+
+
+JOBS = [Job(JOB, finish_waiting, every_seconds=5, counts_attempts=True)]
