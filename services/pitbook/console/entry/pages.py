@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from pitbook.access.guard import current_user
 from pitbook.amendments import service
 from pitbook.amendments.request import Request
-from pitbook.console.entry.notation import Line, events_of, read_cards, read_play
+from pitbook.console.entry.notation import read_cards, read_play
 from pitbook.console.frame import (
     Area,
     _,
@@ -25,6 +25,7 @@ from pitbook.rounds.queries import list_tables
 from pitbook.web.routes import current_book
 from pitbook_domain.round.view import write_time
 from pitbook_domain.side_bets import SIDE_BETS
+from pitbook_domain.whole_rounds.hands import FinalBet, FinalRound, deal_again
 
 area = Area(__name__)
 
@@ -49,25 +50,25 @@ def form() -> ResponseReturnValue:
 
 @area.action("/enter/verdict", roles=OPERATOR)
 def preview() -> ResponseReturnValue:
-    lines = _typed_lines()
-    if not lines:
+    final = _typed_round()
+    if not final.bets:
         return render_template("entry/waiting.html")
-    outcome = service.preview(current_book(), _request(lines), language(), with_counts=False)
+    outcome = service.preview(current_book(), _request(final), language(), with_counts=False)
     return render_template("entry/verdict.html", played=outcome["after"]["rounds"][0])
 
 
 @area.action("/enter", roles=OPERATOR, back=form)
 def propose() -> ResponseReturnValue:
-    lines = _typed_lines()
-    if not lines:
+    final = _typed_round()
+    if not final.bets:
         raise InvalidError(_("Start with a stake."), "stake-0")
-    amendment = service.propose(current_book(), current_user().name, _request(lines), language())
+    amendment = service.propose(current_book(), current_user().name, _request(final), language())
     url = url_for("console.amendments.show", amendment_id=amendment["id"])
     return done(_("Proposed. Another operator must now approve it."), url)
 
 
-def _typed_lines() -> list[Line]:
-    lines: list[Line] = []
+def _typed_round() -> FinalRound:
+    final = FinalRound()
     for row in range(MAX_BETS):
         stake, paid = typed_amount(f"stake-{row}"), typed_amount(f"paid-{row}")
         box, play = typed_number(f"box-{row}"), typed(f"play-{row}")
@@ -75,27 +76,30 @@ def _typed_lines() -> list[Line]:
             continue
         if stake is None or box is None:
             raise InvalidError(_("Each bet needs its box and its stake."), f"stake-{row}")
-        line = Line(box, typed(f"player-{row}"), stake, paid)
-        read_play(line, play or "", f"play-{row}")
-        _check_shared_box(line, lines, row)
-        lines.append(line)
-    return lines
+        main = FinalBet(box, typed(f"player-{row}"), stake, paid)
+        bets, hands = read_play(main, play or "", f"play-{row}")
+        _check_shared_box(main, bool(hands), final.bets, row)
+        final.bets += bets
+        if hands:
+            final.hands[box] = hands
+    return final
 
 
-def _check_shared_box(line: Line, earlier: list[Line], row: int) -> None:
+def _check_shared_box(bet: FinalBet, has_cards: bool, earlier: list[FinalBet], row: int) -> None:
     """Or a box's number typed twice would deal two hands' cards to one."""
-    if any(other.box == line.box for other in earlier) and (line.hands or not line.player):
+    if any(other.box == bet.box for other in earlier) and (has_cards or not bet.player):
         message = _(
-            "Box {box} is typed twice. A bettor behind has a name and no cards.", box=line.box
+            "Box {box} is typed twice. A bettor behind has a name and no cards.", box=bet.box
         )
         raise InvalidError(message, f"box-{row}")
 
 
-def _request(lines: list[Line]) -> Request:
+def _request(final: FinalRound) -> Request:
     at = typed_moment("at")
     if at is None:
         raise InvalidError(_("Say when the round was played."), "at")
-    events = events_of(lines, read_cards(typed("dealer") or "", "dealer"))
+    final.dealer = read_cards(typed("dealer") or "", "dealer")
+    events = deal_again(final)
     return Request(
         changes=[{"op": "enter", "events": [event | {"at": write_time(at)} for event in events]}],
         table=typed("table"),
