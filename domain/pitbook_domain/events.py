@@ -187,6 +187,14 @@ class DropCounted(TableEvent, tag="drop_counted", kw_only=True):
     day: Day
 
 
+class RoundRebuilt(RoundEvent, tag="round_rebuilt", kw_only=True):
+    """The first event of a round whose others were worked out from its final hands."""
+
+    AFFECTS = Affects.NOTHING
+
+    dealer: Name | None = None
+
+
 class BetPlaced(BoxEvent, tag="bet_placed", kw_only=True):
     AFFECTS = Affects.PLAY
 

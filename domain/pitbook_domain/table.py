@@ -17,12 +17,14 @@ from pitbook_domain.events import (
     Event,
     RoundEnded,
     RoundEvent,
+    RoundRebuilt,
     RoundVoided,
     ShoeShuffled,
     TableClosed,
     TableOpened,
 )
 from pitbook_domain.round.dossier import Dossier, Mark, Pause
+from pitbook_domain.round.rebuilt import is_rebuilt, setup_from
 from pitbook_domain.round.reuse import LONGEST_REST
 from pitbook_domain.rules import Rules
 from pitbook_domain.shoe import Shoe
@@ -132,9 +134,11 @@ class TableFold:
         return dossier
 
     def _begin(self, event: RoundEvent) -> Dossier:
-        dossier = Dossier(self.table, event.round, self.state.station.setup, [])
+        dossier = Dossier(self.table, event.round, setup_from(self.state.station.setup, event), [])
         self.dossiers[event.round] = dossier
-        if event.is_sent:
+        if type(event) is RoundRebuilt:
+            self.state.waiting[event.round] = event.seq
+        elif event.is_sent:
             state = self.state
             state.waiting[event.round] = event.seq
             state.last_played = max(event.at, state.last_played or event.at)
@@ -165,6 +169,8 @@ class TableFold:
         state = self.state
         if event.face_down:
             state.last_played = max(event.at, state.last_played or event.at)
+        if is_rebuilt(dossier):
+            return
         if event.round != state.in_play and self._takes_the_table(event):
             if state.in_play and state.in_play_since and event.at < state.in_play_since:
                 self._dealt.add(event.round)

@@ -33,7 +33,7 @@ def read_body(body: bytes) -> tuple[list[Row], list[Fault]]:
     body = body.removeprefix(codecs.BOM_UTF8)
     events = _read_quickly(body)
     if events is None:
-        return shape_rows(_read_values(body))
+        return shape_rows(read_values(body))
     _check_count(len(events))
     return list(enumerate(events, 1)), []
 
@@ -77,7 +77,8 @@ def _read_quickly(body: bytes) -> list[Event] | None:
     return events if len(events) == body.rstrip().count(b"\n") + 1 else None
 
 
-def _read_values(body: bytes) -> list[tuple[int, object]]:
+def read_values(body: bytes) -> list[tuple[int, object]]:
+    """Each row's JSON value, or the FieldError of a line that is no JSON."""
     text = _as_text(body)
     if not text.strip():
         raise FieldError("The body is empty. Send an event, an array of them, or JSON Lines.")

@@ -19,12 +19,15 @@ from pitbook_domain.events import (
     ChipsCashed,
     Event,
     RoundEvent,
+    RoundRebuilt,
     TableOpened,
 )
 from pitbook_domain.money import Money
 from pitbook_domain.streams import name_of, stream_of
 
 LATE_BET_GRACE = timedelta(minutes=5)
+# The id of the opening that is derived for a history's table. It never reopens a table.
+OPENING_FOR_ROUNDS = "opened#for-whole-rounds"
 ENDS = kinds_of(Event, Affects.END)
 _EXCHANGES = (ChipsBought, ChipsCashed)
 
@@ -54,7 +57,9 @@ def admit(rows: Iterable[Row], history: History, new_salt: Callable[[], str]) ->
     ended = set(history.round_ends)
     for number, event in rows:
         known = history.events.get(event.id)
-        if known is not None and _is_same(known, event, history.sent_by_others, ended):
+        if (event.id == OPENING_FOR_ROUNDS and _is_needless(event, history)) or (
+            known is not None and _is_same(known, event, history.sent_by_others, ended)
+        ):
             admitted.duplicates += 1
         elif fault := _fault_of(number, event, known, history):
             admitted.faults.append(fault._replace(id=event.id))
@@ -64,6 +69,10 @@ def admit(rows: Iterable[Row], history: History, new_salt: Callable[[], str]) ->
             history.events[event.id] = event
             admitted.events.append(event)
     return admitted
+
+
+def _is_needless(opening: Event, history: History) -> bool:
+    return isinstance(opening, TableOpened) and not history.awaits_opening
 
 
 def _fault_of(row: int, event: Event, known: Event | None, history: History) -> Fault | None:
@@ -97,6 +106,9 @@ def _join_round(row: int, event: RoundEvent, history: History) -> Fault | None:
             limit=MAX_ROUND_EVENTS,
         )
         return Fault(row, "round", cause)
+    elif size and type(event) is RoundRebuilt:
+        cause = Message("The book already has round {round} as events.", round=quoted(event.round))
+        return Fault(row, "round", cause, is_conflict=True)
     elif ended_at and isinstance(event, BetPlaced) and event.at - ended_at > LATE_BET_GRACE:
         cause = Message(
             "Round {round} ended over five minutes before this bet. "

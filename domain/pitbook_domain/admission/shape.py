@@ -2,7 +2,7 @@
 
 import re
 from decimal import Decimal
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -41,6 +41,8 @@ _PLAIN_WORDS = {
     "Invalid RFC3339 encoded date": "Give a date, as in 2026-03-14",
 }
 
+Shape = TypeVar("Shape")
+
 
 def shape_event(raw: object) -> Event:
     """The event that a sender's JSON object spells. Its values are not yet checked."""
@@ -60,6 +62,16 @@ def shape_event(raw: object) -> Event:
         return msgspec.convert(_with_numbers_as_text(raw), SENT_TYPES[kind])
     except msgspec.ValidationError as error:
         raise _explained(str(error), kind) from None
+
+
+def shape_as(raw: object, shape: type[Shape], name: str) -> Shape:
+    """Any other object of a sender's, such as a whole round, with faults worded as an event's."""
+    try:
+        return msgspec.convert(raw, shape)
+    except msgspec.ValidationError as error:
+        raise _explained(str(error), name) from None
+    except UnicodeError:
+        raise FieldError(Message("It holds a lone surrogate, which is no character.")) from None
 
 
 def no_such_field(kind: str, field: str) -> FieldError:

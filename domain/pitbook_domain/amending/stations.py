@@ -13,6 +13,7 @@ from pitbook_domain.corrections import positioned
 from pitbook_domain.events import CardDealt, Event, TableOpened
 from pitbook_domain.round.amended import first_event
 from pitbook_domain.round.dossier import Dossier, Setup
+from pitbook_domain.round.rebuilt import is_rebuilt, setup_from
 from pitbook_domain.station import STATION_TYPES, Station, opened
 
 
@@ -47,6 +48,8 @@ class Stations:
         first = dossier.events[0]
         if isinstance(first, RoundAmended):
             return self.at(first_event(dossier).at).setup
+        if is_rebuilt(dossier):
+            return setup_from(self.before(first.seq).setup, first)
         card = next((event for event in dossier.events if isinstance(event, CardDealt)), first)
         return structs.replace(self.before(first.seq).setup, shoe=self.before(card.seq).setup.shoe)
 

@@ -23,6 +23,7 @@ from pitbook_domain.catalogue import type_of
 from pitbook_domain.errors import Message, quoted
 from pitbook_domain.events import RulesChanged, TableClosed, TableOpened
 from pitbook_domain.round.dossier import Dossier
+from pitbook_domain.round.rebuilt import setup_from
 from pitbook_domain.round.reckoning import Reckoning, judged_through
 from pitbook_domain.station import station_after
 from pitbook_domain.streams import settlement_stream, table_stream
@@ -114,7 +115,8 @@ def _table_events(connection: Connection, dossier: Dossier) -> list[Record]:
     if is_corrected and not is_setup_of(dossier.setup, events_of(shown)):
         shown = sorted({*shown, *read_types(connection, stream, HISTORY_TYPES, through=first)})
     station = station_after(events_of(shown))
-    has_its_dealer = is_corrected or (station and station.setup.dealer == dossier.setup.dealer)
+    setup = station and setup_from(station.setup, dossier.events[0])
+    has_its_dealer = is_corrected or (setup and setup.dealer == dossier.setup.dealer)
     if not (has_its_dealer and is_setup_of(dossier.setup, events_of(shown))):
         raise ProofError(f"{stream}: the setup of round {quoted(dossier.round)} is not the log's.")
     return shown

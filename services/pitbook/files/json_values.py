@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import count
 from typing import Any, TextIO
@@ -27,15 +27,18 @@ _decode = msgspec.json.Decoder(float_hook=Decimal).decode
 _skim = json.JSONDecoder(parse_float=str, parse_int=str).raw_decode
 
 
-def json_objects(source: Source) -> Objects:
-    """Each object with its line, or its place in an array. No number passes through a float."""
+def json_objects(source: Source, lists: Sequence[str] = _LISTS) -> Objects:
+    """Each object with its line, or its place in an array. No number passes through a float.
+
+    `lists` are the names under which one outer object may hold the array.
+    """
     with source.text() as text:
-        one_a_line = _is_one_a_line(text)
+        one_a_line = _is_one_a_line(text, lists)
         text.seek(0)
-        yield from _by_line(text) if one_a_line else _Scanner(text).objects()
+        yield from _by_line(text) if one_a_line else _Scanner(text, lists).objects()
 
 
-def _is_one_a_line(text: TextIO) -> bool:
+def _is_one_a_line(text: TextIO, lists: Sequence[str]) -> bool:
     while (opening := text.read(1)) and opening in _BLANK:
         pass
     if opening != "{":
@@ -44,7 +47,7 @@ def _is_one_a_line(text: TextIO) -> bool:
         first = _decode(opening + text.readline(_CHUNK_CHARACTERS).rstrip(_BLANK))
     except _UNREADABLE:
         return False
-    return not any(isinstance(first.get(k), list) for k in _LISTS)
+    return not any(isinstance(first.get(k), list) for k in lists)
 
 
 def _by_line(text: TextIO) -> Objects:
@@ -88,8 +91,9 @@ def _not_json(error: Exception, row: int) -> FileError:
 class _Scanner:
     """Walks the outer brackets of a document, holding one row's text at a time."""
 
-    def __init__(self, text: TextIO) -> None:
+    def __init__(self, text: TextIO, lists: Sequence[str]) -> None:
         self._text = text
+        self._lists = lists
         self._held = ""
         self._at = 0
         self._row = 1
@@ -117,7 +121,7 @@ class _Scanner:
         for _ in self._members("{", "}"):
             key = str(self._value())
             self._take(":")
-            if key in _LISTS and self._peek() == "[":
+            if key in self._lists and self._peek() == "[":
                 holds_the_rows = True
                 yield from self._array()
             else:

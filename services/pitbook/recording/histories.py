@@ -9,7 +9,14 @@ from pitbook.log.reading import read_ids, read_page, sum_up_topics
 from pitbook_domain.admission.history import History
 from pitbook_domain.admission.screening import ByStream
 from pitbook_domain.book_events import read_event
-from pitbook_domain.events import END_TYPES, MAX_ROUND_EVENTS, BetPlaced, RoundEvent, TableOpened
+from pitbook_domain.events import (
+    END_TYPES,
+    MAX_ROUND_EVENTS,
+    BetPlaced,
+    RoundEvent,
+    RoundRebuilt,
+    TableOpened,
+)
 from pitbook_domain.money import Unit
 from pitbook_domain.station import unit_opened
 from pitbook_domain.streams import TABLE, table_stream
@@ -63,7 +70,7 @@ def read_histories(
         if is_thorough or size + len(rows) > MAX_ROUND_EVENTS:
             named = {event.round for _, event in rows if isinstance(event, RoundEvent)}
         else:
-            named = {event.round for _, event in rows if type(event) is BetPlaced}
+            named = {event.round for _, event in rows if type(event) in (BetPlaced, RoundRebuilt)}
         rounds += [(stream, round) for round in named]
     for stream, round, size, end in sum_up_topics(connection, rounds, END_TYPES):
         histories[stream].round_sizes[round] = size

@@ -72,6 +72,10 @@ SENTENCES = {
     "line.refund": later("An approved refund makes what is owed up to the stake."),
     "line.undecided": later("The cards cannot decide this stake, so it neither wins nor loses."),
     # The steps of a replay
+    "step.round_rebuilt": later(
+        "This round was rebuilt from its final hands. The order of dealing is not on record, so "
+        "the usual one is shown."
+    ),
     "step.bet_placed": later("{who} stakes {amount}."),
     "step.bet_placed_side": later("{who} stakes {amount} on “{kind}”."),
     "step.bet_withdrawn": later("{who} takes back {amount}."),
