@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
+from itertools import takewhile
 from math import ceil
 from typing import NamedTuple
 
@@ -18,12 +19,14 @@ from pitbook.log.database import Connection
 from pitbook.log.filling import fill
 from pitbook.log.positions import Standing
 from pitbook.log.projector import Batch, Projector, deferred_prefixes
-from pitbook.log.reading import heads, read_pages
+from pitbook.log.reading import END, heads, read_pages, read_stream
 from pitbook.log.records import Record
 from pitbook_domain.errors import Message
 
 BATCH_EVENTS = 4000
 BATCH_STREAMS = 200
+# A batch that ends this far into one topic goes on to the topic's end.
+_LONG_TOPIC = 1000
 # Attempts are counted only where events have waited so long, so a live floor pays nothing for it.
 _LATE = timedelta(seconds=10)
 
@@ -255,12 +258,23 @@ def _advance(
     records: dict[str, list[Record]] = {}
     for record in read_pages(connection, spans):
         records.setdefault(record.stream, []).append(record)
+    for stream, some in records.items():
+        if len(some) == BATCH_EVENTS >= _LONG_TOPIC and some[-_LONG_TOPIC].topic == some[-1].topic:
+            some += _rest_of_topic(connection, some[-1], limits.get(stream, END))
     if records:
         late = datetime.now(UTC) - _LATE
         with attempt(book, *(s for s, some in records.items() if some[0].recorded_at < late)):
             projector.project(connection, [Batch(s, some) for s, some in records.items()])
         positions.move(connection, consumer, {s: some[-1].seq for s, some in records.items()})
     return {stream: len(some) for stream, some in records.items()}
+
+
+def _rest_of_topic(connection: Connection, last: Record, through: int) -> list[Record]:
+    """A round is read and judged whole by each batch that holds any of it, so one should."""
+    if last.topic is None:
+        return []
+    following = read_stream(connection, last.stream, last.seq, through, BATCH_EVENTS)
+    return list(takewhile(lambda record: record.topic == last.topic, following))
 
 
 def _fill_if_free(
