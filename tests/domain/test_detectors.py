@@ -44,6 +44,14 @@ def test_a_one_box_table_with_no_kings_is_caught_within_200_rounds(feed, honest_
     assert alert.seen < alert.expected / 10
 
 
+def test_an_infinite_deck_with_no_kings_is_caught_without_a_shoe():
+    rounds = table(200, boxes=1, faults=Faults(missing=("K",)))
+    for played in rounds:
+        endless = msgspec.structs.replace(played.setup.rules, decks="infinite")
+        played.setup = msgspec.structs.replace(played.setup, rules=endless)
+    assert [(alert.kind, alert.topic) for alert in detected(rounds)] == [("shoe", "K")]
+
+
 def test_one_king_short_in_six_decks_is_named():
     (alert,) = detected(table(2500, boxes=5, faults=Faults(missing=("KS",))))
     assert alert.topic == "KS"

@@ -67,13 +67,14 @@ class ShoeDetector(Struct):
     reported: dict[str, Reported] = {}
 
     def see(self, played: Played) -> Iterator[Alert]:
-        decks = played.setup.rules.decks
+        # An infinite deck has no shoe to look at.
+        decks = played.setup.rules.finite_decks or 0
         if (played.shuffle, decks) != (self.shuffle, self.decks):
             yield from self._look_at_shoe(played)
             self.shoe, self.shuffle, self.decks = Pile(), played.shuffle, decks
         cards = cards_shown(played.sheet)
         self.run.add(cards, played.at)
-        if self.shuffle is not None and len(self.shoe.cards) <= 52 * self.decks:
+        if decks and self.shuffle is not None and len(self.shoe.cards) <= 52 * self.decks:
             self.shoe.add(cards, played.at)
         if len(self.run.cards) >= CARDS_PER_LOOK:
             yield from self._look_at_run(played)
