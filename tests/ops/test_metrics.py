@@ -5,6 +5,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from pitbook import wiring
 from pitbook.app import make_app
 from pitbook.log.book import Book
+from pitbook.running.answer_counts import AnswerCounts
 from tests.support.feed import Feed
 
 
@@ -36,6 +37,13 @@ def test_the_age_of_the_last_seal_appears_with_the_first_seal(app, pitbook):
     sealed = figures(app.test_client().get("/metrics"))
     assert sealed["last_seal_age_seconds"] >= 0
     assert sealed["seal_refused_streams"] == 0
+
+
+def test_the_answers_that_are_alerted_on_are_counted_from_zero(app, monkeypatch):
+    monkeypatch.setattr("pitbook.running.api._answers", AnswerCounts())
+    found = figures(app.test_client().get("/metrics"))
+    counted = {name: count for name, count in found.items() if name.startswith("answers_total")}
+    assert counted == {f"answers_total {status}": 0 for status in (409, 422, 500, 503)}
 
 
 def test_answers_are_counted_over_all_of_an_apis_processes(service):

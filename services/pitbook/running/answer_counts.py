@@ -6,6 +6,8 @@ import threading
 
 _STATUSES = 600
 _ROWS = 256
+# Shown from zero, or an alert on their increase would miss the first.
+_WATCHED = (409, 422, 500, 503)
 
 
 class AnswerCounts:
@@ -24,4 +26,4 @@ class AnswerCounts:
 
     def by_status(self) -> dict[int, int]:
         sums = {status: sum(self._counts[status::_STATUSES]) for status in range(200, _STATUSES)}
-        return {status: count for status, count in sums.items() if count}
+        return {status: count for status, count in sums.items() if count or status in _WATCHED}
