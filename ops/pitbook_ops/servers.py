@@ -49,6 +49,8 @@ def redis(data: Path) -> AbstractContextManager["Redis"]:
 class Postgres(EmbeddedServer):
     name = "postgres"
     stop_signal = signal.SIGINT  # "Fast" shutdown; SIGTERM would wait for every client.
+    # Of a new cluster. None is the newest on this machine.
+    major_version: int | None = None
     # Given at every start, so that no tuning can undo them.
     fixed: tuple[str, ...] = (
         "listen_addresses=",
@@ -105,7 +107,7 @@ class Postgres(EmbeddedServer):
 
     def _create_cluster(self) -> None:
         """Build it aside and rename it, so that an interrupted first start leaves nothing."""
-        programs = binaries.postgres_folder(self.account, None)
+        programs = binaries.postgres_folder(self.account, self.major_version)
         draft = self.data / "postgres.new"
         shutil.rmtree(draft, ignore_errors=True)
         self.account.take(draft)

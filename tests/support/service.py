@@ -31,6 +31,14 @@ def until(condition, seconds=120):
     return result
 
 
+def reserve_port():
+    """Bound but not listening: a server can take the port, and no other test is given it."""
+    reservation = socket.socket()
+    reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    reservation.bind(("127.0.0.1", 0))
+    return reservation
+
+
 def environment(settings):
     kept = {name: value for name, value in os.environ.items() if not name.startswith("PITBOOK_")}
     return kept | settings.environment()
@@ -66,10 +74,7 @@ class Service:
 
     def __init__(self, book):
         self.book = book
-        # Bound but not listening: the API can take the port, and no other test is given it.
-        self._reservation = socket.socket()
-        self._reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        self._reservation.bind(("127.0.0.1", 0))
+        self._reservation = reserve_port()
         self.port = self._reservation.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
         self._parts = {}

@@ -1,9 +1,12 @@
 """Waking workers. A nudge carries nothing: a lost one is made up for by the scheduler's sweep."""
 
+import logging
 import threading
 import time
 from contextlib import closing
 from math import inf
+
+from pitbook.errors import InvalidError
 
 SETTLE_QUEUE = "settle"
 JOBS_QUEUE = "jobs"
@@ -51,7 +54,12 @@ class Nudger:
     def _run(self) -> None:
         from pitbook.log.broker import Broker  # slow to import, and most commands send nothing
 
-        with closing(Broker(self._redis_url)) as broker:
+        try:
+            broker = Broker(self._redis_url)
+        except InvalidError as error:
+            logging.getLogger(__name__).warning("No worker is woken: %s", error)
+            return
+        with closing(broker):
             while due := self._take():
                 if not all(broker.send(job, queue) for job, queue in due):
                     time.sleep(_REST_AFTER_FAILURE_SECONDS)

@@ -13,6 +13,7 @@ from redis import Redis, RedisError
 from pitbook.diagnostics import log_as_json
 from pitbook.log.migrating import migrate
 from pitbook.log.nudging import JOBS_QUEUE, SETTLE_QUEUE
+from pitbook.log.redis_address import RedisAddress
 from pitbook.running import launches
 from pitbook.running.upgrading import refill_staff_tables
 from pitbook.settings import Settings
@@ -75,11 +76,10 @@ def _with_servers(settings: Settings, running: ExitStack) -> tuple[Settings, lis
 
 def _check_redis(url: str) -> None:
     """Events are recorded without Redis, so one that is away is only worth a warning."""
+    RedisAddress(url)
     try:
         with Redis.from_url(url, socket_connect_timeout=1, socket_timeout=1, retry=None) as client:
             client.ping()
-    except ValueError:
-        raise OpsError("PITBOOK_REDIS_URL is no redis://, rediss:// or unix:// URL.") from None
     except RedisError as error:
         _report("redis", f"cannot be reached, so nothing is settled until it is back: {error}")
 
