@@ -1,15 +1,13 @@
-"""Alembic's entry point. `pitbook migrate` hands it the owner's URL."""
+"""Alembic's entry point. `pitbook migrate` hands it the owner's connection."""
 
-import psycopg
 from alembic import context
 from sqlalchemy import NullPool, create_engine, text
 
 _MIGRATION_LOCK = 0x7069_7462
 
-url = context.config.attributes["url"]
-engine = create_engine(
-    "postgresql+psycopg://", creator=lambda: psycopg.connect(url), poolclass=NullPool
-)
+owner = context.config.attributes["connection"]
+owner.autocommit = False
+engine = create_engine("postgresql+psycopg://", creator=lambda: owner, poolclass=NullPool)
 with engine.begin() as connection:
     # Several machines may start at once; the later ones find the work done.
     connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Retired(NamedTuple):
-    # As in CREATE TABLE. A restore loads the backup's rows into a temporary table of the old name.
+    # As in CREATE TABLE. A restore loads the rows into a table of the old name, then drops it.
     columns: str
     # Moves them to where the migration put them.
     carry_over: str

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 import psycopg
+from psycopg import errors
 
 from pitbook import wiring
 from pitbook.errors import RefusalError
@@ -59,6 +60,8 @@ class _Commands(click.Group):
             cause = f"{error.field}: {error.message}" if error.field else error.message
         except psycopg.OperationalError as error:
             cause = f"The database is unavailable: {str(error).splitlines()[0]}"
+        except (errors.InsufficientPrivilege, errors.ReadOnlySqlTransaction) as error:
+            cause = f"The database refuses: {error.diag.message_primary}."
         except BrokenPipeError:
             # The reader has had enough, as `head` does. Python would complain again at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

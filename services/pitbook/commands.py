@@ -4,6 +4,7 @@ import socket
 from collections.abc import Sequence
 
 import click
+import structlog
 
 from pitbook import wiring
 from pitbook.diagnostics import log_as_json
@@ -13,6 +14,7 @@ from pitbook.log.book import Book
 from pitbook.log.garbage import collect_rarely
 from pitbook.log.nudging import JOBS_QUEUE, SETTLE_QUEUE
 from pitbook.log.opening import check_schema, with_database
+from pitbook.log.service_role import missing_rights
 from pitbook.running.upgrading import refill_staff_tables
 from pitbook.settings import Settings
 from pitbook.terminal import pass_book, progress
@@ -64,6 +66,8 @@ def migrate() -> None:
     with with_database(Settings.load()) as settings:
         was_behind = migrating.migrate(settings.database_url)
         refill_staff_tables(settings)
+        for warning in missing_rights(settings.database_url):
+            click.echo(warning, err=True)
     click.echo(f"The schema is {'now' if was_behind else 'already'} up to date.")
 
 
@@ -83,6 +87,8 @@ def rebuild(book: Book) -> None:
 def _book_of_part(part: str, *needed: str) -> Book:
     settings = _settings_of_part(part, *needed)
     check_schema(settings.database_url)
+    for warning in missing_rights(settings.database_url):
+        structlog.get_logger().warning("right_missing", detail=warning)
     refill_staff_tables(settings)
     return Book(settings, wiring.projectors)
 
@@ -91,5 +97,9 @@ def _settings_of_part(part: str, *needed: str) -> Settings:
     settings = Settings.load()
     if missing := [f"PITBOOK_{name.upper()}" for name in needed if not settings.text(name)]:
         raise InvalidError(f"Set {' and '.join(missing)}, or run every part with: pitbook up")
+    if settings.redis_url:
+        from pitbook.log.redis_address import RedisAddress  # slow to import
+
+        RedisAddress(settings.redis_url)
     log_as_json(part)
     return settings

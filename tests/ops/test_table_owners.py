@@ -10,23 +10,9 @@ from pathlib import Path
 import pytest
 
 import pitbook
+from pitbook_migrations.tables import TABLES_OF
 
 SOURCE = Path(pitbook.__file__).parent
-TABLES_OF = {
-    "log": "streams events checkpoints blobs blob_parts attempts alembic_version",
-    "web": "idempotency_keys",
-    "access": "users secrets sign_ins sign_in_attempts cookie_secret",
-    "rounds": "tables rule_sets rounds bets day_marks",
-    "ledger": "transfers ledger_players ledger_days ledger_totals",
-    "amendments": "amendments amended_rounds",
-    "integrity": "seals topic_indexes topic_nodes",
-    "odds": "odds_cache wagers_cache",
-    "cashier/counts": "counts count_horizons count_plays",
-    "cashier/reconciliation": "reconciliations break_resolutions",
-    "disputes": "disputes dispute_notes",
-    "alerts": "alerts table_detectors dealer_detectors",
-    "compliance": "report_days report_versions",
-}
 OWNERS = {table: folder for folder, tables in TABLES_OF.items() for table in tables.split()}
 
 _NAME = r'(?:public\.)?"?(\w+)"?'

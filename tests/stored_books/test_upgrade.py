@@ -46,7 +46,7 @@ def load_as_released(folder, url):
         owner.execute("CREATE SCHEMA public; GRANT USAGE ON SCHEMA public TO PUBLIC")
         config = Config()
         config.set_main_option("script_location", "pitbook_migrations:")
-        config.attributes["url"] = url
+        config.attributes["connection"] = connect(url)  # Alembic closes it.
         command.upgrade(config, RELEASED_SCHEMA)
         owner.execute("DELETE FROM cookie_secret")
         owner.execute(unzipped(folder / "rows.sql.gz"))

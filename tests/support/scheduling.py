@@ -10,6 +10,7 @@ LONGEST_FIRST = (
     "tests/faults/",
     "tests/ops/test_install.py",
     "tests/ops/test_up.py",
+    "tests/ops/test_own_postgres.py",
     "tests/services/test_demo.py",
     "tests/stored_books/",
     "tests/browser/",

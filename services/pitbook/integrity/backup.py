@@ -1,4 +1,4 @@
-"""A backup: one snapshot of every table that is not a projection, in a signed ZIP."""
+"""A backup: one snapshot of each of the book's tables that is no projection, in a signed ZIP."""
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -13,6 +13,7 @@ from pitbook.log.book import Book
 from pitbook.log.database import Connection, database_now
 from pitbook.log.migrating import schema_of
 from pitbook_domain.catalogue import FORMAT_VERSION
+from pitbook_migrations.tables import TABLES
 
 BACKUP = "backup"
 # Nobody stays signed in across a restore, and a job indexes the topics again.
@@ -28,7 +29,7 @@ _CHUNK_BYTES = 1 << 20
 _TABLES = """
     SELECT relname::text, array_agg(attname::text ORDER BY attnum)
     FROM pg_class JOIN pg_attribute ON attrelid = pg_class.oid
-    WHERE relnamespace = current_schema()::regnamespace AND relkind = 'r'
+    WHERE pg_class.oid IN (SELECT to_regclass(name) FROM unnest(%s::text[]) AS name)
       AND attnum > 0 AND NOT attisdropped AND attgenerated = ''
     GROUP BY pg_class.oid, relname ORDER BY pg_class.oid
 """
@@ -41,7 +42,7 @@ def member_of(table: str) -> str:
 def kept_tables(book: Book, connection: Connection) -> dict[str, list[str]]:
     """Each table that a backup holds, with its columns."""
     rebuilt = {table for projector in book.projectors for table in projector.tables}
-    found = connection.execute(_TABLES)
+    found = connection.execute(_TABLES, (list(TABLES),))
     return {name: columns for name, columns in found if name not in (*rebuilt, *_LEFT_OUT)}
 
 

@@ -160,7 +160,7 @@ def _load(book: Book, owner: Connection, file: IO[bytes], manifest: Document) ->
     owner.execute("ALTER TABLE seals ENABLE TRIGGER append_only")
     former = [table for table in RETIRED if table in held]
     for table in former:
-        owner.execute(f"CREATE TEMPORARY TABLE {table} ({RETIRED[table].columns})")
+        owner.execute(f"CREATE TABLE {table} ({RETIRED[table].columns})")
     with zipfile.ZipFile(file) as archive, owner.cursor() as cursor:
         for table in (*tables, *former):
             statement = sql.SQL("COPY {} ({}) FROM STDIN (FORMAT BINARY)").format(
@@ -171,7 +171,7 @@ def _load(book: Book, owner: Connection, file: IO[bytes], manifest: Document) ->
                     copy.write(chunk)
                     _drain(owner)
     for table in former:
-        owner.execute(f"{RETIRED[table].carry_over}; DROP TABLE pg_temp.{table}")
+        owner.execute(f"{RETIRED[table].carry_over}; DROP TABLE {table}")
 
 
 def _drain(connection: Connection) -> None:
@@ -182,7 +182,7 @@ def _drain(connection: Connection) -> None:
 
 def _project(book: Book, owner: Connection, on_progress: Callable[[int], None]) -> None:
     """Each stream as far as it had been projected. Workers take up the rest."""
-    owner.execute("SET LOCAL TimeZone = 'UTC'; SET LOCAL jit = off; SET LOCAL enable_seqscan = off")
+    owner.execute("SET LOCAL jit = off; SET LOCAL enable_seqscan = off")
     for stream, seq in heads(owner).items():
         try:
             rebuild_within(owner, book.projectors, stream)

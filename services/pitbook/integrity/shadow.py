@@ -8,6 +8,7 @@ from typing import Any
 from psycopg import sql
 
 from pitbook.log.database import Connection
+from pitbook.log.service_role import require_temporary_tables
 
 _SHOWN_COLUMNS = 8
 _CANDIDATE_ROWS = 200
@@ -38,6 +39,7 @@ class Shadows:
     """Use a connection of its own: statements prepared earlier would still see the real tables."""
 
     def __init__(self, connection: Connection, tables: Iterable[str]) -> None:
+        require_temporary_tables(connection)
         self._connection = connection
         self._tables = sorted(set(tables))
         self._schema = connection.execute("SELECT current_schema()").fetchall()[0][0]

@@ -5,6 +5,7 @@ from struct import Struct
 
 from pitbook.log.database import Connection
 from pitbook.log.records import FIRST_HASH, Entry, Head, chain_hash, microseconds
+from pitbook.log.replication import wait_for_standby
 
 # Sorted, so that two batches that share streams cannot deadlock.
 _LOCK = """
@@ -55,6 +56,12 @@ def lock(connection: Connection, streams: Iterable[str]) -> dict[str, Head]:
 def lock_all(owner: Connection) -> None:
     """Keep everyone from appending until the transaction ends. It takes the owner's rights."""
     owner.execute("LOCK TABLE streams, events IN EXCLUSIVE MODE")
+
+
+def try_appending(connection: Connection) -> None:
+    """Fail or wait wherever an append would, and add nothing."""
+    connection.execute("INSERT INTO events SELECT * FROM events WHERE false")
+    wait_for_standby(connection)
 
 
 def peek(connection: Connection, stream: str) -> Head | None:

@@ -14,6 +14,8 @@ from psycopg.adapt import Loader
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from psycopg_pool import ConnectionPool, PoolTimeout
 
+from pitbook.log import replication, sessions
+
 Connection = psycopg.Connection[tuple[Any, ...]]
 Row = TypeVar("Row", bound=tuple[Any, ...])
 # Names, or names with their SQL types. Rows then travel in binary, at half the cost.
@@ -23,19 +25,13 @@ SERVICE_ROLE = "pitbook_service"
 WAIT_SECONDS = 3
 _PATIENCE_SECONDS = 0.1
 # A server whose machine has vanished is given up within half a minute.
-_KEEPALIVES = {"keepalives_idle": 10, "keepalives_interval": 5, "keepalives_count": 3}
-
-# Prepared plans outlive the statistics that they were made on. One made while the log was
-# small would go on scanning it whole, so the planner is told to prefer indexes.
-# The TCP settings free a stream's lock within half a minute if its holder's machine dies.
-_SESSION = """
-    SET TimeZone = 'UTC'; SET jit = off; SET enable_seqscan = off; SET lock_timeout = '20s';
-    SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3;
-    SELECT set_config('synchronous_commit', 'on', false)
-    WHERE current_setting('synchronous_commit') = 'off';
-    SELECT set_config('role', rolname, false) FROM pg_roles
-    WHERE rolname = 'pitbook_service' AND pg_has_role(oid, 'MEMBER')
-"""
+_KEEPALIVES = {
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 25_000,
+}
+_BOOK = "SELECT log::oid FROM to_regclass('events') AS log WHERE has_table_privilege(log, 'INSERT')"
 
 
 class _WholeNumberLoader(Loader):
@@ -48,17 +44,27 @@ class _WholeNumberLoader(Loader):
             return Decimal(bytes(data).decode())
 
 
+def dial(url: str) -> Connection:
+    """A connection on which nothing has been set, for a question about the server itself."""
+    return psycopg.connect(url, **_options(url))
+
+
 def connect(url: str) -> Connection:
     """One connection with the rights that the URL gives."""
-    connection = psycopg.connect(url, autocommit=True, connect_timeout=WAIT_SECONDS)
+    connection = dial(url)
     connection.adapters.register_loader("numeric", _WholeNumberLoader)
+    try:
+        sessions.set_up(connection)
+    except BaseException:
+        connection.close()
+        raise
     return connection
 
 
 def open_pool(url: str, size: int) -> ConnectionPool[Connection]:
     return ConnectionPool(
         _as_service(url),
-        kwargs={"autocommit": True, "connect_timeout": WAIT_SECONDS, **_KEEPALIVES},
+        kwargs=_options(url) | _KEEPALIVES,
         configure=_configure,
         min_size=0,
         max_size=size,
@@ -78,6 +84,11 @@ def borrow(pool: ConnectionPool[Connection]) -> Iterator[Connection]:
         connection = _take(pool)
     try:
         yield connection
+    except psycopg.errors.ReadOnlySqlTransaction as error:
+        if not replication.is_read_only(connection):
+            raise  # Our own transaction was read-only, which is no outage.
+        connection.close()  # The next one looks for the primary again.
+        raise replication.ReadOnlyError("Postgres is read-only.") from error
     finally:
         pool.putconn(connection)
 
@@ -135,22 +146,44 @@ def _take(pool: ConnectionPool[Connection]) -> Connection:
         return pool.getconn(timeout=_PATIENCE_SECONDS)
     except PoolTimeout:
         # The pool cannot say whether it is busy or Postgres is down. This fails at once if down.
-        connect(str(pool.conninfo)).close()
+        dial(str(pool.conninfo)).close()
+    try:
         return pool.getconn()
+    except PoolTimeout:
+        with dial(str(pool.conninfo)) as probe:
+            if replication.is_standby_away(probe):
+                raise replication.StandbyAwayError(replication.STANDBY_AWAY) from None
+        raise
+
+
+def _options(url: str) -> dict[str, Any]:
+    options = {"autocommit": True, "connect_timeout": WAIT_SECONDS, "client_encoding": "UTF8"}
+    given = conninfo_to_dict(url)
+    if "," in str(given.get("host")) and "target_session_attrs" not in given:
+        options["target_session_attrs"] = "read-write"
+    return options
 
 
 def _configure(connection: Connection) -> None:
     connection.adapters.register_loader("numeric", _WholeNumberLoader)
-    connection.execute(_SESSION)
+    sessions.set_up_for_service(connection)
+    replication.wait_for_standby(connection)
 
 
 def _as_service(url: str) -> str:
     """On a local socket, sign in as the service, which cannot take the owner's rights back."""
     if str(conninfo_to_dict(url).get("host", "")).startswith("/"):
         service_url = make_conninfo(url, user=SERVICE_ROLE)
-        with suppress(psycopg.OperationalError), connect(service_url):
-            return service_url
+        # The owner's role may have a search path of its own, and so another book.
+        with suppress(psycopg.OperationalError):
+            if _book_at(service_url) == _book_at(url):
+                return service_url
     return url
+
+
+def _book_at(url: str) -> object:
+    with connect(url) as connection:
+        return connection.execute(_BOOK).fetchone()
 
 
 def _was_dropped(connection: Connection) -> bool:

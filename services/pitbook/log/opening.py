@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pitbook.errors import InvalidError
 from pitbook.log.book import Book
 from pitbook.log.checkpoints import upgrade
-from pitbook.log.migrating import is_current, migrate
+from pitbook.log.migrating import is_current, migrate, where_else
 from pitbook.log.projector import Projector
 from pitbook.settings import Settings
 from pitbook_ops.servers import postgres
@@ -14,7 +14,8 @@ from pitbook_ops.servers import postgres
 
 def check_schema(url: str) -> None:
     if not is_current(url):
-        raise InvalidError("The database's schema is not this release's. Run: pitbook migrate")
+        cause = "The database's schema is not this release's. Run: pitbook migrate"
+        raise InvalidError(f"{cause}. {hint}" if (hint := where_else(url)) else cause)
 
 
 @contextmanager

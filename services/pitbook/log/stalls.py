@@ -1,8 +1,8 @@
 """Freeing an API's threads when Postgres keeps them waiting.
 
 A process has few threads. Feeds that retry one held stream would take them all, and so stop every
-other table, and a frozen server would keep them for good. A thread that is freed here meets an
-`OperationalError`, so its client is told to retry.
+other table, and a server that is frozen, or waits for a standby that is gone, would keep them for
+good. A thread that is freed here meets an `OperationalError`, so its client is told to retry.
 """
 
 import os
@@ -16,7 +16,8 @@ import psycopg
 import structlog
 from psycopg.errors import ConnectionTimeout
 
-from pitbook.log.database import Connection, connect
+from pitbook.log.database import WAIT_SECONDS, Connection, dial
+from pitbook.log.replication import STANDBY_AWAY, StandbyAwayError, is_standby_away
 
 STALL_SECONDS = 2
 # These may wait out a held lock. Once they all do, no other thread waits for long.
@@ -43,6 +44,7 @@ class Stalls:
         self._url = url
         self._borrowed_at: dict[Connection, float] = {}
         self._is_frozen = False
+        self._is_standby_away = False
 
     def start(self) -> None:
         threading.Thread(target=self._run, name="stalls", daemon=True).start()
@@ -50,6 +52,8 @@ class Stalls:
     def refuse_if_frozen(self) -> None:
         if self._is_frozen:
             raise ConnectionTimeout("Postgres does not answer.")
+        if self._is_standby_away:
+            raise StandbyAwayError(STANDBY_AWAY)
 
     @contextmanager
     def watching(self, connection: Connection) -> Iterator[None]:
@@ -63,22 +67,27 @@ class Stalls:
         while True:
             time.sleep(_LOOK_SECONDS)
             oldest = min(self._borrowed_at.copy().values(), default=time.monotonic())
-            if self._is_frozen or time.monotonic() - oldest > STALL_SECONDS:
+            is_refusing = self._is_frozen or self._is_standby_away
+            if is_refusing or time.monotonic() - oldest > STALL_SECONDS:
                 self._look()
 
     def _look(self) -> None:
         """A slow request is left alone. Only a new connection can tell it from a frozen server."""
+        started, primary = time.monotonic(), None
         try:
-            with connect(self._url) as probe:
-                self._is_frozen = False
+            with dial(self._url) as probe:
+                self._is_frozen, self._is_standby_away = False, is_standby_away(probe)
                 self._turn_away_waiters(probe)
-        except ConnectionTimeout:
-            self._is_frozen = True
-            for connection in self._borrowed_at.copy():
-                _hang_up(connection)
+                primary = _server_of(probe)
         except psycopg.Error:
-            # A server that is down or full says so to each request by itself.
-            self._is_frozen = False
+            # A server that is down or full says so at once, and to each request by itself.
+            # Of several hosts, only the last one's error is raised, so the time taken tells.
+            self._is_frozen = time.monotonic() - started >= WAIT_SECONDS
+            self._is_standby_away = False
+        for connection in self._borrowed_at.copy():
+            is_left_behind = primary and _server_of(connection) != primary
+            if self._is_frozen or self._is_standby_away or is_left_behind:
+                _hang_up(connection)
 
     def _turn_away_waiters(self, probe: Connection) -> None:
         pids = [each.info.backend_pid for each in self._borrowed_at.copy() if not each.closed]
@@ -87,6 +96,12 @@ class Stalls:
         limits = {"patient": PATIENT_THREADS, "look": _LOOK_SECONDS, "stall": STALL_SECONDS}
         if turned_away := probe.execute(_TURN_AWAY, {"pids": pids, **limits}).rowcount:
             structlog.get_logger().warning("lock_is_held", turned_away=turned_away)
+
+
+def _server_of(connection: Connection) -> tuple[str, int] | None:
+    with suppress(psycopg.Error):
+        return connection.info.host, connection.info.port
+    return None
 
 
 def _hang_up(connection: Connection) -> None:

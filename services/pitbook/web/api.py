@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from pitbook.log.reading import last_position
+from pitbook.log.appending import try_appending
 from pitbook.web.routes import Routes, current_book
 
 routes = Routes("Health", "Whether this process can work.", prefix="")
@@ -27,5 +27,5 @@ def get_readiness() -> Health:
     That takes Postgres alone: Redis and the workers may be down.
     """
     with current_book().connection() as connection:
-        last_position(connection, "any stream")
+        try_appending(connection)
     return {"status": "ok"}
