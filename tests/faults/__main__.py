@@ -4,6 +4,9 @@ import os
 import shutil
 import tempfile
 import time
+import traceback
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import click
@@ -16,13 +19,17 @@ from tests.faults.trial import run_trial
 @click.argument("seeds", nargs=-1, type=int, required=True)
 @click.option("--passes", default=2, show_default=True, help="How often each mishap happens.")
 @click.option("--without", type=click.Choice(list(GUARDS)), help="Break a guard, in a copy.")
-def main(seeds, passes, without):
+@click.option("--jobs", default=1, show_default=True, help="How many seeds run at once.")
+def main(seeds, passes, without, jobs):
     """Run the fault test for each seed. A failed seed's books and logs are kept."""
     with tempfile.TemporaryDirectory() as copy:
         if without:
             copy_without(without, Path(copy))
             os.environ["PYTHONPATH"] = copy
-        failed = sum(not _passes(seed, passes) for seed in seeds)
+        # Many images forbid caching bytecode. Each part that is restarted would compile it all.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        with ProcessPoolExecutor(jobs) as pool:
+            failed = list(pool.map(partial(_passes, passes=passes), seeds)).count(False)
     click.echo(f"{len(seeds) - failed} passed, {failed} failed")
     raise SystemExit(bool(failed))
 
@@ -33,6 +40,9 @@ def _passes(seed, passes):
         model = run_trial(folder, seed, passes)
     except AssertionError as failure:
         click.echo(f"seed {seed}: FAILED: {str(failure)[:400]} (see {folder})")
+        return False
+    except Exception:  # the other seeds go on
+        click.echo(f"seed {seed}: FAILED (see {folder}):\n{traceback.format_exc()}")
         return False
     shutil.rmtree(folder)
     click.echo(

@@ -8,12 +8,14 @@ from pitbook.access.service import add_user
 from pitbook.log.book import Book
 from pitbook.settings import Settings
 from tests.ops.launcher import Launcher, launched
+from tests.support.loopback import Pair, primary_and_standby
 
 
 @dataclass
 class Casino:
     machines: tuple[Launcher, Launcher]
-    # Of the first machine, with the addresses of the servers that it runs for both.
+    postgres: Pair
+    # Of the first machine, with the address of the Redis that it runs for both.
     settings: Settings
 
     @property
@@ -25,7 +27,7 @@ class Casino:
             return {name: add_user(book, "test", name, [r]) for name, r in roles_by_name.items()}
 
     def logs(self):
-        servers = sorted((self.settings.data / "logs").iterdir())
+        servers = [self.settings.data / "logs" / "redis.log", *self.postgres.logs]
         return "".join(path.read_text() for path in [m.log for m in self.machines] + servers)
 
 
@@ -33,8 +35,10 @@ class Casino:
 def two_machines(folder):
     for name in ("first", "second"):
         (folder / name).mkdir()
-    with launched(folder / "first") as first:
-        status = first.json("status")
-        shared = {name: status[name] for name in ("database_url", "redis_url")}
+    with (
+        primary_and_standby(folder / "postgres") as postgres,
+        launched(folder / "first", database_url=postgres.url()) as first,
+    ):
+        shared = {"database_url": postgres.url(), "redis_url": first.json("status")["redis_url"]}
         with launched(folder / "second", key_file=str(first.settings.key_file), **shared) as second:
-            yield Casino((first, second), first.settings.but(**shared))
+            yield Casino((first, second), postgres, first.settings.but(**shared))

@@ -1,4 +1,4 @@
-"""What goes wrong. Nothing here mends anything: `pitbook up` must do that alone."""
+"""What goes wrong. Only Postgres is mended here, as its administrator would: `up` does the rest."""
 
 import os
 import signal
@@ -25,15 +25,26 @@ def kill_part(name, casino, dice):
     signal_all(dice.choice((pids[:1], pids[-1:], pids)), signal.SIGKILL)
 
 
-def kill_server(name, casino, dice):
-    """For Postgres, the postmaster alone or every backend with it."""
-    pids = until(server_process(casino.settings.data, name).pids)
-    signal_all(dice.choice((pids[:1], pids)), signal.SIGKILL)
+def kill_redis(casino, _dice):
+    signal_all(until(server_process(casino.settings.data, "redis").pids), signal.SIGKILL)
+
+
+def kill_postgres(casino, dice):
+    """The postmaster alone, or every backend with it."""
+    casino.postgres.primary.kill(children_too=dice.random() < 0.5)
+    casino.postgres.primary.ensure_running()
+
+
+def fail_over(casino, dice):
+    """The standby is cut off first, so the primary dies with commits that nobody else has."""
+    casino.postgres.cut_off_standby()
+    time.sleep(dice.uniform(0.3, 1))
+    casino.postgres.fail_over()
 
 
 def freeze_postgres(casino, _dice):
     """Long enough for the APIs to hang up, so that what they had sent runs with nobody there."""
-    with frozen(until(server_process(casino.settings.data, "postgres").pids)):
+    with frozen(casino.postgres.primary.process.pids()):
         time.sleep(STALL_SECONDS + WAIT_SECONDS + 1)
 
 
@@ -62,7 +73,7 @@ def hold_a_transaction(casino, dice):
     locked, nth = dice.choice(("streams", "checkpoints")), dice.randrange(4)
 
     def hold():
-        with psycopg.connect(casino.settings.database_url) as connection:
+        with psycopg.connect(casino.postgres.primary.url) as connection:
             connection.execute(
                 f"SELECT FROM {locked} WHERE stream = (SELECT stream FROM streams"
                 " WHERE stream ^@ 'table:' ORDER BY stream OFFSET %s LIMIT 1) FOR UPDATE",
@@ -92,7 +103,9 @@ def signal_all(pids, number):
 
 MISHAPS = {
     **{f"kill {name}": partial(kill_part, name) for name in ("api", "settle", "jobs", "scheduler")},
-    **{f"kill {name}": partial(kill_server, name) for name in ("redis", "postgres")},
+    "kill redis": kill_redis,
+    "kill postgres": kill_postgres,
+    "fail over": fail_over,
     "freeze postgres": freeze_postgres,
     "flush redis": flush_redis,
     "double tasks": double_tasks,

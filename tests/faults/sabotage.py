@@ -15,6 +15,7 @@ GUARDS = {
         "UNIQUE (stream, id, seq)",
     ),
     "checkpoint-lock": ("pitbook/log/positions.py", r"FOR UPDATE SKIP LOCKED", ""),
+    "synchronous-commit": ("pitbook/log/sessions.py", r"IN \('off', 'local'\)", "IN ('')"),
 }
 
 
