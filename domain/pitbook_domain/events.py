@@ -17,7 +17,7 @@ from pitbook_domain.rules import HouseRules, Preset
 from pitbook_domain.text import Amount, AmountOrZero, Id, Kind, Name, Prose, TableId
 
 FORMAT_VERSION = catalogue.FORMAT_VERSION
-MAX_BOX = 100
+MAX_BOX = 10_000
 MAX_HAND = 32
 MAX_ROUND_EVENTS = 50_000
 MAX_ORDER = 1_000_000
@@ -41,6 +41,9 @@ Players = Annotated[list[Name], Meta(max_length=MAX_ROUND_EVENTS)]
 SenderMeta = Annotated[dict[str, Any], Meta(max_length=32)]
 Payouts = Literal["reported", "assumed", "cashier"]
 Tender = Literal["cash", "card", "cheque", "marker"]
+Funding = Literal["cash", "bonus", "free"]
+# Why the system moved for a player.
+MoveCause = Literal["timeout", "disconnect"]
 Recipient = Literal["player", "dealer"]
 
 
@@ -92,6 +95,8 @@ class TableOpened(TableEvent, tag="table_opened", kw_only=True):
     payouts: Payouts = "reported"
     tracked: bool = True
     decimals: Annotated[int, Meta(ge=0, le=MAX_DECIMALS)] | None = None
+    # The feed shows only some of the table's bets.
+    shared: bool = False
 
 
 class RulesChanged(TableEvent, tag="rules_changed", kw_only=True):
@@ -201,6 +206,10 @@ class BetPlaced(BoxEvent, tag="bet_placed", kw_only=True):
     amount: Amount
     player: Name | None = None
     kind: Kind = "main"
+    currency: Currency | None = None
+    brand: Name | None = None
+    reference: Name | None = None
+    funding: Funding = "cash"
 
 
 class BetWithdrawn(BoxEvent, tag="bet_withdrawn", kw_only=True):
@@ -219,11 +228,25 @@ class CardDealt(HandEvent, tag="card_dealt", kw_only=True):
     face_down: bool = False
     # Without it, any later hash would give a face-down card away in 52 guesses.
     salt: str = ""
+    # In place of `box`: one card that several boxes take.
+    boxes: Annotated[list[Box], Meta(min_length=1, max_length=MAX_BOX)] | None = None
+
+    @property
+    def box_numbers(self) -> list[int]:
+        return self.boxes or [self.box]
 
     def check(self) -> None:
         if self.card is None and not self.face_down:
             cause = Message("It is missing: only a face-down card may be unknown.")
             raise FieldError(cause, "card")
+        if self.boxes is None:
+            return
+        if self.to == "dealer":
+            raise FieldError(Message("A dealer's card goes to no box."), "boxes")
+        if self.box != 1:
+            raise FieldError(Message("Give either `box` or `boxes`."), "boxes")
+        if len(set(self.boxes)) < len(self.boxes):
+            raise FieldError(Message("It names a box twice."), "boxes")
 
 
 class CardRevealed(HandEvent, tag="card_revealed", kw_only=True):
@@ -236,9 +259,13 @@ class CardRevealed(HandEvent, tag="card_revealed", kw_only=True):
 class Hit(HandEvent, tag="hit", kw_only=True):
     AFFECTS = Affects.PLAY
 
+    cause: MoveCause | None = None
+
 
 class Stood(HandEvent, tag="stood", kw_only=True):
     AFFECTS = Affects.PLAY
+
+    cause: MoveCause | None = None
 
 
 class Surrendered(HandEvent, tag="surrendered", kw_only=True):
@@ -274,6 +301,15 @@ class InsuranceDeclined(BoxEvent, tag="insurance_declined", kw_only=True):
 class EvenMoneyTaken(BoxEvent, tag="even_money_taken", kw_only=True):
     AFFECTS = Affects.PLAY
 
+    player: Name | None = None
+
+
+class CashedOut(BoxEvent, tag="cashed_out", kw_only=True):
+    """The bettor takes `amount` for their main stakes, and leaves the hand."""
+
+    AFFECTS = Affects.PLAY
+
+    amount: AmountOrZero
     player: Name | None = None
 
 

@@ -62,6 +62,10 @@ class Unit(Struct, frozen=True, order=True, cache_hash=True):
             )
         return int(sign + whole + fraction.ljust(self.decimals, "0"))
 
+    def exactly(self, stored_amount: str) -> int | None:
+        """The minor units in a stored amount of any scale. None if that would round it."""
+        return _exactly(stored_amount, self.decimals)
+
     def write(self, minor: int) -> str:
         """An amount with exactly this unit's decimals: the form that the log stores."""
         decimals = self.decimals
@@ -72,6 +76,13 @@ class Unit(Struct, frozen=True, order=True, cache_hash=True):
 
 
 _unit = lru_cache(maxsize=1024)(Unit)
+
+
+@lru_cache(maxsize=8192)
+def _exactly(stored_amount: str, decimals: int) -> int | None:
+    whole, _, fraction = stored_amount.partition(".")
+    fraction = fraction.rstrip("0")
+    return int(whole + fraction.ljust(decimals, "0")) if len(fraction) <= decimals else None
 
 
 def unit_of(code: str, decimals: int | None = None) -> Unit:

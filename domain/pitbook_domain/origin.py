@@ -27,9 +27,9 @@ def write_origin(dossier: Dossier) -> bytes:
 
 
 def is_marked(dossier: Dossier) -> bool:
-    """Whether its origin holds more than its setup."""
+    """Whether its origin holds more than the columns of its setup."""
     marks = (dossier.abandoned, dossier.impossible, dossier.pauses, dossier.after_a_move)
-    return any(marks) or dossier.table_opened is not None
+    return any(marks) or dossier.setup.shared or dossier.table_opened is not None
 
 
 def read_origin(buf: bytes) -> tuple[Setup, Mark | None, tuple[Mark, ...]]:

@@ -5,9 +5,12 @@ from typing import Literal, NamedTuple
 
 from pitbook_domain.chart import CASH, accounts_of
 from pitbook_domain.events import Event
+from pitbook_domain.money import Unit
 
 Cause = Literal["stake", "settlement", "owed", "payout", "cashier_payout"]
 BetKey = tuple[int, str | None]
+# A bet's money in one currency. The unit is given only where it is not the table's.
+MoneyKey = BetKey | tuple[int, str | None, Unit]
 
 # How much of one bet has moved for each cause, in the order of `_routes`.
 Position = tuple[int, int, int, int, int]
@@ -41,14 +44,16 @@ def _routes(table: str) -> tuple[tuple[Cause, str, str], ...]:
 class Journal:
     """One round's postings. Told where a bet now stands, it posts the difference."""
 
-    __slots__ = ("_routes", "positions", "postings")
+    __slots__ = ("_routes", "positions", "postings", "units")
 
     def __init__(self, table: str) -> None:
         self._routes = _routes(table)
-        self.positions: dict[BetKey, Position] = {}
+        self.positions: dict[MoneyKey, Position] = {}
         self.postings: list[Posting] = []
+        # By place in `postings`, for those that are not in the table's currency.
+        self.units: dict[int, Unit] = {}
 
-    def move(self, bet: BetKey, position: Position, event: Event) -> None:
+    def move(self, bet: MoneyKey, position: Position, event: Event) -> None:
         posted = self.positions.get(bet, NOTHING)
         self.positions[bet] = position
         for route, now, before in zip(self._routes, position, posted, strict=True):
@@ -57,6 +62,8 @@ class Journal:
                 if now < before:
                     debit, credit = credit, debit
                 amount, day = abs(now - before), event.gaming_day
+                if len(bet) == 3:
+                    self.units[len(self.postings)] = bet[2]
                 self.postings.append(
-                    Posting(event.seq, event.id, cause, debit, credit, amount, day, *bet)
+                    Posting(event.seq, event.id, cause, debit, credit, amount, day, bet[0], bet[1])
                 )

@@ -63,4 +63,7 @@ class Shoe(Struct, omit_defaults=True):
 
 
 def _owner(event: CardDealt | CardRevealed) -> str:
-    return "dealer" if event.to == "dealer" else str(event.box)
+    """A card that several boxes take leaves the shoe once, under the first of them."""
+    if event.to == "dealer":
+        return "dealer"
+    return str(event.box_numbers[0] if type(event) is CardDealt else event.box)

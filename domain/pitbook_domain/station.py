@@ -55,7 +55,7 @@ def unit_opened(event: TableOpened) -> Unit:
 def opened(event: TableOpened, shoe: str | None = None) -> Station:
     """An opening states the table afresh: what it leaves out is the default, not what was."""
     rules = spell_out(event.rules or "classic", unit_opened(event))
-    setup = Setup(event.currency, rules, event.payouts, event.dealer, shoe)
+    setup = Setup(event.currency, rules, event.payouts, event.dealer, shoe, event.shared)
     return Station(setup, is_tracked=event.tracked)
 
 

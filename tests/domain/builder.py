@@ -7,7 +7,7 @@ import msgspec
 from pitbook.views.rounds import describe_reckoning
 from pitbook_domain import events as sent
 from pitbook_domain.book_events import CashierPaid, RoundAmended
-from pitbook_domain.money import read_amount, write_amount
+from pitbook_domain.money import read_amount, unit_of, write_amount
 from pitbook_domain.round.dossier import Dossier, Setup
 from pitbook_domain.round.reckoning import reckon
 from pitbook_domain.rules import HouseRules, spell_out
@@ -23,8 +23,9 @@ def stored(amount):
     return write_amount(eur(amount), "EUR")
 
 
-def table(payouts="assumed", **rules):
-    return Round(Setup("EUR", spell_out(msgspec.convert(rules, HouseRules), "EUR"), payouts))
+def table(payouts="assumed", shared=False, **rules):
+    spelled = spell_out(msgspec.convert(rules, HouseRules), "EUR")
+    return Round(Setup("EUR", spelled, payouts, shared=shared))
 
 
 def bet(amount="10", **fields):
@@ -35,12 +36,14 @@ class Round:
     def __init__(self, setup):
         self.dossier = Dossier("BJ-1", "1", setup, [])
         self.day = "2026-03-14"
+        self.is_online = False
 
     def event(self, event_type, **fields):
         """An event that would be the round's next, with the id `e-N`."""
         seq = len(self.dossier.events) + 1
-        if fields.get("amount"):
-            fields["amount"] = stored(fields["amount"])
+        unit, amount = unit_of(fields.get("currency") or "EUR"), fields.get("amount")
+        if amount and unit.exactly(amount) is not None:
+            fields["amount"] = unit.write(unit.exactly(amount))
         common = {"id": f"e-{seq}", "at": AT, "table": "BJ-1", "round": "1", "seq": seq}
         return event_type(**common | fields, gaming_day=self.day)
 
@@ -97,6 +100,9 @@ class Round:
 
     def even_money(self, **fields):
         return self.add(sent.EvenMoneyTaken, **fields)
+
+    def cash_out(self, amount, **fields):
+        return self.add(sent.CashedOut, amount=amount, **fields)
 
     def pay(self, amount, **fields):
         return self.add(sent.PayoutMade, amount=amount, **fields)

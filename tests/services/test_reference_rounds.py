@@ -6,7 +6,7 @@ from pitbook.settings import Settings
 from tests.support.reference import as_expected, reference, reference_lines
 from tests.support.service import run_command
 
-SETS = ("cases", "side-bets", "outside", "liqd")
+SETS = ("cases", "side-bets", "outside", "liqd", "tables")
 
 
 def assert_all_as_expected(rounds, name):
@@ -32,7 +32,7 @@ def test_the_running_service_gives_every_reference_value(service):
     service.drained()
     operator = service.caller("operator")
     rounds = operator.all("/rounds")
-    assert len(rounds) == 3059
+    assert len(rounds) == 3070
     for name in SETS:
         assert_all_as_expected(rounds, name)
     outside = {line["table"] for line in reference_lines("outside.expected.jsonl")}

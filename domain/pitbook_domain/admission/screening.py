@@ -4,12 +4,14 @@ from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime, timedelta
 
 from pitbook_domain.admission.body import Row
+from pitbook_domain.admission.finer_amounts import FinerAmounts, StakesOf, normalise_finely
 from pitbook_domain.admission.shape import no_such_field
 from pitbook_domain.admission.values import EARLIEST, in_utc, normalise
 from pitbook_domain.errors import Fault, FieldError, Message, quoted
 from pitbook_domain.events import (
     BOOK_FIELDS,
     FORMAT_VERSION,
+    BetPlaced,
     CardDealt,
     ChipsBought,
     ChipsCashed,
@@ -32,12 +34,17 @@ class CurrencyChangeError(FieldError):
 
 class Screening:
     def __init__(
-        self, currencies: Mapping[str, Unit | str], calendar: Calendar, now: datetime
+        self,
+        currencies: Mapping[str, Unit | str],
+        calendar: Calendar,
+        now: datetime,
+        stakes_of: StakesOf | None = None,
     ) -> None:
         """`currencies` has the unit of each table of the batch that the book knows."""
         self._units: dict[str, Unit] = {}
         self.learn(currencies)
         self._calendar = calendar
+        self._finer = FinerAmounts(stakes_of)
         self._latest = now + MAX_AHEAD
         self._day, self._day_starts, self._day_ends = "", EARLIEST, EARLIEST
 
@@ -73,8 +80,15 @@ class Screening:
         if event.at > self._latest:
             raise FieldError(Message("It is over a day ahead. Check the sender's clock."), "at")
         if isinstance(event, RoundEvent):
-            stream = TABLE + event.table
-            normalise(event, self._unit_at(event.table))
+            stream, unit = TABLE + event.table, self._unit_at(event.table)
+            try:
+                normalise(event, unit)
+            except FieldError as error:
+                if error.field != "amount":
+                    raise
+                normalise_finely(event, unit, self._finer.finest_for(event, unit))
+            if type(event) is BetPlaced and event.currency is not None:
+                self._finer.note(event, unit)
         else:
             stream = self._screen_outside_rounds(event)
         event.v, event.gaming_day = FORMAT_VERSION, self._day

@@ -28,6 +28,8 @@ def normalise(event: ev.Event, currency: Unit | str) -> None:
     """Rewrite a well-shaped event in place. `currency` is its table's or its own."""
     unit = unit_of(currency) if isinstance(currency, str) else currency
     event.check()
+    if type(event) is ev.BetPlaced and event.currency is not None and event.currency != unit.code:
+        unit = unit_of(event.currency)
     for name, check in _FIELD_CHECKS[type(event)]:
         check(event, name, unit)
     if event.meta is not None:

@@ -19,6 +19,7 @@ from pitbook_domain.errors import FieldError, Message, quoted
 from pitbook_domain.events import (
     BOOK_FIELDS,
     SENT_TYPES,
+    BetPlaced,
     Event,
     RoundEvent,
     TableOpened,
@@ -78,7 +79,7 @@ class Draft:
             case asked.AskedEnter():
                 return self._enter(change)
             case asked.AskedAdjust():
-                return stored.Adjust(change.box, self._signed(change.amount), change.player)
+                return stored.Adjust(change.box, self._signed(change), change.player)
         return stored.Void() if isinstance(change, asked.AskedVoid) else stored.Refund()
 
     def _replace(self, change: asked.AskedReplace) -> stored.Replace:
@@ -179,7 +180,8 @@ class Draft:
                 raise FieldError(Message("An amendment cannot move an event elsewhere."), name)
         event = shape_event(given | self.place)
         currencies = {self.place["table"]: self.currency} if self.currency else {}
-        _, faults = Screening(currencies, self.calendar, self.now).screen([(1, event)])
+        screening = Screening(currencies, self.calendar, self.now, lambda *_: self.events)
+        _, faults = screening.screen([(1, event)])
         if faults:
             raise FieldError(faults[0].message, faults[0].field)
         return event
@@ -192,14 +194,19 @@ class Draft:
             )
             raise FieldError(cause, other[0])
         change = cast("asked.AskedAdjust", asked.read_changes([now | fields | {"op": "adjust"}])[0])
-        amount = self._signed(change.amount)
+        amount = self._signed(change)
         return msgspec.structs.replace(
             event, box=change.box, player=change.player, amount=amount, seq=0
         )
 
-    def _signed(self, text: str) -> str:
+    def _signed(self, change: asked.AskedAdjust) -> str:
+        """An amount in its bettor's currency."""
         unit = self.currency if isinstance(self.currency, Unit) else unit_of(self.currency or "")
-        amount = unit.read(text.removeprefix("+"), signed=True)
+        stakes = (e for e in self.events if type(e) is BetPlaced and e.box == change.box)
+        first = next((stake for stake in stakes if change.player in (None, stake.player)), None)
+        if first is not None and first.currency is not None:
+            unit = Unit.of_stored(first.currency, first.amount)
+        amount = unit.read(change.amount.removeprefix("+"), signed=True)
         if amount == 0:
             raise FieldError(Message("It must not be zero."), "amount")
         return unit.write(amount)

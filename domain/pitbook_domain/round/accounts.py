@@ -1,19 +1,24 @@
 """A verdict's money in the order in which it moved, from one turn to the next."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
+from functools import partial
+from itertools import repeat
 from operator import itemgetter
 from typing import Any
 
 from pitbook_domain.book_events import CashierPaid
 from pitbook_domain.events import PayoutMade, RoundEvent
-from pitbook_domain.postings import NOTHING, BetKey, Journal, Position
+from pitbook_domain.money import Unit
+from pitbook_domain.postings import NOTHING, BetKey, Journal, MoneyKey, Position
 from pitbook_domain.round.amended import Amended
-from pitbook_domain.round.reuse import bettors_named, parted
+from pitbook_domain.round.reuse import bettors_named, kept_back, parted
 from pitbook_domain.round.tally import Tally
-from pitbook_domain.round.verdict import OTHER_ROUND, Finding, Remedy, Stake, Verdict
+from pitbook_domain.round.verdict import OTHER_ROUND, Finding, Remedy, Stake, Value, Values, Verdict
 
 # What happened at a `seq`: a function that returns the tallies that it touched, and its argument.
 MoneyStep = tuple[int, Callable[[Any], list[Tally]], Any]
+
+_NO_PURSES = repeat(None)
 
 
 class Accounts:
@@ -21,8 +26,11 @@ class Accounts:
 
     __slots__ = (
         "_holders",
+        "_kept_back",
         "_of_later_round",
         "_paid_as_owed",
+        "_table_unit",
+        "_units",
         "decided",
         "record",
         "strays",
@@ -32,17 +40,24 @@ class Accounts:
 
     def __init__(self, record: Amended, verdict: Verdict) -> None:
         self.record, self.verdict = record, verdict
-        self.tallies: dict[BetKey, Tally] = {}
+        self.tallies: dict[MoneyKey, Tally] = {}
         self._holders: dict[int, str | None] = {}
+        self._table_unit = record.setup.unit
+        self._units: dict[BetKey, Unit] = verdict.units if verdict.purses else {}
         self._of_later_round = {}
+        self._kept_back: Container[str] = ()
         if verdict.reuse:
-            self._of_later_round = bettors_named(parted(record.events, verdict.reuse)[1])
+            later = parted(record.events, verdict.reuse)[1]
+            self._of_later_round = bettors_named(later)
+            self._kept_back = kept_back(later, self._units, self._table_unit)
         self.strays: list[Finding] = []
         self.decided = self._paid_as_owed = False
-        for bet in verdict.bets:
-            self.tallies[bet.box, bet.player] = Tally(bet.box, bet.player, bet.lines)
+        for bet, purse in zip(verdict.bets, verdict.purses or _NO_PURSES, strict=False):
+            box, player = bet.box, bet.player
+            key: MoneyKey = (box, player, purse.unit) if purse and purse.unit else (box, player)
+            self.tallies[key] = Tally(box, player, bet.lines, purse=purse, key=key)
             if not (verdict.reuse and all(line.why == OTHER_ROUND for line in bet.lines)):
-                self._holders.setdefault(bet.box, bet.player)
+                self._holders.setdefault(box, player)
         for remedy in verdict.remedies or ():
             self._order(remedy)
 
@@ -60,14 +75,21 @@ class Accounts:
         causes = {event.seq: event for event in events}
         for seq, take, argument in steps:
             for tally in take(argument):
-                journal.move((tally.box, tally.player), self.position(tally), causes[seq])
+                journal.move(tally.key, self.position(tally), causes[seq])
 
     def position(self, tally: Tally) -> Position:
         return tally.position(self.decided, self._paid_as_owed)
 
+    def tally_of(self, box: int, player: str | None) -> Tally:
+        return self._tally(box, player, self._units.get((box, player)) if self._units else None)
+
     def _steps(self) -> list[MoneyStep]:
         verdict = self.verdict
         steps: list[MoneyStep] = [(stake.seq, self._stake, stake) for stake in verdict.stakes]
+        for place, unit in enumerate(verdict.stake_units or ()):
+            if unit is not None:
+                stake = verdict.stakes[place]
+                steps[place] = (stake.seq, partial(self._stake, unit=unit), stake)
         for stake in verdict.late_withdrawals or ():
             steps.append((stake.seq, self._withdraw, stake))
         for event in self.record.events:
@@ -81,26 +103,37 @@ class Accounts:
             steps.append((first.seq, self._decide, False))
         return sorted(steps, key=itemgetter(0))
 
-    def _stake(self, stake: Stake) -> list[Tally]:
-        tally = self._tally(stake.box, stake.player)
+    def _stake(self, stake: Stake, unit: Unit | None = None) -> list[Tally]:
+        # A bettor who withdrew everything may have come back in another currency.
+        tally = self._tally(stake.box, stake.player, unit)
         tally.staked += stake.amount
         return [tally]
 
     def _withdraw(self, stake: Stake) -> list[Tally]:
-        tally = self._tally(stake.box, stake.player)
+        tally = self.tally_of(stake.box, stake.player)
         tally.paid_at_table += stake.amount
         return [tally]
 
     def _pay(self, event: PayoutMade | CashierPaid) -> list[Tally]:
         if event.id in self._of_later_round:
-            tally = self._tally(event.box, self._of_later_round[event.id])
+            if event.id in self._kept_back:
+                return []
+            tally = self.tally_of(event.box, self._of_later_round[event.id])
         else:
             tally = self._named(event.box, event.player)
+        unit = (tally.purse and tally.purse.unit) or self._table_unit
+        amount = unit.exactly(event.amount)
+        if amount is None:
+            self._flag(event, "amount", given=event.amount, money=unit.code)
+            return []
         if not tally.by_cards and type(event) is PayoutMade:
-            where = {"box": event.box, "player": event.player}
-            self.strays.append(Finding("stray_event", event.id, "payout", where))
-        tally.pay(event)
+            self._flag(event, "payout")
+        tally.pay(event, amount)
         return [tally]
+
+    def _flag(self, event: PayoutMade | CashierPaid, why: str, **values: Value) -> None:
+        where: Values = {"box": event.box, "player": event.player}
+        self.strays.append(Finding("stray_event", event.id, why, where | values))
 
     def _decide(self, paid_as_owed: bool) -> list[Tally]:
         self.decided = True
@@ -115,10 +148,11 @@ class Accounts:
                 tally.remedies.append(remedy)
 
     def _named(self, box: int, player: str | None) -> Tally:
-        return self._tally(box, self._holders.get(box) if player is None else player)
+        return self.tally_of(box, self._holders.get(box) if player is None else player)
 
-    def _tally(self, box: int, player: str | None) -> Tally:
-        tally = self.tallies.get((box, player))
+    def _tally(self, box: int, player: str | None, unit: Unit | None) -> Tally:
+        key: MoneyKey = (box, player) if unit is None else (box, player, unit)
+        tally = self.tallies.get(key)
         if tally is None:
-            tally = self.tallies[box, player] = Tally(box, player, [])
+            tally = self.tallies[key] = Tally(box, player, [], key=key)
         return tally

@@ -7,6 +7,7 @@ from pitbook_domain.events import CardDealt, CardRevealed, HandEvent, RoundEvent
 from pitbook_domain.round.betting import close_betting
 from pitbook_domain.round.hands import MAX_CARDS, Hand
 from pitbook_domain.round.play import Play
+from pitbook_domain.round.shared import take_step
 
 
 def masked(event: RoundEvent) -> RoundEvent:
@@ -21,6 +22,8 @@ def deal(play: Play, event: CardDealt) -> None:
     card = event.card or HIDDEN
     if event.to == "dealer":
         _deal_to_dealer(play, event, card, event.face_down)
+    elif event.boxes is not None:
+        _deal_to_boxes(play, event, event.boxes)
     elif hand := play.hand_of(event):
         _deal_to_hand(play, event, hand, play.learned.get(event.id, card), event.face_down)
 
@@ -38,6 +41,8 @@ def why_closed(play: Play, hand: Hand) -> str | None:
         return None
     if hand.total > 21 or len(hand.cards) >= MAX_CARDS:
         return "bust"
+    if hand.is_full:
+        return "charlie"
     if hand.surrendered:
         return "surrendered"
     if hand.size and len(hand.cards) >= hand.size:
@@ -46,6 +51,16 @@ def why_closed(play: Play, hand: Hand) -> str | None:
         return "dealers_turn"
     # Some feeds send a double's `stood` before its card.
     return "stood" if hand.stood and not hand.size else None
+
+
+def _deal_to_boxes(play: Play, event: CardDealt, boxes: list[int]) -> None:
+    play.common = play.common or len(boxes) > 1
+    for box in boxes:
+        own = structs.replace(event, box=box, boxes=None)
+        if play.shared:
+            take_step(play, own, deal)
+        else:
+            deal(play, own)
 
 
 def _deal_to_hand(play: Play, event: HandEvent, hand: Hand, card: Card, face_down: bool) -> None:
@@ -62,6 +77,7 @@ def _deal_to_hand(play: Play, event: HandEvent, hand: Hand, card: Card, face_dow
             return
         box.acted = True
         play.played_on = play.played_on or event.id
+        hand.is_full = len(hand.cards) + 1 == play.rules.charlie
     elif not hand.from_split:
         box.opening.append(card)
     if face_down:

@@ -4,19 +4,21 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from pitbook_domain.canonical import always_stored
 from pitbook_domain.events import Payouts, RoundEvent
 from pitbook_domain.money import Unit
 from pitbook_domain.rules import Rules
 
 
-class Setup(Struct, frozen=True):
+class Setup(Struct, frozen=True, omit_defaults=True):
     """The table as it stood at a round's first event."""
 
     currency: str
     rules: Rules
-    payouts: Payouts = "reported"
-    dealer: str | None = None
-    shoe: str | None = None
+    payouts: Payouts = always_stored("reported")
+    dealer: str | None = always_stored(None)
+    shoe: str | None = always_stored(None)
+    shared: bool = False
 
     @property
     def unit(self) -> Unit:

@@ -50,9 +50,11 @@ def _is_corrected(dossier: Dossier) -> bool:
     return any(isinstance(c, Correction) for one in amendments_of(dossier) for c in one.changes)
 
 
-def _amounts(verdict: Verdict) -> dict[tuple[int, str | None], tuple[int, int | None]]:
+def _amounts(verdict: Verdict) -> dict[tuple[int, str | None], object]:
+    units = verdict.units
     return {
         (bet.box, bet.player): (
+            units.get((bet.box, bet.player)),
             sum(line.staked for line in bet.lines),
             sum(line.owed or 0 for line in bet.lines) if verdict.is_decided else None,
         )

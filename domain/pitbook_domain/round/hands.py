@@ -25,6 +25,8 @@ class Hand(Struct, gc=False):
     doubled: bool = False
     stood: bool = False
     surrendered: bool = False
+    # It has the cards of a Charlie, and is one unless it has bust.
+    is_full: bool = False
 
     def recount(self) -> None:
         self.total = count(self.cards).total
@@ -43,7 +45,7 @@ class Hand(Struct, gc=False):
 
     @property
     def is_live(self) -> bool:
-        return not (self.total > 21 or self.surrendered or self.is_blackjack)
+        return not (self.total > 21 or self.surrendered or self.is_full or self.is_blackjack)
 
     @property
     def awaits_card(self) -> bool:

@@ -1,16 +1,17 @@
 """The one function that judges a round. It is pure, and any well-formed events get a verdict."""
 
-from pitbook_domain.events import BetPlaced, RoundEnded, RoundEvent, RoundVoided
+from pitbook_domain.events import BetPlaced, CardDealt, RoundEnded, RoundEvent, RoundVoided
 from pitbook_domain.money import minor
 from pitbook_domain.round.amended import Amended, as_amended
 from pitbook_domain.round.dealing import masked
 from pitbook_domain.round.dossier import Dossier
 from pitbook_domain.round.feed_faults import clock_skew, is_in_time, out_of_order
-from pitbook_domain.round.fold import fold
+from pitbook_domain.round.fold import fold_at
 from pitbook_domain.round.hands import Hand
 from pitbook_domain.round.order import Gap, first_gap
 from pitbook_domain.round.play import Box, Play
-from pitbook_domain.round.reuse import bettors_named, find_reuse, parted
+from pitbook_domain.round.remedies import remedied
+from pitbook_domain.round.reuse import bettors_named, find_reuse, kept_back, parted
 from pitbook_domain.round.settlement import lines_owed, lines_staked, lines_voided, outcome_of
 from pitbook_domain.round.showdown import Showdown, is_backed, show_down
 from pitbook_domain.round.verdict import (
@@ -42,7 +43,7 @@ def judge(dossier: Dossier) -> Verdict:
             dossier, record.events, verdict, lambda some: _judge_play(record._replace(events=some))
         )
     verdict.findings += clock_skew(dossier)
-    return _remedied(verdict, record)
+    return remedied(verdict, record, dossier) if record.remedies else verdict
 
 
 def agrees_with(stored: Verdict, dossier: Dossier, judged: Verdict) -> bool:
@@ -50,17 +51,17 @@ def agrees_with(stored: Verdict, dossier: Dossier, judged: Verdict) -> bool:
     if stored == judged or not any(finding.code in FEED_FAULTS for finding in judged.findings):
         return stored == judged
     record = as_amended(dossier)
-    return stored == _remedied(_judge_play(record), record)
+    return stored == remedied(_judge_play(record), record, dossier)
 
 
 def _judge_play(record: Amended, gap: Gap | None = None) -> Verdict:
     if is_open(record):
         # Judged on what the table can see, so that nothing in the verdict gives a card away.
-        play = fold(record.setup.rules, [masked(event) for event in record.events])
+        play = fold_at(record.setup, [masked(event) for event in record.events])
         verdict = _undecided(play, "open", record.events)
         verdict.findings = [] if gap else verdict.findings
         return verdict
-    play = fold(record.setup.rules, record.events)
+    play = fold_at(record.setup, record.events)
     if gap:
         # Whatever else looks wrong may be so only for lack of those events.
         return _held(play, Finding("incomplete", gap.event, "gap", {"number": gap.number}))
@@ -82,18 +83,27 @@ def _reused(record: Amended, reuse: Reuse) -> Verdict:
     first, later = parted(record.events, reuse)
     if is_open(record._replace(events=first, over_since=None)):
         first = [masked(event) for event in first]
-    play = fold(record.setup.rules, first)
+    play = fold_at(record.setup, first)
     verdict = _held(play, Finding("round_reused", reuse.first, "dealt_again", {}))
     verdict.reuse = reuse
     bets = {(bet.box, bet.player): bet for bet in verdict.bets}
     named = bettors_named(later)
+    unposted = kept_back(later, verdict.units, record.setup.unit)
     for event in later:
-        if type(event) is BetPlaced and (amount := minor(event.amount)):
+        if (
+            type(event) is BetPlaced
+            and event.id not in unposted
+            and (amount := minor(event.amount))
+        ):
             key = (event.box, named[event.id])
             lines = bets.setdefault(key, JudgedBet(*key, [])).lines
             lines.append(Line(event.kind, None, amount, None, OTHER_ROUND))
             verdict.stakes.append(Stake(event.seq, *key, amount))
     verdict.bets = list(bets.values())
+    if verdict.purses:
+        verdict.purses += [None] * (len(verdict.bets) - len(verdict.purses))
+    if verdict.stake_units:
+        verdict.stake_units += [None] * (len(verdict.stakes) - len(verdict.stake_units))
     return verdict
 
 
@@ -126,7 +136,8 @@ def _void(play: Play, end: RoundVoided, events: list[RoundEvent]) -> Verdict:
     verdict = _undecided(play, "void", events)
     for bet in verdict.bets:
         bet.lines = lines_voided(bet.lines)
-    if play.dealers_turn or any(box.acted for box in play.boxes.values()):
+    has_left = any(bettor.cashed_out is not None for bettor in play.bettors.values())
+    if play.dealers_turn or has_left or any(box.acted for box in play.boxes.values()):
         verdict.findings.append(Finding("late_void", end.id, "after_play", {}))
     return verdict
 
@@ -151,7 +162,7 @@ def _verdict(
         for number, box in sorted(play.boxes.items())
         for hand in box.hands
     ]
-    return Verdict(
+    verdict = Verdict(
         status,
         dealer.cards if dealer else play.dealer.cards,
         hands,
@@ -161,6 +172,14 @@ def _verdict(
         play.end.seq if play.end else None,
         play.late_withdrawals or None,
     )
+    if play.common:
+        dealt = (e for e in events if dealer and type(e) is CardDealt and e.to == "player")
+        verdict.drawn = [card for e in dealt if (card := play.learned.get(e.id, e.card))]
+    if play.has_purses:
+        verdict.purses = [bettor.purse for bettor in play.bettors.values()] or None
+    if play.stake_units:
+        verdict.stake_units = list(map(play.stake_units.get, range(len(play.stakes))))
+    return verdict
 
 
 def _outcome(play: Play, box: Box, hand: Hand, dealer: Showdown) -> Outcome | None:
@@ -186,15 +205,5 @@ def _findings(play: Play, events: list[RoundEvent]) -> list[Finding]:
 
 def _turns_on_no_card(finding: Finding) -> bool:
     if finding.code == "stray_event":
-        return finding.why != "no_hand"
+        return finding.why not in ("no_hand", "cash_out")
     return finding.code in ("late_bet", "illegal_insurance")
-
-
-def _remedied(verdict: Verdict, record: Amended) -> Verdict:
-    verdict.remedies = record.remedies
-    orders = {remedy.op for remedy in record.remedies or ()}
-    if "void" in orders and verdict.status != "void":
-        verdict.overruled, verdict.status = verdict.status, "void"
-    elif "refund" in orders and verdict.status == "held":
-        verdict.overruled, verdict.status = verdict.status, "settled"
-    return verdict

@@ -2,8 +2,8 @@
 
 from pitbook_domain.cards import is_ace, points
 from pitbook_domain.events import MAX_HAND, Doubled, HandEvent, Hit, Split, Stood, Surrendered
-from pitbook_domain.money import minor
 from pitbook_domain.round.dealing import why_closed
+from pitbook_domain.round.free_stakes import is_free_double, is_free_split
 from pitbook_domain.round.hands import Hand
 from pitbook_domain.round.play import Bettor, Box, Play
 from pitbook_domain.round.verdict import Line
@@ -32,7 +32,7 @@ def surrender(play: Play, event: Surrendered) -> None:
     hand = play.hand_of(event)
     if hand is None or _is_ignored(play, event, hand, "illegal_surrender"):
         return
-    if fault := _surrender_fault(hand, play.rules):
+    if fault := _surrender_fault(hand, play):
         play.flag("illegal_surrender", event.id, fault, **play.where(event))
     hand.surrendered = play.boxes[event.box].acted = True
     if play.rules.surrender == "late":
@@ -44,20 +44,19 @@ def double(play: Play, event: Doubled) -> None:
     if hand is None or _is_one_too_many(play, event, "illegal_double"):
         return
     box = play.boxes[event.box]
-    holder = box.holder
-    stakes = _second_stakes(box, event)
+    stakes, is_free = _second_stakes(play, box, event), is_free_double(hand, play.rules)
     over_stake = False
-    if event.amount is not None:
-        amount = minor(event.amount)
+    if event.amount is not None and (holder := box.bettor(None)):
+        amount = play.amount(event, event.amount, holder.unit)
         stakes = [(bettor, amount if bettor is holder else stake) for bettor, stake in stakes]
         over_stake = amount > holder.first_stake
     if _is_ignored(play, event, hand, "illegal_double"):
-        _return(play, event, stakes, "double_ignored")
+        _return(play, event, [] if is_free else stakes, "double_ignored")
         return
     if fault := _double_fault(hand, play.rules) or ("over_stake" if over_stake else None):
         values = {"total": hand.total, "allowed": play.rules.double_on} if fault == "total" else {}
         play.flag("illegal_double", event.id, fault, **values, **play.where(event))
-    _add(play, event, stakes, hand.number)
+    _add(play, event, stakes, hand.number, is_free)
     hand.doubled = True
     hand.size = max(len(hand.cards) + 1, 2)
 
@@ -67,23 +66,25 @@ def split(play: Play, event: Split) -> None:
     if hand is None or _is_one_too_many(play, event, "illegal_split"):
         return
     box = play.boxes[event.box]
-    stakes = _second_stakes(box, event)
+    stakes, is_free = _second_stakes(play, box, event), is_free_split(hand, play.rules)
     if _is_ignored(play, event, hand, "illegal_split"):
-        _return(play, event, stakes, "split_ignored")
+        _return(play, event, [] if is_free else stakes, "split_ignored")
         return
     if len(hand.cards) != 2:
         play.hold("illegal_split", event.id, "not_two_cards", **play.where(event))
     elif fault := _split_fault(box, hand, play.rules):
         play.flag("illegal_split", event.id, fault, **play.where(event))
     box.hands.append(_part(hand, len(box.hands) + 1, play.rules))
-    _add(play, event, stakes, len(box.hands))
+    _add(play, event, stakes, len(box.hands), is_free)
 
 
-def _surrender_fault(hand: Hand, rules: Rules) -> str | None:
-    if rules.surrender == "none":
+def _surrender_fault(hand: Hand, play: Play) -> str | None:
+    if play.rules.surrender == "none":
         return "not_offered"
     if len(hand.cards) != 2 or hand.from_split or hand.doubled or hand.stood:
         return "not_first_move"
+    if not play.rules.surrender_against_ace and play.dealer.up and is_ace(play.dealer.up):
+        return "against_ace"
     return None
 
 
@@ -127,7 +128,7 @@ def _part(hand: Hand, number: int, rules: Rules) -> Hand:
     hand.face_down = {max(place - 1, 0): event for place, event in hand.face_down.items()}
     for half in (hand, other):
         half.from_split, half.split_aces = True, aces
-        half.stood = half.asked = False
+        half.stood = half.asked = half.is_full = False
         if not half.doubled:
             half.size = 2 if aces and rules.split_aces_one_card else None
         half.recount()
@@ -142,6 +143,8 @@ def _is_ignored(play: Play, event: HandEvent, hand: Hand, code: str) -> bool:
         why = "dealers_turn"
     elif hand.surrendered:
         why = "surrendered"
+    elif hand.is_full:
+        why = "charlie"
     else:
         return False
     play.flag(code, event.id, why, **play.where(event))
@@ -157,26 +160,36 @@ def _is_one_too_many(play: Play, event: HandEvent, code: str) -> bool:
     return True
 
 
-def _second_stakes(box: Box, event: Doubled | Split) -> list[tuple[Bettor, int]]:
-    """Who follows a double or a split, and with what stake. The holder always follows."""
-    holder = box.holder
+def _second_stakes(play: Play, box: Box, event: Doubled | Split) -> list[tuple[Bettor, int]]:
+    """Who follows a double or a split, and with what stake. The holder always follows.
+
+    At a shared table the true holder may be out of sight, so there `players` names all who do.
+    """
+    holder = box.bettor(None)
+    if play.shared and holder and holder.player is not None:
+        holder = None
     following = None if event.players is None else set(event.players)
     return [
         (bettor, bettor.first_stake)
         for bettor in box.bettors.values()
         if (following is None or bettor is holder or bettor.player in following)
-        and bettor.stake_on(event.hand)
+        and bettor.rides_on(event.hand)
         and not bettor.even_money
     ]
 
 
-def _add(play: Play, event: HandEvent, stakes: list[tuple[Bettor, int]], hand: int) -> None:
+def _add(
+    play: Play, event: HandEvent, stakes: list[tuple[Bettor, int]], hand: int, is_free: bool
+) -> None:
     play.boxes[event.box].acted = True
     play.played_on = play.played_on or event.id
     for bettor, stake in stakes:
         if stake:
             bettor.added[hand] = bettor.added.get(hand, 0) + stake
-            play.put_up(event, bettor, stake)
+            if is_free:
+                bettor.add_free(hand, stake)
+            else:
+                play.put_up(event, bettor, stake)
 
 
 def _return(play: Play, event: HandEvent, stakes: list[tuple[Bettor, int]], why: str) -> None:

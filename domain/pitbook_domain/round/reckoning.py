@@ -6,16 +6,18 @@ from datetime import datetime
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from pitbook_domain.chart import accounts_of
-from pitbook_domain.events import Event
+from pitbook_domain.events import Event, Funding
+from pitbook_domain.money import Unit
 from pitbook_domain.postings import NOTHING, Journal, Posting
 from pitbook_domain.round.accounts import Accounts
 from pitbook_domain.round.amended import as_amended, before, first_event
 from pitbook_domain.round.dossier import Dossier, Setup
 from pitbook_domain.round.judge import judge
 from pitbook_domain.round.turns import Turn, as_posted, bears_on_verdict, turns_of
-from pitbook_domain.round.verdict import Finding, Line, Status, Values, Verdict
+from pitbook_domain.round.verdict import Finding, Line, Status, Values, Verdict, naming_unit
 
 VerdictOf = Callable[[Dossier], Verdict]
 
@@ -31,6 +33,11 @@ class Bet(Struct, array_like=True, gc=False):
     paid: int
     paid_by_cashier: int
     lines: list[Line]
+    # These are its first stake's. Every amount above is in `unit`, or the table's if that is None.
+    unit: Unit | None = None
+    brand: str | None = None
+    funding: Funding = "cash"
+    reference: str | None = None
 
     @property
     def due(self) -> int | None:
@@ -62,6 +69,8 @@ class Reckoning(Struct, gc=False):
     datings: list[Dating] = []
     # The ids of the face-down cards that have been masked in it, because they may be in play.
     secrets: frozenset[str] = frozenset()
+    # By place in `postings`, for those that are not in the table's currency.
+    posting_units: dict[int, Unit] = {}
 
     @property
     def status(self) -> Status:
@@ -77,17 +86,23 @@ class Reckoning(Struct, gc=False):
         return next((each.day for each in reversed(self.datings) if each.seq <= seq), self.day)
 
     def standing_before(self, seq: int) -> tuple[Status | None, int | None]:
-        """Its status and what it was owed before `seq`: an amendment's, or the one after that."""
+        """Its status before `seq`, and what it was then owed in the table's own currency."""
         if seq <= self.dossier.events[0].seq:
             return None, None
         verdict = next((stood for turn, stood in self.earlier if seq <= turn), self.verdict)
-        due = accounts_of(self.dossier.table).due
-        owed = sum(
-            posting.amount if posting.credit == due else -posting.amount
-            for posting in self.postings
-            if posting.cause == "owed" and posting.seq < seq
-        )
+        owed = self.owed_before(seq)[self.setup.unit]
         return verdict.status, owed if verdict.is_decided else None
+
+    def owed_before(self, seq: int) -> dict[Unit, int]:
+        """What the ledger had as owed before `seq`: an amendment's, or the one after that."""
+        due, table_unit = accounts_of(self.dossier.table).due, self.setup.unit
+        owed = {table_unit: 0}
+        for place, posting in enumerate(self.postings):
+            if posting.cause == "owed" and posting.seq < seq:
+                unit = self.posting_units.get(place, table_unit)
+                sign = 1 if posting.credit == due else -1
+                owed[unit] = owed.get(unit, 0) + sign * posting.amount
+        return owed
 
 
 def judged_through(dossier: Dossier) -> int:
@@ -118,6 +133,7 @@ def reckon(
     return Reckoning(
         dossier, accounts.record.setup, verdict, first.gaming_day, first.at,
         bets, findings, stages.journal.postings, stages.earlier, stages.datings(first),
+        posting_units=stages.journal.units,
     )  # fmt: skip
 
 
@@ -184,10 +200,13 @@ def _bets(accounts: Accounts) -> list[Bet]:
     for tally in accounts.tallies.values():
         staked, _, owed, at_table, by_cashier = accounts.position(tally)
         paid = at_table + by_cashier
-        if staked or owed or paid or by_cashier:
+        if staked or owed or paid or by_cashier or tally.by_cards:
             lines = tally.lines() if accounts.decided else tally.by_cards
             known_owed = owed if accounts.decided else None
-            bets.append(Bet(tally.box, tally.player, staked, known_owed, paid, by_cashier, lines))
+            bet = Bet(tally.box, tally.player, staked, known_owed, paid, by_cashier, lines)
+            if tally.purse:
+                bet.unit, bet.brand, bet.funding, bet.reference = astuple(tally.purse)
+            bets.append(bet)
     return bets
 
 
@@ -203,8 +222,8 @@ def _mispaid(accounts: Accounts, bets: list[Bet], dossier: Dossier) -> list[Find
         values: Values = {"box": bet.box, "paid": bet.paid, "owed": bet.owed}
         if bets_on[bet.box] > 1:
             values["player"] = bet.player
-        event = accounts.tallies[bet.box, bet.player].last_payment or decided_by
-        findings.append(Finding("mispaid", event, "differs", values))
+        event = accounts.tally_of(bet.box, bet.player).last_payment or decided_by
+        findings.append(Finding("mispaid", event, "differs", values | naming_unit(bet.unit)))
     return findings
 
 

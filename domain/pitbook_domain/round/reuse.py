@@ -11,6 +11,7 @@ from pitbook_domain.events import (
     RoundEvent,
     RoundVoided,
 )
+from pitbook_domain.money import Unit
 from pitbook_domain.round.verdict import Reuse
 
 # No round rests for longer than this and then goes on.
@@ -56,6 +57,29 @@ def bettors_named(later: Sequence[RoundEvent]) -> dict[str, str | None]:
             named[event.id] = holders.get(event.box) if event.player is None else event.player
         is_betting = type(event) is BetPlaced or (is_betting and type(event) is not CardDealt)
     return named
+
+
+def kept_back(
+    later: Sequence[RoundEvent], in_other_currency: Container[tuple[int, str | None]], unit: Unit
+) -> set[str]:
+    """The later round's bets and payouts that are posted only once it is separated, by id.
+
+    A bet has one currency, so these are the ones that could put a second on it, and free stakes.
+    """
+    named, ids = bettors_named(later), set()
+    bettors: set[tuple[int, str | None]] = set()
+    for event in later:
+        if type(event) is not BetPlaced and type(event) is not PayoutMade:
+            continue
+        bettor = (event.box, named[event.id])
+        if type(event) is BetPlaced:
+            if Unit.of_stored(event.currency or unit.code, event.amount) != unit:
+                bettors.add(bettor)
+            if event.funding == "free":
+                ids.add(event.id)
+        if bettor in bettors or bettor in in_other_currency:
+            ids.add(event.id)
+    return ids
 
 
 class _Watch:

@@ -3,9 +3,11 @@
 from typing import NamedTuple
 
 from pitbook_domain.cards import HIDDEN, Card, count
+from pitbook_domain.offers import Offer
 from pitbook_domain.round.hands import Hand, must_draw
-from pitbook_domain.round.play import Box, Play, naming_hand
-from pitbook_domain.round.side_bets import uses_up_card
+from pitbook_domain.round.play import Bettor, Box, Play, naming_hand
+from pitbook_domain.round.side_bets import turns_on_blackjack
+from pitbook_domain.rules import Rules
 
 
 class Showdown(NamedTuple):
@@ -32,16 +34,38 @@ def show_down(play: Play, end: str) -> Showdown:
             play.hold("incomplete", end, "side_bet", box=box.number)
         if blackjack is None and _turns_on_dealers_blackjack(play, box):
             play.hold("incomplete", end, "dealer")
-    cards = _dealers_play(play, end) if any_live else play.dealer.cards
+    must_finish = any_live or (play.rules.dealer_finishes and _side_bet_rides_on_dealer(play))
+    cards = _dealers_play(play, end) if must_finish else play.dealer.cards
     return Showdown(cards, count(cards).total, bool(blackjack))
 
 
 def is_backed(box: Box, hand: Hand) -> bool:
     """Whether a main stake rides on a hand. A box may hold only side bets, or late ones."""
-    for bettor in box.bettors.values():  # noqa: SIM110 (runs for every hand; `any` is slower)
-        if bettor.stake_on(hand.number):
+    for bettor in box.bettors.values():
+        if bettor.cashed_out is None and bettor.stake_on(hand.number):
             return True
     return False
+
+
+def cards_seen_by(offer: Offer, play: Play, box: Box, dealer: list[Card]) -> tuple[Card, ...]:
+    if offer.bet.cards == "dealer":
+        return tuple(dealer)
+    if offer.bet.uses_up_card and play.dealer.up:
+        return (*box.opening, play.dealer.up)
+    return tuple(box.opening)
+
+
+def _offers_on(play: Play, box: Box) -> list[Offer]:
+    kinds = {kind for bettor in box.bettors.values() for kind in bettor.stakes}
+    return [offer for kind in kinds if (offer := play.rules.offer(kind))]
+
+
+def _side_bet_rides_on_dealer(play: Play) -> bool:
+    rules = play.rules
+    riding = {kind for kind, offer in rules.offers.items() if offer.bet.cards == "dealer"}
+    # With none that can be judged, the table's rule can only be about those that cannot.
+    riding = riding or {kind for kind, listed in rules.side_bets.items() if listed is None}
+    return any(kind in riding for bettor in play.bettors.values() for kind in bettor.stakes)
 
 
 def _dealers_play(play: Play, end: str) -> list[Card]:
@@ -80,23 +104,35 @@ def _side_bet_lacks_card(play: Play, box: Box) -> bool:
     if has_opening and play.dealer.up:
         return False
     return any(
-        play.rules.side_bets.get(kind) is not None and (not has_opening or uses_up_card(kind))
-        for bettor in box.bettors.values()
-        for kind in bettor.stakes
+        offer.bet.cards != "dealer" and (not has_opening or offer.bet.uses_up_card)
+        for offer in _offers_on(play, box)
     )
 
 
 def _turns_on_dealers_blackjack(play: Play, box: Box) -> bool:
-    rules, first = play.rules, box.hands[0]
-    late_surrender = rules.surrender == "late" and first.surrendered
     return any(
         bettor.insurance
-        or (bettor.added and rules.dealer_blackjack_takes == "original")
-        or (bettor.first_stake and late_surrender)
-        or (bettor.first_stake and not bettor.even_money and _is_paid_as_blackjack(first))
+        or (bettor.cashed_out is None and _main_turns_on_it(bettor, box, play.rules))
         for bettor in box.bettors.values()
+    ) or any(
+        offer.bet.asks_dealer_blackjack
+        and offer.bet.cards != "dealer"
+        and not _side_bet_lacks_card(play, box)
+        and turns_on_blackjack(offer, cards_seen_by(offer, play, box, []))
+        for offer in _offers_on(play, box)
     )
 
 
-def _is_paid_as_blackjack(hand: Hand) -> bool:
-    return hand.is_blackjack and not hand.surrendered
+def _main_turns_on_it(bettor: Bettor, box: Box, rules: Rules) -> bool:
+    first = box.hands[0]
+    if bettor.added and rules.dealer_blackjack_takes == "original":
+        return True
+    if any(
+        hand.is_full and not hand.is_bust and bettor.stake_on(hand.number) for hand in box.hands
+    ):
+        return True
+    if not bettor.first_stake:
+        return False
+    if first.surrendered:
+        return rules.surrender == "late"
+    return first.is_blackjack and not bettor.even_money

@@ -49,11 +49,17 @@ def turns_on_blackjack(offer: Offer, cards: tuple[Card, ...]) -> bool:
 def side_bet_line(
     kind: str, stake: int, cards: tuple[Card, ...], rules: Rules, dealer_blackjack: bool = False
 ) -> Line:
-    if kind not in rules.side_bets:
-        return Line(kind, None, stake, stake, "not_offered")
-    offer = rules.offer(kind)
-    if offer is None:
+    if offer := rules.offer(kind):
+        return judged_line(offer, stake, cards, rules, dealer_blackjack)
+    if kind in rules.side_bets:
         return Line(kind, None, stake, None, "unaudited")
+    return Line(kind, None, stake, stake, "not_offered")
+
+
+def judged_line(
+    offer: Offer, stake: int, cards: tuple[Card, ...], rules: Rules, dealer_blackjack: bool
+) -> Line:
+    kind = offer.bet.kind
     readings = _readings(offer.bet, cards, dealer_blackjack)
     if not any(readings):
         return Line(kind, None, stake, 0, "side_lost")

@@ -5,9 +5,10 @@ from msgspec import Struct, field, structs
 from pitbook_domain.book_events import CashierPaid
 from pitbook_domain.events import PayoutMade
 from pitbook_domain.money import minor
-from pitbook_domain.postings import Position
+from pitbook_domain.postings import MoneyKey, Position
+from pitbook_domain.round.free_stakes import free_line
 from pitbook_domain.round.settlement import lines_voided
-from pitbook_domain.round.verdict import Line, Remedy
+from pitbook_domain.round.verdict import Line, Purse, Remedy
 
 
 class Tally(Struct, gc=False):
@@ -26,6 +27,9 @@ class Tally(Struct, gc=False):
     last_payment: str | None = None
     # For each kind of side bet that cannot be judged: what the table has paid for it.
     unaudited: dict[str, int] = field(default_factory=dict)
+    purse: Purse | None = None
+    # What the journal knows it by.
+    key: MoneyKey = (0, None)
 
     def __post_init__(self) -> None:
         for line in self.by_cards:
@@ -34,9 +38,11 @@ class Tally(Struct, gc=False):
             elif not line.audited:
                 self.unaudited[line.kind] = 0
 
-    def pay(self, event: PayoutMade | CashierPaid) -> None:
+    def pay(self, event: PayoutMade | CashierPaid, amount: int | None = None) -> None:
+        """`amount` is the event's in this bet's unit, where it may be stored at another scale."""
         self.last_payment = event.id
-        amount = minor(event.amount)
+        if amount is None:
+            amount = minor(event.amount)
         if isinstance(event, CashierPaid):
             self.paid_by_cashier += amount
             return
@@ -70,7 +76,9 @@ class Tally(Struct, gc=False):
         lines = self.by_cards
         if self.unaudited:
             lines = [
-                line if line.audited else structs.replace(line, owed=self.unaudited[line.kind])
+                structs.replace(line, owed=self.unaudited[line.kind])
+                if line.why == "unaudited"
+                else line
                 for line in lines
             ]
         for remedy in self.remedies:
@@ -89,4 +97,6 @@ def _remedied(lines: list[Line], remedy: Remedy) -> list[Line]:
 
 
 def _undecided(line: Line) -> Line:
+    if not line.staked:
+        return free_line(line.kind, line.hand, line.free, 0, "free_returned")
     return Line(line.kind, line.hand, line.staked, 0, "undecided")

@@ -89,14 +89,20 @@ def _turns_of_play(events: Sequence[RoundEvent], settled: Container[int]) -> lis
     telling, left, judged = _NONE, MAX_TURNS_OF_PLAY, 0
     # Whether a second stake has come, a player's face-down card, or both.
     seen: set[bool] = set()
+    has_payment = has_currency = False
     for event in events:
         kind = type(event)
+        if type(event) is sent.BetPlaced and event.currency is not None:
+            # From now on, who is seated also says which currency a payment was in.
+            has_currency = True
+            telling |= _SEATING if left and has_payment else _NONE
         if kind in _RULINGS:
             turns.append(Turn(event))
             telling, left = _SEATING | _SHOWING, MAX_TURNS_OF_PLAY
         elif kind in PAYMENTS:
-            if left and getattr(event, "player", None) is None:
-                telling |= _SEATING
+            has_payment = True
+            turns_on_seats = has_currency or getattr(event, "player", None) is None
+            telling |= _SEATING if left and turns_on_seats else _NONE
             if event.order is None:
                 continue
             if judged in settled:

@@ -1,6 +1,7 @@
 """What the rules say of one round. It is stored in the log, so it is small and holds no words.
 
-Amounts are in minor units. A reason is a code, `why`, and its `values`: see `wording`.
+Amounts are in minor units of their bet's currency. A reason is a code, `why`, and its `values`:
+see `wording`.
 """
 
 from typing import Literal
@@ -8,6 +9,8 @@ from typing import Literal
 from msgspec import Struct
 
 from pitbook_domain.cards import Card
+from pitbook_domain.events import Funding
+from pitbook_domain.money import Unit
 
 # Raised whenever the same events could come to another verdict.
 JUDGE_VERSION = 2
@@ -49,6 +52,20 @@ class Finding(Struct, array_like=True, gc=False):
     why: str
     values: Values
 
+    @property
+    def unit(self) -> Unit | None:
+        """That of its amounts, where it is not the table's."""
+        return unit_named(self.values)
+
+
+def naming_unit(unit: Unit | None) -> Values:
+    return {} if unit is None else {"currency": unit.code, "decimals": unit.decimals}
+
+
+def unit_named(values: Values) -> Unit | None:
+    code, decimals = values.get("currency"), values.get("decimals")
+    return Unit(code, decimals) if isinstance(code, str) and isinstance(decimals, int) else None
+
 
 class Line(Struct, array_like=True, omit_defaults=True, gc=False):
     """One part of a bet: a hand, insurance, a side bet, a returned stake or an adjustment."""
@@ -63,7 +80,12 @@ class Line(Struct, array_like=True, omit_defaults=True, gc=False):
 
     @property
     def audited(self) -> bool:
-        return self.why != "unaudited"
+        return self.why not in ("unaudited", "cashed_out")
+
+    @property
+    def free(self) -> int:
+        """The free stake that it is about, which is no part of `staked`."""
+        return int(self.values.get("free") or 0) if self.values else 0
 
 
 class JudgedHand(Struct, array_like=True, gc=False):
@@ -79,6 +101,16 @@ class JudgedBet(Struct, array_like=True, gc=False):
     box: int
     player: str | None
     lines: list[Line]
+
+
+class Purse(Struct, array_like=True, frozen=True, gc=False):
+    """Where a bettor's first stake came from."""
+
+    # None where it is the table's. Every amount of the bet is in it.
+    unit: Unit | None
+    brand: str | None
+    funding: Funding
+    reference: str | None
 
 
 class Stake(Struct, array_like=True, gc=False):
@@ -123,6 +155,21 @@ class Verdict(Struct, omit_defaults=True, gc=False):
     # The status by the cards alone, where a remedy gave the round another.
     overruled: Status | None = None
     reuse: Reuse | None = None
+    # One for each of `bets`, and one for each of `stakes`. Given only where some bet has one.
+    purses: list[Purse | None] | None = None
+    stake_units: list[Unit | None] | None = None
+    # Given only where a card went to several boxes: once settled, the players' cards, each once.
+    drawn: list[Card] | None = None
+
+    @property
+    def common(self) -> bool:
+        return self.drawn is not None
+
+    @property
+    def units(self) -> dict[tuple[int, str | None], Unit]:
+        """By box and player, for the bets that are not in the table's currency."""
+        pairs = zip(self.bets, self.purses or (), strict=False)
+        return {(bet.box, bet.player): purse.unit for bet, purse in pairs if purse and purse.unit}
 
     @property
     def status_of_play(self) -> Status:

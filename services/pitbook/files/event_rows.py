@@ -60,6 +60,13 @@ EVENTS = Layout(
         "decimals": "decimales",
         "cage": "caisse",
         "after": "apres",
+        "order": "ordre",
+        "boxes": "cases",
+        "brand": "marque",
+        "reference": "",
+        "funding": "financement",
+        "shared": "partagee",
+        "cause": "",
         "meta": "",
     },
     required=("type", "at"),
@@ -104,10 +111,12 @@ class _EventTable:
             counts_from_1904=table.counts_from_1904,
         )
         self._currency_of: dict[str, str] = {}
+        # By table, box and player: the round and currency of the latest first stake.
+        self._staked_in: dict[tuple[Any, ...], tuple[Any, str | None]] = {}
         self._readers: dict[str, Callable[[Cell], Any]] = {
-            **dict.fromkeys(("type", "to", "tender", "payouts"), _word),
-            **dict.fromkeys(("box", "hand", "decimals"), read_whole_number),
-            **dict.fromkeys(("face_down", "tracked"), read_yes_or_no),
+            **dict.fromkeys(("type", "to", "tender", "payouts", "funding", "cause"), _word),
+            **dict.fromkeys(("box", "hand", "decimals", "order"), read_whole_number),
+            **dict.fromkeys(("face_down", "tracked", "shared"), read_yes_or_no),
             "at": dates.moment,
             "day": dates.day,
             "currency": self._code,
@@ -115,6 +124,7 @@ class _EventTable:
             "rules": _rules,
             "meta": _json,
             "players": _players,
+            "boxes": _boxes,
             "reason": str,
         }
 
@@ -150,11 +160,18 @@ class _EventTable:
         return meant[0] if len(meant) == 1 else str(cell)
 
     def _currency(self, event: dict[str, Any]) -> str | None:
-        """The currency that the row gives, or that its table was opened in further up."""
+        """The currency that the row gives, or else its bettor's or its table's further up."""
         table = event.get("table", "")
         if event.get("type") == "table_opened" and "currency" in event:
             self._currency_of[table] = event["currency"]
-        return event.get("currency") or self._currency_of.get(table)
+        own, round = event.get("currency"), event.get("round")
+        holder = (table, event.get("box", 1), None)
+        bettor = (*holder[:2], event.get("player"))
+        for key in (bettor, holder) if event.get("type") == "bet_placed" else ():
+            if self._staked_in.get(key, (None,))[0] != round:
+                self._staked_in[key] = (round, own)
+        staked_on, staked_in = self._staked_in.get(bettor, (None, None))
+        return own or (staked_in if staked_on == round else None) or self._currency_of.get(table)
 
     def _nest(self, event: dict[str, Any], name: str, cell: Cell) -> None:
         parent, _, key = name.partition(".")
@@ -207,6 +224,14 @@ def _players(cell: Cell) -> Any:
     if text.startswith("["):
         return _json(text)
     return [player for part in re.split("[,;|]", text) if (player := part.strip())]
+
+
+def _boxes(cell: Cell) -> Any:
+    if str(cell).startswith("["):
+        return _json(cell)
+    if not isinstance(cell, str):
+        return [read_whole_number(cell)]
+    return [read_whole_number(part) for part in re.split(r"[,;|\s]+", cell) if part]
 
 
 def _json(cell: Cell) -> Any:

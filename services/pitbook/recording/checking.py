@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from decimal import Decimal
+from functools import partial
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path
@@ -17,7 +18,7 @@ from pitbook.files.reading import Reading
 from pitbook.log.book import Book
 from pitbook.log.publishing import SHELL
 from pitbook.log.reading import heads, read_ids
-from pitbook.recording.histories import read_histories, units_of
+from pitbook.recording.histories import read_histories, stakes_in, units_of
 from pitbook.recording.scratch import Scratch
 from pitbook.recording.service import new_salt
 from pitbook_domain.admission.body import shape_rows
@@ -45,7 +46,8 @@ class FileCheck:
         self._scratch = scratch
         self._calendar = calendar
         self._book = book
-        self._screening = Screening({}, calendar, datetime.now(UTC))
+        stakes_of = None if book is None else partial(stakes_in, book)
+        self._screening = Screening({}, calendar, datetime.now(UTC), stakes_of)
         self.duplicates = 0
 
     def check(self, path: Path, options: ReadOptions, on_rows: Callable[[int], None]) -> Reading:

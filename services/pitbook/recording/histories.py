@@ -5,14 +5,16 @@ from weakref import WeakKeyDictionary
 
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
-from pitbook.log.reading import read_ids, read_page, sum_up_topics
+from pitbook.log.reading import read_ids, read_page, read_topics, sum_up_topics
 from pitbook_domain.admission.history import History
 from pitbook_domain.admission.screening import ByStream
 from pitbook_domain.book_events import read_event
+from pitbook_domain.corrections import corrected
 from pitbook_domain.events import (
     END_TYPES,
     MAX_ROUND_EVENTS,
     BetPlaced,
+    Event,
     RoundEvent,
     RoundRebuilt,
     TableOpened,
@@ -43,6 +45,13 @@ def read_unit(connection: Connection, stream: str) -> Unit | None:
         if isinstance(first := read_event(record.body, record.seq), TableOpened):
             return unit_opened(first)
     return None
+
+
+def stakes_in(book: Book, table: str, round: str) -> list[Event]:
+    """A round's events as amended. Its bets tell how fine each bettor's amounts may be."""
+    with book.connection() as connection:
+        records = read_topics(connection, table_stream(table), [round])
+    return corrected(read_event(record.body, record.seq) for record in records)
 
 
 def read_histories(

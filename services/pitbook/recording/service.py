@@ -14,7 +14,7 @@ from pitbook.log.appending import append, append_if_unmoved, lock, peek
 from pitbook.log.book import Book
 from pitbook.log.nudging import CATCH_UP, SETTLE_QUEUE
 from pitbook.log.records import Entry, Head
-from pitbook.recording.histories import read_histories, read_unit, units_of
+from pitbook.recording.histories import read_histories, read_unit, stakes_in, units_of
 from pitbook_domain.admission.body import Row, shape_rows
 from pitbook_domain.admission.history import admit
 from pitbook_domain.admission.screening import ByStream, Screening, tables_of
@@ -52,7 +52,10 @@ def record(
 ) -> Recorded:
     if user.tables or not user.has("feed"):
         _check_rights(user, rows)
-    screening = Screening(units_of(book, tables_of(rows)), book.calendar, datetime.now(UTC))
+    units = units_of(book, tables_of(rows))
+    screening = Screening(
+        units, book.calendar, datetime.now(UTC), lambda *round: stakes_in(book, *round)
+    )
     batch, faults = screening.screen(rows)
     faults += misshapen
     if faults and not partial:

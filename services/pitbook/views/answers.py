@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from pitbook_domain.answers import AmountText, DayText, TimeText, about
 from pitbook_domain.counts.sheet import FlagCode
-from pitbook_domain.events import Payouts
+from pitbook_domain.events import Funding, Payouts
 from pitbook_domain.round.story import How
 from pitbook_domain.round.verdict import FINDING_CODES, Outcome, Status
 
@@ -29,11 +29,16 @@ class LineAnswer(TypedDict):
     owed: AmountText | None
     why: str
     audited: NotRequired[Annotated[bool, about("Given only where it is false.")]]
+    free: NotRequired[Annotated[AmountText, about("A free stake, which is no part of `staked`.")]]
 
 
 class BetAnswer(TypedDict):
     box: int
     player: str | None
+    currency: Annotated[str, about("That of all its amounts.")]
+    brand: str | None
+    funding: Funding
+    reference: str | None
     staked: AmountText
     owed: AmountText | None
     paid: AmountText

@@ -17,19 +17,38 @@ from pitbook_domain.money import Unit
 from pitbook_domain.round.dossier import Setup
 from pitbook_domain.round.reckoning import Bet, Reckoning
 from pitbook_domain.round.verdict import Finding, Line
-from pitbook_domain.round.view import Sheet, sheet_of, write_time
+from pitbook_domain.round.view import Sheet, sheet_for, sheet_of, write_time
 
 
-def describe_reckoning(reckoning: Reckoning, lang: str = "en") -> RoundAnswer:
+def describe_reckoning(
+    reckoning: Reckoning, lang: str = "en", player: str | None = None
+) -> RoundAnswer:
     dossier, sheet = reckoning.dossier, sheet_of(reckoning)
     return describe(
-        dossier.table, dossier.round, reckoning.day, reckoning.at, reckoning.setup, sheet, lang
+        dossier.table,
+        dossier.round,
+        reckoning.day,
+        reckoning.at,
+        reckoning.setup,
+        sheet,
+        lang,
+        player,
     )
 
 
 def describe(
-    table: str, round: str, day: str, at: datetime, setup: Setup, sheet: Sheet, lang: str = "en"
+    table: str,
+    round: str,
+    day: str,
+    at: datetime,
+    setup: Setup,
+    sheet: Sheet,
+    lang: str = "en",
+    player: str | None = None,
 ) -> RoundAnswer:
+    """With a `player`, it has that player's hands and bets alone."""
+    if player is not None:
+        sheet = sheet_for(sheet, player)
     wording = Wording(lang, setup.unit)
     is_void = sheet.status == "void"
     return {
@@ -38,7 +57,7 @@ def describe(
         "day": str(day),
         "at": write_time(at),
         "status": sheet.status,
-        "summary": wording.summary(sheet.status, sheet.bets, sheet.findings),
+        "summary": wording.summary(sheet.status, sheet.bets, sheet.findings, player),
         "currency": setup.currency,
         "dealer": setup.dealer,
         "shoe": setup.shoe,
@@ -68,28 +87,34 @@ def describe_finding(finding: Finding, wording: Wording) -> FindingAnswer:
 
 
 def describe_bet(bet: Bet, wording: Wording) -> BetAnswer:
-    unit = wording.unit
+    unit = bet.unit or wording.unit
     return {
         "box": bet.box,
         "player": bet.player,
+        "currency": unit.code,
+        "brand": bet.brand,
+        "funding": bet.funding,
+        "reference": bet.reference,
         "staked": unit.write(bet.staked),
         "owed": _if_known(bet.owed, unit),
         "paid": unit.write(bet.paid),
         "due": _if_known(bet.due, unit),
-        "lines": [_describe_line(line, wording) for line in bet.lines],
+        "lines": [_describe_line(line, wording, unit) for line in bet.lines],
     }
 
 
-def _describe_line(line: Line, wording: Wording) -> LineAnswer:
+def _describe_line(line: Line, wording: Wording, unit: Unit) -> LineAnswer:
     described: LineAnswer = {
         "kind": line.kind,
         "hand": line.hand,
-        "staked": wording.unit.write(line.staked),
-        "owed": _if_known(line.owed, wording.unit),
+        "staked": unit.write(line.staked),
+        "owed": _if_known(line.owed, unit),
         "why": wording.line(line),
     }
     if not line.audited:
         described["audited"] = False
+    if line.free:
+        described["free"] = unit.write(line.free)
     return described
 
 

@@ -21,6 +21,16 @@ SENTENCES = {
     "summary.settled": later(
         "Every bet got what it is owed: {owed} in all, on stakes of {staked}."
     ),
+    "summary.player": later(
+        "{player} got what they are owed: {owed} in all, on stakes of {staked}."
+    ),
+    "summary.unaudited": later(
+        "Not all of this could be checked: the cards cannot judge {owed} that the table gave on "
+        "stakes of {staked}. No fault was found in the rest."
+    ),
+    "summary.mispaid_mixed": later(
+        "{who} was paid {paid} and is owed {owed}, one of {number} wrong payments."
+    ),
     "summary.no_bets": later("Nothing was staked on this round."),
     "summary.to_be_paid": later("The cashier has yet to pay {amount} on this round."),
     "summary.mispaid": later(
@@ -68,6 +78,19 @@ SENTENCES = {
     "line.side_won_ratio": later("The cards make {line}, which pays {pays}."),
     "line.side_won_own": later("The cards make this table's line “{name}”, which pays {pays}."),
     "line.side_lost": later("The cards make nothing that this side bet pays."),
+    "line.charlie": later("{number} cards that have not bust make a Charlie, which pays 1:1."),
+    "line.dealer_22": later(
+        "At this table a dealer's 22 ties with {total}, so the stake is returned."
+    ),
+    "line.cashed_out": later(
+        "The player cashed out for this amount, which the cards cannot check."
+    ),
+    "line.free_in_play": later("This free stake is still in play."),
+    "line.free_won": later("The stake was free, so only its winnings are owed."),
+    "line.free_lost": later("The stake was free, so the player loses nothing by it."),
+    "line.free_returned": later(
+        "This free stake won nothing, and a free stake is never paid back."
+    ),
     "line.adjustment": later("An approved amendment adjusts what is owed by this amount."),
     "line.refund": later("An approved refund makes what is owed up to the stake."),
     "line.undecided": later("The cards cannot decide this stake, so it neither wins nor loses."),
@@ -78,15 +101,24 @@ SENTENCES = {
     ),
     "step.bet_placed": later("{who} stakes {amount}."),
     "step.bet_placed_side": later("{who} stakes {amount} on “{kind}”."),
+    "step.bet_placed_free": later("{who} places a free stake of {amount}."),
+    "step.bet_placed_side_free": later("{who} places a free stake of {amount} on “{kind}”."),
     "step.bet_withdrawn": later("{who} takes back {amount}."),
     "step.card_dealt": later("{who} is dealt {card}."),
     "step.card_dealt_down": later("{who} is dealt a card face down."),
     "step.card_dealt_dealer": later("The dealer takes {card}."),
     "step.card_dealt_dealer_down": later("The dealer takes a card face down."),
+    "step.card_dealt_common": later("{number} boxes are dealt the same card, {card}."),
+    "step.card_dealt_common_down": later("{number} boxes are dealt the same card face down."),
     "step.card_revealed": later("{who} turns over {card}."),
     "step.card_revealed_dealer": later("The dealer turns over {card}."),
     "step.hit": later("{who} asks for a card."),
     "step.stood": later("{who} stands."),
+    "step.hit_timeout": later("{who} runs out of time, so the system takes a card for it."),
+    "step.hit_disconnect": later("{who} is disconnected, so the system takes a card for it."),
+    "step.stood_timeout": later("{who} runs out of time, so the system stands for it."),
+    "step.stood_disconnect": later("{who} is disconnected, so the system stands for it."),
+    "step.cashed_out": later("{who} cashes out for {amount} and leaves the hand."),
     "step.surrendered": later("{who} surrenders."),
     "step.doubled": later("{who} doubles."),
     "step.split": later("{who} splits."),
@@ -132,6 +164,9 @@ SENTENCES = {
     "card_to_closed_hand.surrendered": later(
         "{who} had surrendered and should have had no more cards, so this one does not count."
     ),
+    "card_to_closed_hand.charlie": later(
+        "{who} had a Charlie and should have had no more cards, so this one does not count."
+    ),
     "card_to_closed_hand.one_card": later(
         "{who} should have had one card only, so this one does not count."
     ),
@@ -173,6 +208,9 @@ SENTENCES = {
     "illegal_double.surrendered": later(
         "{who} had surrendered and should not have doubled, so that stake is returned."
     ),
+    "illegal_double.charlie": later(
+        "{who} had a Charlie and should not have doubled, so that stake is returned."
+    ),
     "illegal_double.endless": later(
         "{who} doubled or split over {number} times, which no table should allow."
     ),
@@ -203,6 +241,9 @@ SENTENCES = {
     "illegal_split.surrendered": later(
         "{who} had surrendered and should not have split, so that stake is returned."
     ),
+    "illegal_split.charlie": later(
+        "{who} had a Charlie and should not have split, so that stake is returned."
+    ),
     "illegal_split.endless": later(
         "{who} doubled or split over {number} times, which no table should allow."
     ),
@@ -211,6 +252,13 @@ SENTENCES = {
     ),
     "illegal_surrender.not_first_move": later(
         "{who} should have surrendered only as its first move; the surrender stands as played."
+    ),
+    "illegal_surrender.against_ace": later(
+        "{who} should not have surrendered against an ace at this table; the surrender stands as "
+        "played."
+    ),
+    "illegal_surrender.charlie": later(
+        "{who} had a Charlie and should not have surrendered, so the surrender is ignored."
     ),
     "illegal_surrender.bust": later(
         "{who} had bust and should not have surrendered, so the surrender is ignored."
@@ -269,6 +317,9 @@ SENTENCES = {
     "incomplete.dealer": later(
         "A stake depends on a card of the dealer's that should have been recorded."
     ),
+    "incomplete.amount": later(
+        "{who} plays in {money}, and {given} should have had no more decimals than that currency."
+    ),
     "incomplete.no_end": later(
         "The round should have ended before the table moved on, and has no end."
     ),
@@ -295,6 +346,16 @@ SENTENCES = {
     "stray_event.over_withdrawn": later(
         "{who} should not have taken back {amount}, which is more than it staked, so this event "
         "is ignored."
+    ),
+    "stray_event.amount": later(
+        "{who} plays in {money}, which has too few decimals for {given}, so this amount is left "
+        "out."
+    ),
+    "stray_event.other_currency": later(
+        "{who} plays in {money} and should not have staked {amount}, so this stake is left out."
+    ),
+    "stray_event.cash_out": later(
+        "{who} had no hand in play and should not have cashed out, so this event is ignored."
     ),
     "stray_event.after_end": later(
         "Nothing should be bet or played after the round's end, so this event is ignored."

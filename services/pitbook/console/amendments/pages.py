@@ -15,8 +15,8 @@ from pitbook.rounds.reading import read_round
 from pitbook.views.replay import replay
 from pitbook.views.wording import Wording, tell
 from pitbook.web.routes import current_book
+from pitbook_domain.admission.finer_amounts import normalise_finely
 from pitbook_domain.admission.shape import shape_event
-from pitbook_domain.admission.values import normalise
 from pitbook_domain.amending.approval import is_second_person
 from pitbook_domain.cards import read_card
 from pitbook_domain.catalogue import Fields
@@ -90,7 +90,7 @@ def _tell_inserted(amendment: AmendmentAnswer, fields: Fields) -> str:
     given = {name: value for name, value in fields.items() if value is not None and name != "meta"}
     event = cast("RoundEvent", shape_event(given | place | {"at": amendment["proposed_at"]}))
     unit = units_of(current_book(), [table])[table]
-    normalise(event, unit)
+    normalise_finely(event, unit)
     return tell(event, Wording(language(), unit), has_split=given.get("hand", 1) != 1)
 
 
