@@ -151,7 +151,7 @@ class TableFold:
         moved, events = self.state.moved, dossier.events
         if len(events) < 2 or moved is None or moved.round is not None:
             return False
-        return events[-1].at - events[-2].at > LONGEST_REST
+        return events[-2].at <= moved.at and events[-1].at - events[-2].at > LONGEST_REST
 
     def _note_if_after_a_move(self, dossier: Dossier, bet: BetPlaced) -> None:
         moved, noted = self.state.moved, dossier.after_a_move

@@ -219,6 +219,16 @@ def test_a_late_round_and_a_late_closer_leave_the_round_in_play_alone(play, ana)
     assert (ana.get(ROUND).json["status"], ana.get("/tables/BJ-1").json["open"]) == ("held", False)
 
 
+def test_an_opening_that_comes_late_between_slow_bets_is_no_reuse(play, ana):
+    feed = Feed()
+    before, reopening = feed.open() + feed.event("table_closed"), feed.open()
+    bet = feed.event("bet_placed", round="1", box=1, player="p-1", amount="5")
+    feed.at += timedelta(minutes=6)
+    play(before + bet + reopening + feed.round("1", paid="37.50"))
+    round = ana.get(ROUND).json
+    assert (round["status"], codes(round)) == ("settled", [])
+
+
 def test_a_round_left_within_ten_minutes_keeps_its_hole_card(book, play, ana, amend):
     feed = a_minute_ago()
     play(feed.open() + feed.deal("1", dealer="9H 7C") + feed.round("2"))
