@@ -14,7 +14,7 @@ x-part: &part
     PGPASSWORD: ${POSTGRES_PASSWORD:?choose a password for the database}
     PITBOOK_REDIS_URL: redis://redis:6379/0
     PITBOOK_TIMEZONE: ${PITBOOK_TIMEZONE:?give a time zone, such as Europe/Paris}
-    PITBOOK_DAY_STARTS: ${PITBOOK_DAY_STARTS:-06:00}
+    PITBOOK_DAY_STARTS: ${PITBOOK_DAY_STARTS:-}
   volumes: ["keys-and-seals:/var/lib/pitbook"]
   depends_on:
     migrate: {condition: service_completed_successfully}

@@ -2,7 +2,7 @@
 
 # By the one folder of the service that may query them.
 TABLES_OF = {
-    "log": "streams events checkpoints blobs blob_parts attempts alembic_version",
+    "log": "streams events checkpoints blobs blob_parts book_settings attempts alembic_version",
     "web": "idempotency_keys",
     "access": "users secrets sign_ins sign_in_attempts cookie_secret",
     "rounds": "tables rule_sets rounds bets day_marks",

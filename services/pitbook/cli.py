@@ -29,6 +29,8 @@ _COMMANDS = {
     "import": "pitbook.recording.commands:import_files",
     "reconcile": "pitbook.cashier.reconciliation.commands:reconcile",
     "report": "pitbook.compliance.commands:report",
+    "calendar": "pitbook.compliance.setting_commands:calendar",
+    "thresholds": "pitbook.compliance.setting_commands:thresholds",
     "edge": "pitbook.odds.commands:edge",
     "verify": "pitbook.integrity.commands.checks:verify",
     "seal": "pitbook.integrity.commands.keys:seal",

@@ -15,7 +15,7 @@ from pitbook.log.garbage import collect_rarely
 from pitbook.log.nudging import JOBS_QUEUE, SETTLE_QUEUE
 from pitbook.log.opening import check_schema, with_database
 from pitbook.log.service_role import missing_rights
-from pitbook.running.upgrading import refill_staff_tables
+from pitbook.running.upgrading import prepare_to_run, refill_staff_tables
 from pitbook.settings import Settings
 from pitbook.terminal import pass_book, progress
 
@@ -89,7 +89,7 @@ def _book_of_part(part: str, *needed: str) -> Book:
     check_schema(settings.database_url)
     for warning in missing_rights(settings.database_url):
         structlog.get_logger().warning("right_missing", detail=warning)
-    refill_staff_tables(settings)
+    prepare_to_run(settings)
     return Book(settings, wiring.projectors)
 
 

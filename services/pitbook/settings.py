@@ -4,7 +4,7 @@ import os
 import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import time
 from functools import cached_property
 from pathlib import Path
@@ -26,6 +26,8 @@ class Settings:
     data: Path
     # By lower-case name without the prefix. Each capability reads and checks its own.
     values: Mapping[str, str] = field(default_factory=dict, repr=False)
+    # The names among them that no variable gave.
+    from_file: frozenset[str] = field(default=frozenset(), repr=False, compare=False)
 
     @classmethod
     def load(cls, data: Path | None = None) -> Self:
@@ -36,21 +38,29 @@ class Settings:
         }
         data = (data or Path(given.get("data") or default_folder())).expanduser().absolute()
         given.pop("data", None)
-        return cls(data, _read_file(data / FILE_NAME) | given)
+        filed = _read_file(data / FILE_NAME)
+        return cls(data, filed | given, frozenset(filed.keys() - given.keys()))
 
     def but(self, **values: str) -> Self:
-        return type(self)(self.data, {**self.values, **values})
+        from_file = self.from_file.difference(values)
+        return replace(self, values={**self.values, **values}, from_file=from_file)
 
     def environment(self) -> dict[str, str]:
         """The variables that give another process these same settings."""
         named = {**self.values, "data": str(self.data)}
         return {PREFIX + name.upper(): value for name, value in named.items()}
 
-    def write_first_file(self) -> None:
-        """Pin the time zone, so that gaming days do not move if the machine's zone does."""
-        calendar = self.calendar
+    def make_folder(self) -> None:
         try:
             self.data.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InvalidError(f"Cannot write to {self.data}: {error.strerror}.") from None
+
+    def write_first_file(self, calendar: Calendar | None = None) -> None:
+        """Note the calendar, for `audit`, which opens no book, and for a book that has none yet."""
+        calendar = calendar or self.calendar
+        self.make_folder()
+        try:
             with suppress(FileExistsError), (self.data / FILE_NAME).open("x") as file:
                 file.write(f'timezone = "{calendar.zone.key}"\n')
                 file.write(f'day_starts = "{calendar.day_starts:%H:%M}"\n')
@@ -105,6 +115,7 @@ class Settings:
 
     @cached_property
     def calendar(self) -> Calendar:
+        """What the settings ask for. An open book's own is `Book.calendar`."""
         try:
             zone = ZoneInfo(self.text("timezone") or _machine_zone())
         except (ZoneInfoNotFoundError, ValueError, OSError):

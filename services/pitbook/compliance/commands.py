@@ -9,9 +9,12 @@ import click
 
 from pitbook.compliance import downloads, queries
 from pitbook.compliance.downloads import MEDIA_TYPES, Download, Form
+from pitbook.compliance.inherited_settings import inherit_settings
 from pitbook.compliance.issuing import issue_now
 from pitbook.compliance.sections import SHEETS
+from pitbook.compliance.thresholds import Thresholds, given_thresholds, thresholds_on
 from pitbook.log.book import Book
+from pitbook.log.calendars import hold_calendar
 from pitbook.log.publishing import SHELL
 from pitbook.terminal import opened_book, print_json, progress
 from pitbook.web.fields import read_day
@@ -88,10 +91,17 @@ def _list_versions(book: Book, first: date, last: date) -> None:
 
 
 def _issue(book: Book, days: list[date]) -> None:
+    inherit_settings(book)
+    hold_calendar(book, variables_only=True)
     with progress("Issuing", len(days)) as step:
         for day in days:
             issue_now(book, day, SHELL)
             step(1)
+    with book.connection() as connection:
+        own = thresholds_on(connection, days[-1], book.settings)
+    if Thresholds.kept(own.as_settings() | given_thresholds(book.settings)) != own:
+        advice = "The book's thresholds were used, not the settings'. See: pitbook thresholds -h"
+        click.echo(advice, err=True)
 
 
 def _write(made: Download, output: Path | None) -> None:

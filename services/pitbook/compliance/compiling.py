@@ -63,7 +63,7 @@ def _head(source: Source, version: int, by: str, settled_at: datetime) -> dict[s
         "day": source.day.isoformat(),
         "from": write_moment(source.start),
         "to": write_moment(source.end),
-        "timezone": source.book.calendar.zone.key,
+        "timezone": source.book.calendar.on(source.day).zone.key,
         "version": version,
         "issued_at": write_moment(now),
         "issued_by": by,

@@ -1,4 +1,4 @@
-"""What is logged of reports: in their own stream, and in the trail of what staff did."""
+"""What is logged of reports and their settings: in their own stream, and in the trail."""
 
 from datetime import date
 
@@ -62,6 +62,20 @@ class IssueNoted(TrailEvent, tag="report_issued"):
 class FailureNoted(TrailEvent, tag="report_failed"):
     day: date
     cause: str
+
+
+class CalendarChanged(TrailEvent, tag="calendar_changed"):
+    first_day: date
+    timezone: str
+    day_starts: str
+
+
+class ThresholdsChanged(TrailEvent, tag="thresholds_changed"):
+    first_day: date
+    large_cash: str
+    large_cash_inclusive: str
+    large_cash_tenders: str
+    large_win: str
 
 
 class ReportExported(TrailEvent, tag="report_exported"):

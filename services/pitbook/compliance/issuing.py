@@ -24,6 +24,7 @@ from pitbook.compliance.events import (
     RequestNoted,
 )
 from pitbook.compliance.formats.bundle import write_bundle
+from pitbook.compliance.inherited_settings import fix_thresholds
 from pitbook.compliance.queries import check_range, days_between
 from pitbook.compliance.versions import Version, versions_of
 from pitbook.errors import ConflictError, InvalidError, RefusalError
@@ -100,6 +101,7 @@ def _issue(book: Book, day: date, by: str) -> None:
         query = "SELECT coalesce(max(requested), 0), now() FROM report_days WHERE day = %s"
         ((answers, settled_at),) = connection.execute(query, (day,)).fetchall()
     wait_for(book)
+    fix_thresholds(book)
     _raise_alerts(book, day)
     with TemporaryDirectory(prefix="pitbook-report-") as folder:
         draft = compile_report(book, day, by, settled_at, Path(folder))

@@ -1,10 +1,15 @@
-"""The settings that say which cash and which wins are large enough to report."""
+"""Which cash and which wins are large enough to report, in the settings and in the book."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
+from pathlib import Path
 from typing import get_args
 
+from pitbook.log.database import Connection
+from pitbook.log.kept_settings import read_periods, values_on
 from pitbook.settings import Settings
 from pitbook_domain.events import Tender
 from pitbook_domain.large_amounts import CashRule
@@ -34,6 +39,18 @@ class Thresholds:
         )
         return cls(cash, _amount(settings, "large_win"))
 
+    @classmethod
+    def kept(cls, values: Mapping[str, str]) -> "Thresholds":
+        return cls.of(Settings(Path(), values))
+
+    def as_settings(self) -> dict[str, str]:
+        return {
+            "large_cash": f"{self.cash.threshold:f}",
+            "large_cash_inclusive": str(self.cash.is_inclusive).lower(),
+            "large_cash_tenders": ",".join(self.cash.tenders),
+            "large_win": f"{self.win:f}",
+        }
+
     def as_stated(self) -> dict[str, object]:
         return {
             "large_cash_above": f"{self.cash.threshold:f}",
@@ -41,6 +58,18 @@ class Thresholds:
             "large_cash_tenders": list(self.cash.tenders),
             "large_win_from": f"{self.win:f}",
         }
+
+
+def given_thresholds(settings: Settings) -> dict[str, str]:
+    """What the settings say of them, without defaults."""
+    values = Thresholds.of(settings).as_settings()
+    return {name: value for name, value in values.items() if settings.text(name)}
+
+
+def thresholds_on(connection: Connection, day: date, settings: Settings) -> Thresholds:
+    """The book's or, until it keeps any, those of the settings."""
+    periods = read_periods(connection, "thresholds")
+    return Thresholds.kept(values_on(periods, day)) if periods else Thresholds.of(settings)
 
 
 def _amount(settings: Settings, name: str) -> Decimal:

@@ -43,6 +43,10 @@ def versions_of(connection: Connection, day: date, last_day: date | None = None)
     return read_rows(connection, Version, query, (day, last_day or day))
 
 
+def all_versions(connection: Connection) -> list[Version]:
+    return versions_of(connection, date.min, date.max)
+
+
 def first_version_before(connection: Connection, day: date) -> Version | None:
     """The nearest earlier day's report as it first came out."""
     query = f"{_SELECT} WHERE day < %s AND number = 1 ORDER BY day DESC LIMIT 1"

@@ -23,9 +23,11 @@ from pitbook.integrity.signing import Document, ProofError, PublicKey
 from pitbook.integrity.stray_seals import Stray, named_among, strays_among
 from pitbook.log.appending import lock_all
 from pitbook.log.book import Book
+from pitbook.log.calendars import fits_latest_play
 from pitbook.log.database import Connection, connect
 from pitbook.log.exclusive import exclusive
 from pitbook.log.inspecting import is_empty
+from pitbook.log.kept_settings import always, forget_all, keep_first
 from pitbook.log.migrating import schema_of
 from pitbook.log.publishing import publish_event
 from pitbook.log.reading import heads
@@ -108,10 +110,12 @@ def restore(
         lock_all(owner)
         _refuse_unless_fit(owner, plan, accept_loss)
         _load(book, owner, file, manifest)
+        _keep_calendar(owner, manifest["about"])
         _project(book, owner, on_progress)
         inherit_keys(book.settings, manifest["about"]["keys"], plan.accepted)
         if journal.size():
             journal.set_aside(datetime.now(UTC))
+    book.forget_calendar()
     if plan.losses:
         last = plan.outside
         publish_event(
@@ -158,6 +162,7 @@ def _load(book: Book, owner: Connection, file: IO[bytes], manifest: Document) ->
         if table != "events":
             owner.execute(sql.SQL("DELETE FROM {}").format(sql.Identifier(table)))
     owner.execute("ALTER TABLE seals ENABLE TRIGGER append_only")
+    forget_all(owner)
     former = [table for table in RETIRED if table in held]
     for table in former:
         owner.execute(f"CREATE TABLE {table} ({RETIRED[table].columns})")
@@ -172,6 +177,13 @@ def _load(book: Book, owner: Connection, file: IO[bytes], manifest: Document) ->
                     _drain(owner)
     for table in former:
         owner.execute(f"{RETIRED[table].carry_over}; DROP TABLE {table}")
+
+
+def _keep_calendar(owner: Connection, about: Document) -> None:
+    """A backup of the first release has it only in its manifest."""
+    periods = always({name: about[name] for name in ("timezone", "day_starts")})
+    if fits_latest_play(owner, periods):
+        keep_first(owner, "calendar", periods)
 
 
 def _drain(connection: Connection) -> None:

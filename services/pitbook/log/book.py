@@ -2,20 +2,26 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from psycopg_pool import ConnectionPool
 
 from pitbook.log.database import Connection, borrow, open_pool
+from pitbook.log.kept_settings import calendar_of, read_periods
 from pitbook.log.nudging import JOBS_QUEUE, Nudger
 from pitbook.log.projector import Projector, with_distinct_names
 from pitbook.log.stalls import Stalls
 from pitbook.settings import Settings
+from pitbook_domain.gaming_day import Calendar
 
 POOL_SIZE = 10
+# How long a process goes by the calendar that it last read.
+CALENDAR_SECONDS = 1.0
 
 _IS_SNAPSHOT = "SELECT WHERE current_setting('transaction_isolation') <> 'read committed'"
 _HAS_WRITTEN = "SELECT WHERE pg_current_xact_id_if_assigned() IS NOT NULL"
@@ -29,12 +35,19 @@ class _Running(threading.local):
         self.nudges: set[tuple[str, str, bool]] = set()
 
 
+class _KnownCalendar(NamedTuple):
+    calendar: Calendar
+    is_kept: bool
+    # On the monotonic clock.
+    until: float
+
+
 class Book:
     """Connects on first use, so one made before a fork is safe to use after it."""
 
     def __init__(self, settings: Settings, wire: Callable[[], Sequence[Projector]]) -> None:
         self.settings = settings
-        self.calendar = settings.calendar
+        self._known = _KnownCalendar(settings.calendar, False, 0)
         self.wire = wire
         self.stalls = Stalls(settings.database_url)
         self._nudger = Nudger(settings.redis_url)
@@ -47,6 +60,18 @@ class Book:
         return with_distinct_names(self.wire())
 
     @property
+    def calendar(self) -> Calendar:
+        """The one that the book keeps or, until it keeps one, that of the settings."""
+        return self._current().calendar
+
+    @property
+    def keeps_calendar(self) -> bool:
+        return self._current().is_kept
+
+    def forget_calendar(self) -> None:
+        self._known = self._known._replace(until=0)
+
+    @property
     def is_in_transaction(self) -> bool:
         return self._running.connection is not None
 
@@ -56,6 +81,12 @@ class Book:
         if self._running.connection is not None:
             yield self._running.connection
             return
+        with self.connection_apart() as connection:
+            yield connection
+
+    @contextmanager
+    def connection_apart(self) -> Iterator[Connection]:
+        """One that is no part of the running transaction, and sees all that is committed."""
         self.stalls.refuse_if_frozen()
         with (
             borrow(self._pool or self._open_pool()) as connection,
@@ -128,6 +159,15 @@ class Book:
         self._nudger.close()
         if self._pool is not None:
             self._pool.close()
+
+    def _current(self) -> _KnownCalendar:
+        known = self._known
+        if (now := time.monotonic()) >= known.until:
+            with self.connection_apart() as connection:
+                periods = read_periods(connection, "calendar")
+            calendar = calendar_of(periods) if periods else self.settings.calendar
+            known = self._known = _KnownCalendar(calendar, bool(periods), now + CALENDAR_SECONDS)
+        return known
 
     @contextmanager
     def _step(self, *, is_between_steps: bool = False) -> Iterator[None]:

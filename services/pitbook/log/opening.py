@@ -5,6 +5,7 @@ from contextlib import ExitStack, closing, contextmanager
 
 from pitbook.errors import InvalidError
 from pitbook.log.book import Book
+from pitbook.log.calendars import given_calendar
 from pitbook.log.checkpoints import upgrade
 from pitbook.log.migrating import is_current, migrate, where_else
 from pitbook.log.projector import Projector
@@ -24,7 +25,7 @@ def with_database(settings: Settings) -> Iterator[Settings]:
     if settings.database_url:
         yield settings
         return
-    settings.write_first_file()
+    settings.make_folder()
     with postgres(settings.data) as server:
         yield settings.but(database_url=server.url)
 
@@ -40,4 +41,7 @@ def open_book(settings: Settings, wire: Callable[[], Sequence[Projector]]) -> It
         book = stack.enter_context(closing(Book(running, wire)))
         # Commands decide from what staff did, and may run before any worker has.
         upgrade(book, deferred_too=False)
+        # Never a default, which a later start would take for a choice.
+        if not settings.database_url and (given_calendar(settings) or book.keeps_calendar):
+            settings.write_first_file(book.calendar)
         yield book

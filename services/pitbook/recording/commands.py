@@ -8,6 +8,7 @@ from rich.console import Console
 
 from pitbook.files.options import ReadOptions, reading_options
 from pitbook.log.book import Book
+from pitbook.log.calendars import hold_calendar
 from pitbook.log.checkpoints import advance, backlog
 from pitbook.log.garbage import collect_rarely
 from pitbook.recording.audit_report import AuditSummary, round_lines
@@ -62,6 +63,7 @@ def import_files(
     Every row is checked before any is stored. Running it again, or after a crash, adds only what
     is missing.
     """
+    hold_calendar(book, variables_only=True)
     with open_scratch() as scratch:
         check = FileCheck(scratch, book.calendar, book)
         _check(check, files, options)

@@ -12,6 +12,7 @@ from pitbook.access.users import User
 from pitbook.errors import ConflictError, ForbiddenError, InvalidError, RefusalError
 from pitbook.log.appending import append, append_if_unmoved, lock, peek
 from pitbook.log.book import Book
+from pitbook.log.calendars import fixed_calendar
 from pitbook.log.nudging import CATCH_UP, SETTLE_QUEUE
 from pitbook.log.records import Entry, Head
 from pitbook.recording.histories import read_histories, read_unit, stakes_in, units_of
@@ -54,7 +55,7 @@ def record(
         _check_rights(user, rows)
     units = units_of(book, tables_of(rows))
     screening = Screening(
-        units, book.calendar, datetime.now(UTC), lambda *round: stakes_in(book, *round)
+        units, fixed_calendar(book), datetime.now(UTC), lambda *round: stakes_in(book, *round)
     )
     batch, faults = screening.screen(rows)
     faults += misshapen

@@ -15,7 +15,7 @@ from pitbook.log.migrating import migrate
 from pitbook.log.nudging import JOBS_QUEUE, SETTLE_QUEUE
 from pitbook.log.redis_address import RedisAddress
 from pitbook.running import launches
-from pitbook.running.upgrading import refill_staff_tables
+from pitbook.running.upgrading import prepare_to_run
 from pitbook.settings import Settings
 from pitbook_ops import servers
 from pitbook_ops.embedded import EmbeddedServer
@@ -37,7 +37,7 @@ def run_book(
     Port 0 is any free one; None is the one in the settings.
     """
     host = host or settings.host
-    settings.write_first_file()
+    settings.make_folder()
     log_as_json("up")
     with stop_request() as stop, sole_launcher(settings.data), ExitStack() as running:
         launches.forget(settings.data)
@@ -47,7 +47,7 @@ def run_book(
         with stop.interrupting():
             settings, embedded = _with_servers(settings, running)
             migrate(settings.database_url)
-            refill_staff_tables(settings)
+            settings.write_first_file(prepare_to_run(settings))
         environment = {**os.environ, **settings.environment()}
         supervisor = running.enter_context(
             Supervisor(settings.data, _commands(host, port), environment, embedded, _report)

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from pitbook.compliance.baseline import Baseline
-from pitbook.compliance.thresholds import Thresholds
+from pitbook.compliance.thresholds import Thresholds, thresholds_on
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
 
@@ -33,7 +33,7 @@ class Source:
 
     @cached_property
     def thresholds(self) -> Thresholds:
-        return Thresholds.of(self.book.settings)
+        return thresholds_on(self.connection, self.day, self.book.settings)
 
     def once(self, read: Callable[[Connection, date], Found]) -> Found:
         """For what several sections draw on."""

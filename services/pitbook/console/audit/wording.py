@@ -28,6 +28,8 @@ _ACTIONS = {
     "report_issued": later("Issued a report"),
     "report_failed": later("Report failed"),
     "report_exported": later("Exported a report"),
+    "calendar_changed": later("Changed the calendar"),
+    "thresholds_changed": later("Changed the thresholds"),
     "evidence_exported": later("Exported evidence"),
     "redacted": later("Redacted text or an upload"),
     "key_rotated": later("Rotated the signing key"),

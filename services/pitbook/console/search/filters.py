@@ -51,6 +51,6 @@ def _moments(day: date | None) -> list[datetime]:
 
 def _on_day(day: date, wall: time) -> list[datetime]:
     """Both readings of a time, which differ in the hour when the clocks go back."""
-    casino = calendar()
+    casino = calendar().on(day)
     local = datetime.combine(day + timedelta(days=wall < casino.day_starts), wall, casino.zone)
     return [local.replace(fold=fold).astimezone(UTC) for fold in (0, 1)]

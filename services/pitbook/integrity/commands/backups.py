@@ -63,7 +63,7 @@ def restore_backup(
         settings = settings.but(**{k: v for k, v in calendar.items() if not settings.text(k)})
         with opened_book(settings) as book, progress("Restoring", plan.backup.events) as step:
             restore(book, SHELL, backup_file, plan, accept_loss=accept_loss, on_progress=step)
-    settings.write_first_file()
+            settings.write_first_file(book.calendar)
     click.echo(f"Restored the book as of {manifest['made_at']}. Events: {plan.backup.events:,}.")
     if plan.losses:
         click.echo(
