@@ -161,3 +161,16 @@ def test_kept_sums_follow_the_stored_verdict_when_it_is_resettled(book, play, op
     assert [table["win"] for table in operator.all("/wins", **DAYS)] == ["-10.00"]
     resettle(book, "test", verify(book).divergences, "A blackjack was paid 1:1.")
     assert [table["win"] for table in operator.all("/wins", **DAYS)] == ["-15.00"]
+
+
+def test_a_bet_with_no_odds_has_no_figure_and_every_answer_says_why(play, operator, pitbook):
+    rules = {"preset": "vegas", "side_bets": {"lucky": None, "bust_it": "standard"}}
+    feed = Feed()
+    events = feed.open(rules=rules) + feed.event("bet_placed", round="1", amount="5", player="p-1")
+    events[-1]["kind"] = "lucky"
+    play(events + feed.round("1"))
+    edge = operator.get("/tables/BJ-1/edge").json
+    assert (list(edge["side_bets"]), list(edge["not_modelled"])) == (["bust_it"], ["lucky"])
+    assert edge["not_modelled"]["lucky"] in pitbook("edge", json.dumps(rules)).stdout
+    ((why,),) = [table["not_modelled"] for table in operator.all("/wins", **DAYS)]
+    assert "5.00 EUR have no theoretical win" in why

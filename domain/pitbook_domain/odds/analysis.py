@@ -5,14 +5,14 @@ has drawn as before, so the dealer's blackjack is just one of the endings, peek 
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, reduce
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 from math import comb, prod
 from operator import mul
 from typing import NamedTuple
 
-from pitbook_domain.odds.dealer import BLACKJACK, ENDINGS, Dealer, result
+from pitbook_domain.odds.dealer import BLACKJACK, Dealer, endings_of, won_by
 from pitbook_domain.odds.game import (
     ACE,
     NO_CARDS,
@@ -21,7 +21,11 @@ from pitbook_domain.odds.game import (
     Cards,
     Game,
     Move,
+    Spot,
     Total,
+    after_drawing,
+    as_charted,
+    has_choice,
     total_of,
     with_card,
 )
@@ -42,7 +46,8 @@ _STARTS[total_of(TEN, 9, 2)].append((TEN, 9, 2))
 class Column(NamedTuple):
     """One up card's column of the strategy chart."""
 
-    totals: dict[Total, Row]
+    # By `Spot.key`.
+    totals: dict[Total | Spot, Row]
     pairs: dict[int, Row]
     # The value of a round played by this column.
     value: float
@@ -58,7 +63,10 @@ def analyse(game: Game, up: int, cards_tracked: int = EVERY_CARD) -> Column:
         for cards in combinations_with_replacement(POINTS, 2)
     )
     endings = analysis.dealer.chances(NO_CARDS)
-    totals = {total: analysis.row(total) for total in _STARTS}
+    totals = {spot.key: analysis.row(spot) for spot in _spots(game)}
+    for card in filter(game.splits_free, POINTS):
+        free_pair = Spot(total_of(card, card), is_free=True, is_pair=True)
+        totals[free_pair] = analysis.pair_row(card, is_free=True)
     pairs = {card: analysis.pair_row(card) for card in POINTS}
     return Column(totals, pairs, value, endings)
 
@@ -76,6 +84,7 @@ class _Analysis:
         self.game = game
         self.cards_tracked = cards_tracked
         self.up = up
+        self.charlie = game.variant.charlie
         self.dealer = Dealer(game, up)
         self.row = cache(self._row)
         self.pair_row = cache(self._pair_row)
@@ -96,15 +105,15 @@ class _Analysis:
         out = with_card(with_card(NO_CARDS, first), second)
         if (first, second) == (ACE, TEN):
             return self.game.blackjack_pays * (1 - self.dealer_blackjack(out))
-        hand = total_of(first, second)
-        row = self.pair_row(first) if first == second else self.row(hand)
+        spot = Spot(total_of(first, second))
+        row = self.pair_row(first) if first == second else self.row(spot)
         move = choose(
             row,
-            double=self.game.may_double(hand, after_split=False),
+            double=self.game.may_double(spot.total, after_split=False),
             split=True,
-            surrender=self.game.surrender != "none",
+            surrender=self.game.may_surrender(self.up),
         )
-        return row[move] if first == second else self.moves(first, second)[move]
+        return row[move] if first == second else self.moves(spot, (first, second))[move]
 
     def next_is(self, card: int, out: Cards) -> float:
         shoe = self.dealer.shoe
@@ -124,108 +133,122 @@ class _Analysis:
         """What a blackjack costs the box, where it takes the first stake and no hand's own."""
         return 0.0 if self.game.blackjack_takes_all else self.dealer_blackjack(out)
 
-    def _wins(self, total: int) -> list[int]:
-        wins = [result(total, ending) for ending in ENDINGS]
-        wins[BLACKJACK] = -1 if self.game.blackjack_takes_all else 0
+    def _wins(self, spot: Spot) -> list[int]:
+        wins = [won_by(self.game, spot, ending) for ending in endings_of(self.game)]
+        if not self.game.blackjack_takes_all:
+            wins[BLACKJACK] = 0
         return wins
 
-    def _stand(self, hand: Total, out: Cards) -> float:
-        if hand.best > 21:
-            return self.first_stake_lost(out) - 1
-        return sum(map(mul, self.wins(hand.best), self.dealer.chances(out)), 0.0)
+    def _stand(self, spot: Spot, out: Cards) -> float:
+        if spot.total.best > 21:
+            return 0.0 if spot.is_free else self.first_stake_lost(out) - 1
+        return sum(map(mul, self.wins(spot), self.dealer.chances(out)), 0.0)
 
-    def hit(self, hand: Total, out: Cards) -> float:
-        return sum(p * self.played_on(hand.plus(card), now) for card, p, now in self.draws(out))
+    def hit(self, spot: Spot, out: Cards) -> float:
+        return self.drawing(self.played_on, spot, out)
 
-    def double(self, hand: Total, out: Cards) -> float:
-        return 2 * sum(p * self.stand(hand.plus(card), now) for card, p, now in self.draws(out))
+    def double(self, spot: Spot, out: Cards) -> float:
+        second = spot._replace(is_free=self.game.doubles_free(spot.total))
+        return self.drawing(self.stand, spot, out) + self.drawing(self.stand, second, out)
 
-    def _played_on(self, hand: Total, out: Cards) -> float:
-        if hand.best < 21 and choose(self.row(hand)) == "hit":
-            return self.hit(hand, out)
-        return self.stand(hand, out)
+    def drawing(self, then: Callable[[Spot, Cards], float], spot: Spot, out: Cards) -> float:
+        charlie = self.charlie
+        return sum(
+            p * then(after_drawing(spot, card, charlie), now) for card, p, now in self.draws(out)
+        )
 
-    def _moves(self, *cards: int) -> Row:
-        hand, out = total_of(*cards), reduce(with_card, cards, NO_CARDS)
+    def _played_on(self, spot: Spot, out: Cards) -> float:
+        charlie = self.charlie
+        if has_choice(spot, charlie) and choose(self.row(as_charted(spot, charlie))) == "hit":
+            return self.hit(spot, out)
+        return self.stand(spot, out)
+
+    def _moves(self, spot: Spot, cards: tuple[int, ...]) -> Row:
+        out = reduce(with_card, cards, NO_CARDS)
         lost = self.first_stake_lost(out)
-        late = self.game.surrender != "early"
-        return {
-            "stand": self.stand(hand, out) - lost,
-            "hit": self.hit(hand, out) - lost,
-            "double": self.double(hand, out) - lost,
-            "surrender": -0.5 - 0.5 * late * self.dealer_blackjack(out),
-        }
+        row: Row = {"stand": self.stand(spot, out) - lost, "hit": self.hit(spot, out) - lost}
+        if spot.cards == 2:
+            late = self.game.surrender != "early"
+            row["double"] = self.double(spot, out) - lost
+            row["surrender"] = -0.5 - 0.5 * late * self.dealer_blackjack(out)
+        return row
 
-    def _row(self, total: Total) -> Row:
+    def _row(self, spot: Spot) -> Row:
         """The moves on a total, averaged over the two-card hands that make it."""
-        starts = [cards for cards in _STARTS[total] if cards[0] != cards[1]] or _STARTS[total]
+        every = _STARTS[spot.total]
+        starts = [cards for cards in every if cards[0] != cards[1]] or every
         chance = sum(self.chance_of(*cards) for cards in starts)
         row: Row = defaultdict(float)
         for cards in starts:
-            for move, value in self.moves(*cards).items():
+            for move, value in self.moves(spot, cards).items():
                 row[move] += value * self.chance_of(*cards) / chance
         return _best_first(row)
 
-    def _pair_row(self, card: int) -> Row:
-        row = dict(self.moves(card, card))
+    def _pair_row(self, card: int, is_free: bool = False) -> Row:
+        row = dict(self.moves(Spot(total_of(card, card), is_free=is_free), (card, card)))
         most = self.game.most_hands(card)
         if most > 1:
             lost = self.first_stake_lost(with_card(NO_CARDS, card, 2))
             draws = self.draws(with_card(NO_CARDS, card, 2))
-            rough = 2 * sum(p * self.after_split(card, second, 1) for second, p, _ in draws) - lost
+            one = sum(p * self.after_split(card, second, 1, False) for second, p, _ in draws)
+            rough = 2 * one - lost
             may_be_best = rough + _ROUGH_SPLIT_ERROR > max(row["hit"], row["stand"])
-            row["split"] = self.split(card, most) - lost if may_be_best else rough
+            is_close = may_be_best or self.game.splits_free(card)
+            row["split"] = self.split(card, most, is_free) - lost if is_close else rough
         return _best_first(row)
 
-    def split(self, card: int, most: int) -> float:
+    def split(self, card: int, most: int, first_is_free: bool) -> float:
         """The value of splitting, and splitting again whenever the rules allow.
 
         Every hand follows the chart, so cards that other hands draw unseen do not change its value.
         Only their second cards are known to be, or not to be, `card`.
         """
+        later_are_free = self.game.splits_free(card)
 
         def pairs_again(hands: int, others: int) -> float:
             shoe = self.dealer.shoe
             return max(shoe[card - 1] - hands, 0) / (sum(shoe) - hands - others)
 
         @cache
-        def hand(hands: int, others: int, *, paired: bool) -> float:
+        def hand(hands: int, others: int, paired: bool, is_free: bool) -> float:
             if others == 0:
-                return self.split_hand(card, hands)[paired]
+                return self.split_hand(card, hands, is_free)[paired]
             # A card of which nothing is known changes nothing, and it is `card` or another.
             again = pairs_again(hands, others - 1)
-            if_again = again and again * hand(hands + 1, others - 1, paired=paired)
-            return (hand(hands, others - 1, paired=paired) - if_again) / (1 - again)
+            if_again = again and again * hand(hands + 1, others - 1, paired, is_free)
+            return (hand(hands, others - 1, paired, is_free) - if_again) / (1 - again)
 
         def rest(waiting: int, hands: int) -> float:
             if waiting == 0:
                 return 0.0
             others = hands - waiting
-            unpaired = hand(hands, others, paired=False)
+            is_free = later_are_free if others else first_is_free
             if hands == most:
-                return waiting * (unpaired + hand(hands, others, paired=True))
+                stakes = [is_free] + [later_are_free] * (waiting - 1)
+                return sum(hand(hands, others, p, free) for free in stakes for p in (False, True))
             again = pairs_again(hands, others)
             if_again = again and again * rest(waiting + 1, hands + 1)
+            unpaired = hand(hands, others, False, is_free)
             return if_again + unpaired + (1 - again) * rest(waiting - 1, hands)
 
         return rest(2, 2)
 
-    def _split_hand(self, card: int, copies_out: int) -> tuple[float, float]:
+    def _split_hand(self, card: int, copies_out: int, is_free: bool) -> tuple[float, float]:
         """The parts of a split hand's value in which its second card is not, and is, `card`."""
         parts = [0.0, 0.0]
         for second, chance, _ in self.draws(with_card(NO_CARDS, card, copies_out)):
             # Exact for one split. Each further copy is taken to matter as much as the second did.
-            alone, paired = (self.after_split(card, second, copies) for copies in (1, 2))
+            alone, paired = (self.after_split(card, second, n, is_free) for n in (1, 2))
             parts[second == card] += chance * (paired + (copies_out - 2) * (paired - alone))
         return parts[0], parts[1]
 
-    def _after_split(self, card: int, second: int, copies_out: int) -> float:
-        hand = total_of(card, second)
-        move = move_after_split(self.game, self.row(hand), card, hand)
+    def _after_split(self, card: int, second: int, copies_out: int, is_free: bool) -> float:
+        spot = Spot(total_of(card, second), is_free=is_free)
+        move = move_after_split(self.game, self.row(spot), card, spot.total)
         out = with_card(with_card(NO_CARDS, card, copies_out), second)
         if move == "double":
-            return self.double(hand, out)
-        return self.hit(hand, out) if move == "hit" else self.stand(hand, out)
+            return self.double(spot, out)
+        return self.hit(spot, out) if move == "hit" else self.stand(spot, out)
 
 
 def move_after_split(game: Game, row: Row, card: int, hand: Total) -> Move:
@@ -233,6 +256,13 @@ def move_after_split(game: Game, row: Row, card: int, hand: Total) -> Move:
     if card == ACE and game.split_aces_one_card:
         return "stand"
     return choose(row, double=game.may_double(hand, after_split=True))
+
+
+def _spots(game: Game) -> Iterator[Spot]:
+    stakes = (False, True) if game.variant.free_splits else (False,)
+    sizes = (2, game.variant.charlie - 1) if game.variant.charlie else (2,)
+    for total, cards, is_free in product(_STARTS, sizes, stakes):
+        yield Spot(total, cards, is_free)
 
 
 def _best_first(row: Row) -> Row:

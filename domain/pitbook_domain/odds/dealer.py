@@ -5,11 +5,13 @@ from itertools import accumulate, groupby
 from math import perm
 from operator import mul
 
-from pitbook_domain.odds.game import NO_CARDS, POINTS, Cards, Game, Total, total_of, with_card
+from pitbook_domain.odds.game import NO_CARDS, POINTS, Cards, Game, Spot, Total, total_of, with_card
 
 # An ending is an index: 17 to 21, then these.
 BUST, BLACKJACK = 5, 6
 ENDINGS = range(7)
+# One more, in a game in which it ties.
+TWENTY_TWO = 7
 _LOW_VALUES = 3
 
 
@@ -19,7 +21,24 @@ def result(total: int, ending: int) -> int:
         return -1
     if ending == BUST:
         return 1
+    if ending == TWENTY_TWO:
+        return 0
     return (total > 17 + ending) - (total < 17 + ending)
+
+
+def endings_of(game: Game) -> range:
+    return range(TWENTY_TWO + 1) if game.variant.dealer_22_pushes else ENDINGS
+
+
+def won_by(game: Game, spot: Spot, ending: int) -> int:
+    """What a standing hand's stake wins, where a dealer's blackjack beats it."""
+    if ending == BLACKJACK:
+        won = -1
+    elif spot.cards == game.variant.charlie and spot.total.best <= 21:
+        won = 1
+    else:
+        won = result(spot.total.best, ending)
+    return max(won, 0) if spot.is_free else won
 
 
 class Dealer:
@@ -33,6 +52,7 @@ class Dealer:
 
     def __init__(self, game: Game, up: int) -> None:
         self.shoe = with_card(game.shoe, up, -1)
+        self._endings = endings_of(game)
         orders = _draws(game, up)
         draws = sorted(orders)
         self._drawn = [[cards[value - 1] for _, _, cards in draws] for value in POINTS]
@@ -55,7 +75,7 @@ class Dealer:
             weights = list(map(mul, low, high))
             left = sum(self.shoe) - sum(out)
             orders = list(accumulate(range(left, left - self._longest, -1), mul, initial=1.0))
-            chances = [0.0] * len(ENDINGS)
+            chances = [0.0] * len(self._endings)
             for ending, length, run in self._runs:
                 chances[ending] += sum(weights[run]) / orders[length]
             self._known[out] = chances
@@ -69,6 +89,15 @@ class Dealer:
             before = self._weights(known, out[:-1], first)
             known[out] = list(map(mul, before, map(ways.__getitem__, drawn)))
         return known[out]
+
+
+def finished_hands(game: Game) -> Counter[Cards]:
+    """Each set of cards that the dealer can end on, up card included, and in how many orders."""
+    hands: Counter[Cards] = Counter()
+    for up in POINTS:
+        for (_, _, cards), orders in _draws(game, up).items():
+            hands[with_card(cards, up)] += orders
+    return hands
 
 
 def _draws(game: Game, up: int) -> Counter[tuple[int, int, Cards]]:
@@ -85,11 +114,13 @@ def _draws(game: Game, up: int) -> Counter[tuple[int, int, Cards]]:
                 if game.dealer_draws(after):
                     drawing[after, drawn] += orders
                 else:
-                    ended[_ending(after, length), length, drawn] += orders
+                    ended[_ending(game, after, length), length, drawn] += orders
     return ended
 
 
-def _ending(hand: Total, cards_drawn: int) -> int:
+def _ending(game: Game, hand: Total, cards_drawn: int) -> int:
+    if hand.best == 22 and game.variant.dealer_22_pushes:
+        return TWENTY_TWO
     if hand.best > 21:
         return BUST
     return BLACKJACK if hand.best == 21 and cards_drawn == 1 else hand.best - 17

@@ -10,7 +10,7 @@ from pitbook_domain.odds.strategy import open_moves
 from pitbook_domain.round.dealing import why_closed
 from pitbook_domain.round.fold import advance, fold
 from pitbook_domain.round.hands import Hand
-from pitbook_domain.round.play import Play
+from pitbook_domain.round.play import Box, Play
 from pitbook_domain.rules import Rules
 
 _MOVES: dict[type, Move] = {
@@ -46,16 +46,21 @@ def departures(rules: Rules, events: Sequence[sent.RoundEvent]) -> list[Departur
     for event in events:
         if play.dealers_turn or play.end or play.held:
             break
-        if isinstance(event, sent.BoxEvent) and event.box in play.boxes:
-            found.extend(_decided_by(play, event))
+        if isinstance(event, sent.BoxEvent):
+            numbers = event.box_numbers if isinstance(event, sent.CardDealt) else (event.box,)
+            for box in filter(None, map(play.boxes.get, numbers)):
+                found.extend(_decided_by(play, event, box))
         advance(play, [event])
         if had_turns and (play.dealers_turn or isinstance(play.end, sent.RoundEnded)):
             found.extend(_left_standing(play, event.id))
     return found
 
 
-def _decided_by(play: Play, event: sent.BoxEvent) -> Iterator[Departure]:
-    hands = play.boxes[event.box].hands
+def _decided_by(play: Play, event: sent.BoxEvent, box: Box) -> Iterator[Departure]:
+    hands = box.hands
+    if isinstance(event, sent.Hit | sent.Stood) and event.cause:
+        # The system moved, so the player decided nothing.
+        return
     if isinstance(event, sent.InsuranceTaken | sent.EvenMoneyTaken):
         yield from _insured(play, event, hands[0])
     elif isinstance(event, sent.HandEvent) and event.hand <= len(hands):
@@ -63,30 +68,37 @@ def _decided_by(play: Play, event: sent.BoxEvent) -> Iterator[Departure]:
         is_draw = isinstance(event, sent.CardDealt) and event.to == "player"
         move = "hit" if is_draw and hand.total < 21 else _MOVES.get(type(event))
         if move and _has_choice(play, hand):
-            yield from _compared(play, event.id, event.box, hand, move)
+            yield from _compared(play, event.id, box, hand, move)
 
 
 def _left_standing(play: Play, event: str) -> Iterator[Departure]:
     for box in play.boxes.values():
         for hand in box.hands:
             if not (hand.stood or hand.doubled or hand.surrendered or hand.awaits_card):
-                yield from _compared(play, event, box.number, hand, "stand")
+                yield from _compared(play, event, box, hand, "stand")
 
 
 def _has_choice(play: Play, hand: Hand) -> bool:
     return not (hand.awaits_card or hand.doubled or why_closed(play, hand))
 
 
-def _compared(play: Play, event: str, box: int, hand: Hand, move: Move) -> Iterator[Departure]:
+def _is_charted(box: Box, hand: Hand) -> bool:
+    """The chart is for a holder whose own stake is still in play."""
+    if not box.bettors or box.holder.free_of("main") or box.holder.cashed_out is not None:
+        return False
+    return hand.is_known and not hand.is_bust
+
+
+def _compared(play: Play, event: str, box: Box, hand: Hand, move: Move) -> Iterator[Departure]:
     up = play.dealer.up
-    if up is None or not hand.is_known or hand.is_bust:
+    if up is None or not _is_charted(box, hand):
         return
-    moves = open_moves(play.rules, hand.cards, up, hands=len(play.boxes[box].hands))
+    moves = open_moves(play.rules, hand.cards, up, hands=len(box.hands), number=hand.number)
     advised = next(iter(moves))
     # A move that the rules forbid is the judge's to flag.
     if move in moves and move != advised:
         cost = moves[advised] - moves[move]
-        yield Departure(event, box, hand.number, tuple(hand.cards), up, move, advised, cost)
+        yield Departure(event, box.number, hand.number, tuple(hand.cards), up, move, advised, cost)
 
 
 def _insured(play: Play, event: sent.BoxEvent, hand: Hand) -> Iterator[Departure]:

@@ -1,7 +1,7 @@
 """The part of the rules that the main game's odds turn on, and hands reduced to what they count."""
 
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from pitbook_domain.rules import DoubleOn, Rules, Surrender
 
@@ -19,6 +19,22 @@ _DOUBLE_TOTALS: dict[DoubleOn, range] = {
     "9-11": range(9, 12),
     "10-11": range(10, 12),
 }
+
+# So many that no figure shows the cards that have left them.
+_ENDLESS_DECKS = 10**9
+
+
+class Variant(NamedTuple):
+    """The rules that only some games have."""
+
+    charlie: int | None = None
+    surrender_against_ace: bool = True
+    dealer_22_pushes: bool = False
+    free_doubles: bool = False
+    free_splits: bool = False
+
+
+_PLAIN = Variant()
 
 
 class Game(NamedTuple):
@@ -41,6 +57,10 @@ class Game(NamedTuple):
     surrender: Surrender
 
     @property
+    def variant(self) -> Variant:
+        return _PLAIN
+
+    @property
     def shoe(self) -> Cards:
         return (4 * self.decks,) * 9 + (16 * self.decks,)
 
@@ -48,11 +68,28 @@ class Game(NamedTuple):
         allowed = self.double_after_split or not after_split
         return allowed and hand.best in _DOUBLE_TOTALS[self.double_on]
 
+    def may_surrender(self, up: int) -> bool:
+        return self.surrender != "none" and (up != ACE or self.variant.surrender_against_ace)
+
+    def doubles_free(self, hand: "Total") -> bool:
+        return self.variant.free_doubles and not hand.is_soft and 9 <= hand.best <= 11
+
+    def splits_free(self, pair: int) -> bool:
+        return self.variant.free_splits and pair != TEN
+
     def most_hands(self, pair: int) -> int:
         return min(self.max_hands, 2) if pair == ACE and not self.resplit_aces else self.max_hands
 
     def dealer_draws(self, hand: "Total") -> bool:
         return hand.best < 17 or (hand.best == 17 and hand.is_soft and self.hits_soft_17)
+
+
+class _VariedGame(Game):
+    """Programs unpack a game as ten rules, so only one that has a variant holds it, at its end."""
+
+    @property
+    def variant(self) -> Variant:
+        return cast("Variant", self[-1])
 
 
 class Total(NamedTuple):
@@ -71,6 +108,41 @@ def _plus(total: Total, card: int) -> Total:
     return Total(hard, is_soft=False)
 
 
+class Spot(NamedTuple):
+    """All that the chart asks about a hand."""
+
+    total: Total
+    # Counted only where there is a Charlie to draw to.
+    cards: int = 2
+    # The house's stake rides on it, so a loss costs no more than a tie.
+    is_free: bool = False
+    # It may be split. Only a free pair needs this: the others have rows of their own.
+    is_pair: bool = False
+
+    @property
+    def key(self) -> "Total | Spot":
+        """Its row's name in the chart, which is its total unless more than that matters."""
+        return self.total if self == Spot(self.total) else self
+
+
+@cache
+def after_drawing(spot: Spot, card: int, charlie: int | None) -> Spot:
+    return Spot(spot.total.plus(card), spot.cards + bool(charlie), spot.is_free)
+
+
+@cache
+def as_charted(spot: Spot, charlie: int | None) -> Spot:
+    """The chart goes by totals, and has other rows only for a hand one card short of a Charlie."""
+    return spot if spot.cards + 1 == charlie else spot._replace(cards=2)
+
+
+def has_choice(spot: Spot, charlie: int | None) -> bool:
+    """Whether a hit is worth a thought. On a soft 21 it is, when it may lead to a Charlie."""
+    if charlie is None:
+        return spot.total.best < 21
+    return spot.cards < charlie and (spot.total.best < 21 or spot.total.is_soft)
+
+
 def total_of(*cards: int) -> Total:
     total = Total(0, is_soft=False)
     for card in cards:
@@ -84,8 +156,8 @@ def with_card(cards: Cards, card: int, copies: int = 1) -> Cards:
 
 def game_of(rules: Rules) -> Game:
     pays, to = rules.blackjack_pays.split(":")
-    return Game(
-        decks=rules.decks,
+    game = Game(
+        decks=_ENDLESS_DECKS if rules.decks == "infinite" else rules.decks,
         blackjack_takes_all=rules.dealer_blackjack_takes == "all",
         hits_soft_17=rules.dealer_hits_soft_17,
         blackjack_pays=int(pays) / int(to),
@@ -96,3 +168,11 @@ def game_of(rules: Rules) -> Game:
         split_aces_one_card=rules.split_aces_one_card,
         surrender=rules.surrender,
     )
+    variant = Variant(
+        charlie=rules.charlie,
+        surrender_against_ace=rules.surrender_against_ace,
+        dealer_22_pushes=rules.dealer_22_pushes,
+        free_doubles=rules.free_doubles is not None,
+        free_splits=rules.free_splits is not None,
+    )
+    return game if variant == _PLAIN else tuple.__new__(_VariedGame, (*game, variant))

@@ -11,8 +11,19 @@ from math import sqrt
 from typing import NamedTuple
 
 from pitbook_domain.odds.analysis import Column, choose, move_after_split
-from pitbook_domain.odds.dealer import BLACKJACK, result
-from pitbook_domain.odds.game import ACE, POINTS, TEN, Game, Move, Total, total_of
+from pitbook_domain.odds.dealer import BLACKJACK, won_by
+from pitbook_domain.odds.game import (
+    ACE,
+    POINTS,
+    TEN,
+    Game,
+    Move,
+    Spot,
+    after_drawing,
+    as_charted,
+    has_choice,
+    total_of,
+)
 
 CHANCE = {card: (4 if card == TEN else 1) / 13 for card in POINTS}
 
@@ -38,7 +49,7 @@ def spread_of(game: Game, chart: dict[int, Column]) -> Spread:
     mean = square = shared = 0.0
     for up, column in chart.items():
         for ending, chance in enumerate(column.endings):
-            win = _Against(game, column, ending).round()
+            win = _Against(game, up, column, ending).round()
             mean += CHANCE[up] * chance * win.mean
             square += CHANCE[up] * chance * win.square
             shared += CHANCE[up] * chance * win.mean**2
@@ -60,8 +71,9 @@ def _one_of(wins: Iterable[tuple[float, _Win]]) -> _Win:
 class _Against:
     """One box against a dealer whose up card and ending are given."""
 
-    def __init__(self, game: Game, column: Column, ending: int) -> None:
+    def __init__(self, game: Game, up: int, column: Column, ending: int) -> None:
         self.game = game
+        self.up = up
         self.column = column
         self.ending = ending
         self.play = cache(self._play)
@@ -80,49 +92,62 @@ class _Against:
             self.column.pairs[first] if first == second else self.column.totals[hand],
             double=game.may_double(hand, after_split=False),
             split=True,
-            surrender=game.surrender != "none",
+            surrender=game.may_surrender(self.up),
         )
         if move == "surrender":
             return _sure(-1 if beaten and game.surrender == "late" else -0.5)
         if beaten and not game.blackjack_takes_all:
             return _sure(-1)
-        return self.split(first) if move == "split" else self.play(hand, move)
+        return self.split(first) if move == "split" else self.play(Spot(hand), move)
 
-    def _play(self, hand: Total, move: Move) -> _Win:
+    def _play(self, spot: Spot, move: Move) -> _Win:
         if move == "stand":
-            return _sure(self.result(hand))
-        drawn = [(chance, hand.plus(card)) for card, chance in CHANCE.items()]
+            return _sure(self.result(spot))
+        charlie = self.game.variant.charlie
+        drawn = [(chance, after_drawing(spot, card, charlie)) for card, chance in CHANCE.items()]
         if move == "double":
-            return _one_of((chance, _sure(2 * self.result(now))) for chance, now in drawn)
-        return _one_of(
-            (chance, self.play(now, choose(self.column.totals[now]) if now.best < 21 else "stand"))
-            for chance, now in drawn
-        )
+            is_free = self.game.doubles_free(spot.total)
+            return _one_of(
+                (chance, _sure(self.result(now) + self.result(now._replace(is_free=is_free))))
+                for chance, now in drawn
+            )
+        return _one_of((chance, self.play(now, self.next_move(now))) for chance, now in drawn)
 
-    def result(self, hand: Total) -> int:
-        return -1 if self.ending == BLACKJACK else result(hand.best, self.ending)
+    def next_move(self, spot: Spot) -> Move:
+        charlie = self.game.variant.charlie
+        if not has_choice(spot, charlie):
+            return "stand"
+        return choose(self.column.totals[as_charted(spot, charlie).key])
+
+    def result(self, spot: Spot) -> int:
+        return won_by(self.game, spot, self.ending)
 
     def split(self, card: int) -> _Win:
         again, most = CHANCE[card], self.game.most_hands(card)
-        unpaired = _one_of(
-            (chance / (1 - again), self.split_hand(card, second))
-            for second, chance in CHANCE.items()
-            if second != card
-        )
+
+        @cache
+        def unpaired(is_free: bool) -> _Win:
+            return _one_of(
+                (chance / (1 - again), self.split_hand(card, second, is_free))
+                for second, chance in CHANCE.items()
+                if second != card
+            )
 
         @cache
         def rest(waiting: int, hands: int) -> _Win:
             if waiting == 0:
                 return _sure(0)
+            is_free = waiting < hands and self.game.splits_free(card)
             others = rest(waiting - 1, hands)
             if hands < most:
                 paired = rest(waiting + 1, hands + 1)
             else:
-                paired = self.split_hand(card, card).and_also(others)
-            return _one_of([(again, paired), (1 - again, unpaired.and_also(others))])
+                paired = self.split_hand(card, card, is_free).and_also(others)
+            return _one_of([(again, paired), (1 - again, unpaired(is_free).and_also(others))])
 
         return rest(2, 2)
 
-    def split_hand(self, card: int, second: int) -> _Win:
-        hand = total_of(card, second)
-        return self.play(hand, move_after_split(self.game, self.column.totals[hand], card, hand))
+    def split_hand(self, card: int, second: int, is_free: bool) -> _Win:
+        spot = Spot(total_of(card, second), is_free=is_free)
+        row = self.column.totals[spot.key]
+        return self.play(spot, move_after_split(self.game, row, card, spot.total))

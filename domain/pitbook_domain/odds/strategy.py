@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from pitbook_domain.cards import Card, points
 from pitbook_domain.odds.analysis import Column, Row, analyse
-from pitbook_domain.odds.game import ACE, Game, Move, game_of, total_of
+from pitbook_domain.odds.game import ACE, Game, Move, Spot, as_charted, game_of, total_of
 from pitbook_domain.rules import Rules
 
 UP_CARDS = "23456789TA"
@@ -20,17 +20,22 @@ def column_of(game: Game, up: int) -> Column:
     return analyse(game, up, _CARDS_TRACKED)
 
 
-def best_move(rules: Rules, cards: Sequence[Card], up_card: Card, *, hands: int = 1) -> Move:
-    """What basic strategy does with a hand, on a box that now has `hands` hands."""
-    return next(iter(open_moves(rules, cards, up_card, hands=hands)))
+def best_move(
+    rules: Rules, cards: Sequence[Card], up_card: Card, *, hands: int = 1, number: int = 1
+) -> Move:
+    """What basic strategy does with the hand of that `number`, on a box that has `hands` hands."""
+    return next(iter(open_moves(rules, cards, up_card, hands=hands, number=number)))
 
 
-def open_moves(rules: Rules, cards: Sequence[Card], up_card: Card, *, hands: int = 1) -> Row:
+def open_moves(
+    rules: Rules, cards: Sequence[Card], up_card: Card, *, hands: int = 1, number: int = 1
+) -> Row:
     """The moves that the rules allow a hand of two cards or more, with values, the best first."""
     game, values = game_of(rules), [points(card) for card in cards]
     hand, is_fresh, after_split = total_of(*values), len(cards) == 2, hands > 1
     column = column_of(game, points(up_card))
-    if hand.best > 21:
+    charlie = game.variant.charlie
+    if hand.best > 21 or (charlie and len(cards) >= charlie):
         return _STAND
     is_pair = is_fresh and values[0] == values[1]
     may_split = (
@@ -44,10 +49,12 @@ def open_moves(rules: Rules, cards: Sequence[Card], up_card: Card, *, hands: int
         "hit": may_draw,
         "double": may_draw and is_fresh and game.may_double(hand, after_split=after_split),
         "split": may_split,
-        "surrender": is_fresh and not after_split and game.surrender != "none",
+        "surrender": is_fresh and not after_split and game.may_surrender(points(up_card)),
     }
     by_pair = may_split or (is_pair and not after_split)
-    row = column.pairs[values[0]] if by_pair else column.totals[hand]
+    is_free = number > 1 and game.splits_free(values[0])
+    spot = as_charted(Spot(hand, len(cards), is_free, by_pair), charlie)
+    row = column.pairs[values[0]] if by_pair and not is_free else column.totals[spot.key]
     return {move: value for move, value in row.items() if is_open[move]}
 
 

@@ -7,7 +7,8 @@ from statistics import NormalDist
 
 from msgspec import Struct, field
 
-from pitbook_domain.money import Unit, unit_of
+from pitbook_domain.errors import Message
+from pitbook_domain.money import Money, Unit, unit_of
 from pitbook_domain.odds.edge import Odds
 from pitbook_domain.round.reckoning import Bet
 from pitbook_domain.round.verdict import Line
@@ -33,17 +34,24 @@ class Wagers(Struct, array_like=True):
     staked: int = 0
     owed: int = 0
     stakes: dict[str, Stakes] = field(default_factory=dict)
+    # What the house won, or mostly lost, on free bets.
+    free_bets: int = 0
 
-    def add(self, bets: Iterable[Bet]) -> None:
-        """One more round. A void one owes its stakes back, and is expected to win nothing."""
+    def add(self, bets: Iterable[Bet], *, common: bool = False) -> None:
+        """One more round. A void one owes its stakes back, and is expected to win nothing.
+
+        Boxes that took `common` cards count as one box.
+        """
         self.rounds += 1
         boxes: dict[str, Counter[int]] = {}
         for bet in bets:
             self.staked += bet.staked
             self.owed += bet.owed or 0
             for line in bet.lines:
-                if stake := _first_stake(line):
-                    boxes.setdefault(line.kind, Counter())[bet.box] += stake
+                if (bet.funding == "free") if line.kind == "main" else line.free:
+                    self.free_bets += line.staked - (line.owed or 0)
+                elif stake := _first_stake(line):
+                    boxes.setdefault(line.kind, Counter())[0 if common else bet.box] += stake
         for kind, by_box in boxes.items():
             stakes, total = self.stakes.setdefault(kind, Stakes()), by_box.total()
             stakes.total += total
@@ -61,6 +69,10 @@ class Expectation(Struct):
     variance: float = 0.0
     # The scale of its minor units, where that is known.
     decimals: int | None = None
+    # The part of `win` that free bets made. It has no theory, so it moves the band instead.
+    free_bets: int = 0
+    # Stakes on side bets that have no odds.
+    without_odds: int = 0
 
     def __add__(self, other: "Expectation") -> "Expectation":
         """At the wider of the two scales."""
@@ -73,6 +85,8 @@ class Expectation(Struct):
             mine.mean + theirs.mean,
             mine.variance + theirs.variance,
             decimals,
+            mine.free_bets + theirs.free_bets,
+            mine.without_odds + theirs.without_odds,
         )
 
     def at(self, decimals: int | None) -> "Expectation":
@@ -81,7 +95,9 @@ class Expectation(Struct):
             1 if self.decimals is None or decimals is None else 10 ** (decimals - self.decimals)
         )
         staked, win, mean = self.staked * factor, self.win * factor, self.mean * factor
-        return Expectation(self.rounds, staked, win, mean, self.variance * factor**2, decimals)
+        apart = self.free_bets * factor, self.without_odds * factor
+        variance = self.variance * factor**2
+        return Expectation(self.rounds, staked, win, mean, variance, decimals, *apart)
 
     def unit(self, currency: str) -> Unit:
         return unit_of(currency) if self.decimals is None else Unit(currency, self.decimals)
@@ -94,20 +110,43 @@ class Expectation(Struct):
     def band(self) -> tuple[int, int]:
         """The lowest and highest win that chance allows."""
         reach = BAND_DEVIATIONS * sqrt(self.variance)
-        return round(self.mean - reach), round(self.mean + reach)
+        return round(self.mean - reach) + self.free_bets, round(self.mean + reach) + self.free_bets
 
     @property
     def deviations(self) -> float | None:
         """How far the win is from the theoretical, in standard deviations."""
-        return (self.win - self.mean) / sqrt(self.variance) if self.variance else None
+        gap = self.win - self.free_bets - self.mean
+        return gap / sqrt(self.variance) if self.variance else None
 
     @property
     def is_within_chance(self) -> bool:
         return abs(self.deviations or 0) <= BAND_DEVIATIONS
 
+    def not_modelled(self, currency: str) -> list[Message]:
+        """What the theoretical win leaves out, and why."""
+        unit, left_out = self.unit(currency), []
+        if self.without_odds:
+            why = Message(
+                "Side bets of {amount} {currency} have no theoretical win, since their table lists "
+                "no lines or pays for them. What they won is in the actual win.",
+                amount=Money(self.without_odds, unit).decimal,
+                currency=currency,
+            )
+            left_out.append(why)
+        if self.free_bets:
+            why = Message(
+                "Free bets have no theoretical win, since the analysis assumes that a player has a "
+                "stake to lose. The band is moved by their part of the win, {amount} {currency}.",
+                amount=Money(self.free_bets, unit).decimal,
+                currency=currency,
+            )
+            left_out.append(why)
+        return left_out
+
 
 def expectation_of(wagers: Wagers, odds: Odds) -> Expectation:
     found = Expectation(wagers.rounds, wagers.staked, wagers.staked - wagers.owed)
+    found.free_bets = wagers.free_bets
     for kind, stakes in sorted(wagers.stakes.items()):
         if kind == "main":
             shared = stakes.squared_by_round - stakes.squared_by_box
@@ -115,7 +154,10 @@ def expectation_of(wagers: Wagers, odds: Odds) -> Expectation:
             found.variance += odds.deviation**2 * stakes.squared_by_box + odds.covariance * shared
         elif side := odds.side_bets.get(kind):
             found.mean += side.house_edge * stakes.total
-            found.variance += side.deviation**2 * stakes.squared_by_box
+            squared = stakes.squared_by_round if kind in odds.on_dealer else stakes.squared_by_box
+            found.variance += side.deviation**2 * squared
+        else:
+            found.without_odds += stakes.total
     return found
 
 

@@ -12,6 +12,9 @@ class BetOdds(TypedDict):
 
 class OddsAnswer(BetOdds):
     side_bets: dict[str, BetOdds]
+    not_modelled: NotRequired[
+        Annotated[dict[str, str], about("Given where a bet has no figure: by kind, the reason.")]
+    ]
     rules: dict[str, Any]
 
 
@@ -30,3 +33,6 @@ class Win(TypedDict):
     band_high: AmountText
     deviations: float | None
     within_chance: bool
+    not_modelled: NotRequired[
+        Annotated[list[str], about("Given where the theoretical win leaves bets out: why.")]
+    ]

@@ -19,9 +19,12 @@ def edge(rules: str, as_json: bool) -> None:
         print_json(shown)
         return
     bets: dict[str, BetOdds] = {"main bet": shown, **shown["side_bets"]}
-    click.echo(f"{'':<16}{'house edge':>12}{'standard deviation':>22}")
+    width = max(16, *map(len, bets))
+    click.echo(f"{'':<{width}}{'house edge':>12}{'standard deviation':>22}")
     for name, figures in bets.items():
         click.echo(
-            f"{name:<16}{figures['house_edge']:>11.4f}%{figures['standard_deviation']:>22.2f}"
+            f"{name:<{width}}{figures['house_edge']:>11.4f}%{figures['standard_deviation']:>22.2f}"
         )
+    for kind, why in shown.get("not_modelled", {}).items():
+        click.echo(f"No figure for {kind}. {why}")
     click.echo("By basic strategy, shuffled every round. A negative edge is the player's.")

@@ -4,7 +4,7 @@ import msgspec
 
 from pitbook.odds.answers import BetOdds, OddsAnswer
 from pitbook_domain.admission.typed_rules import read_choice, shape_choice
-from pitbook_domain.odds.edge import Odds
+from pitbook_domain.odds.edge import Odds, not_modelled
 from pitbook_domain.rules import Rules, spell_out
 
 _DECIMALS = 4
@@ -16,11 +16,16 @@ def read_typed_rules(text: str, currency: str = "EUR") -> Rules:
 
 
 def show_odds(rules: Rules, odds: Odds) -> OddsAnswer:
-    return {
-        **_figures(odds.house_edge, odds.deviation),
+    main = _figures(odds.house_edge, odds.deviation)
+    shown: OddsAnswer = {
+        "house_edge": main["house_edge"],
+        "standard_deviation": main["standard_deviation"],
         "side_bets": {kind: _figures(*side) for kind, side in odds.side_bets.items()},
         "rules": msgspec.to_builtins(rules),
     }
+    if left_out := not_modelled(rules):
+        shown["not_modelled"] = {kind: str(why) for kind, why in left_out.items()}
+    return shown
 
 
 def _figures(house_edge: float, deviation: float) -> BetOdds:

@@ -59,7 +59,9 @@ def results_between(
                 rules = rules_named(connection, stream, shift.rules_digest)
                 known[shift.rules_digest] = rules, read_odds(connection, rules)
             rules, odds = known[shift.rules_digest]
-            decimals = Unit.of_stored(shift.currency, rules.chip).decimals
+            decimals = shift.decimals
+            if decimals is None:
+                decimals = Unit.of_stored(shift.currency, rules.chip).decimals
             expectation = expectation_of(shift.wagers, odds).at(decimals)
             results.append(Result(name_of(stream), shift.dealer, day, shift.currency, expectation))
     return results
@@ -94,7 +96,7 @@ def find_wins(
 
 def show_expectation(found: Expectation, currency: str) -> Win:
     (low, high), write = found.band, found.unit(currency).write
-    return {
+    shown: Win = {
         "currency": currency,
         "rounds": found.rounds,
         "staked": write(found.staked),
@@ -105,3 +107,6 @@ def show_expectation(found: Expectation, currency: str) -> Win:
         "deviations": None if found.deviations is None else round(found.deviations, 2),
         "within_chance": found.is_within_chance,
     }
+    if left_out := found.not_modelled(currency):
+        shown["not_modelled"] = [str(why) for why in left_out]
+    return shown

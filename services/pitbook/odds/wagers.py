@@ -4,6 +4,7 @@ A worker keeps the sums. A reader uses a kept sum only while its day's mark has 
 the day itself otherwise, so no answer depends on the worker.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
@@ -31,12 +32,14 @@ _KEEP = """
 
 
 class Shift(NamedTuple):
-    """What one dealer dealt under one set of rules, at one table on one day."""
+    """What one dealer dealt under one set of rules, at one table on one day, in one currency."""
 
     dealer: str | None
     rules_digest: str
     currency: str
     wagers: Wagers
+    # Given where the currency is not the table's own.
+    decimals: int | None = None
 
 
 class _KeptSums(NamedTuple):
@@ -89,10 +92,9 @@ def _made_from(mark: DayMark) -> str:
 
 
 def _sum_day(connection: Connection, mark: DayMark) -> list[Shift]:
-    sums: dict[tuple[str | None, str, str], Wagers] = {}
+    sums: dict[tuple[str | None, str, str, int | None], Wagers] = defaultdict(Wagers)
     for round in decided_rounds(connection, mark.stream, mark.day):
-        sums.setdefault((round.dealer, round.rules_digest, round.currency), Wagers()).add(
-            round.bets
-        )
-    shifts = [Shift(*key, wagers) for key, wagers in sums.items()]
-    return sorted(shifts, key=lambda shift: (shift.dealer or "", shift.rules_digest))
+        wagers = sums[round.dealer, round.rules_digest, round.currency, None]
+        wagers.add(round.bets)
+    shifts = [Shift(*key[:3], wagers, key[3]) for key, wagers in sums.items()]
+    return sorted(shifts, key=lambda s: (s.dealer or "", s.rules_digest, s.currency))

@@ -13,6 +13,7 @@ from pitbook.odds.queries import Group, Result, results_between, summed
 from pitbook.odds.service import table_odds
 from pitbook.rounds.queries import list_tables
 from pitbook.web.routes import current_book
+from pitbook_domain.odds.edge import not_modelled
 from pitbook_domain.odds.strategy import UP_CARDS, chart_of
 from pitbook_domain.odds.wagers import BAND_CONFIDENCE, BAND_DEVIATIONS, Expectation
 
@@ -58,6 +59,7 @@ def table(table: str) -> ResponseReturnValue:
         table=table,
         rules=rules,
         odds=odds,
+        not_modelled=not_modelled(rules),
         chart=chart_of(rules),
         up_cards=UP_CARDS,
         moves=_MOVES,
