@@ -1,5 +1,7 @@
+import json
 from collections import Counter
 from datetime import UTC, datetime, time
+from hashlib import sha256
 from itertools import islice
 from statistics import fmean, stdev
 from zoneinfo import ZoneInfo
@@ -154,3 +156,18 @@ def test_a_long_run_without_errors_agrees_with_the_computed_edge():
     ]
     edge = odds_of(spell_out("classic", "EUR")).house_edge
     assert abs(fmean(wins) - edge) < 3 * stdev(wins) / len(wins) ** 0.5
+
+
+@pytest.mark.parametrize(
+    ("rules", "digest"),
+    [
+        ("classic", "d1d9b651c2459924"),
+        ("vegas", "79bff296f0288f0f"),
+        ("european", "48a8f2f0d036d4ef"),
+        (HOUSES[6], "62f1dcc1d3d09092"),
+    ],
+)
+def test_a_seed_gives_the_events_that_it_gave_in_the_first_release(rules, digest):
+    table = {"boxes": 5, "cage": "main", "errors": USUAL_ERRORS.times(15), "habits": EAGER}
+    events = list(simulate(1, 300, seed=3, rules=rules, **table))
+    assert sha256(json.dumps(events).encode()).hexdigest()[:16] == digest

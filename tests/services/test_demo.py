@@ -98,6 +98,15 @@ def test_simulate_prints_the_rounds_asked_for_and_none_is_faulty_without_errors(
     assert {(played["status"], len(played["findings"])) for played in rounds} == {("settled", 0)}
 
 
+def test_simulate_deals_an_online_table_that_audits_clean(tmp_path):
+    table = ["--rules", "common-hand", "--boxes", "30", "--shared", "0.2", "--online"]
+    players = ["--other-currency", "USD", "--brand", "north"]
+    rounds = audited(tmp_path, "--rounds", "20", "--error-rate", "0", *table, *players)
+    assert {(played["status"], len(played["findings"])) for played in rounds} == {("settled", 0)}
+    bets = [bet for played in rounds for bet in played["bets"]]
+    assert {(bet["currency"], bet["brand"]) for bet in bets} == {("EUR", "north"), ("USD", "north")}
+
+
 def test_simulate_errs_at_the_rate_asked_for(tmp_path):
     rounds = audited(tmp_path, "--rounds", "1000", "--error-rate", "0.1")
     assert 70 < sum(bool(each["findings"]) or each["status"] == "void" for each in rounds) < 130
@@ -129,6 +138,10 @@ def test_each_fault_changes_the_play(fault):
         (["--start", "0001-01-01"], "--start"),
         (["--start", f"{datetime.now(UTC):%Y-%m-%d}", "--rounds", "5000"], "future"),
         (["--rounds", "0"], "--rounds"),
+        (["--boxes", "8"], "--common-hand"),
+        (["--shared", "nan"], "--shared"),
+        (["--other-currency", "XYZ"], "no currency"),
+        (["--brand", ""], "brand"),
     ],
 )
 def test_simulate_names_what_is_wrong_with_its_options(options, cause):

@@ -4,6 +4,7 @@ from pitbook_domain.simulation.floor import dealt_rounds, events_of, interleave,
 from pitbook_domain.simulation.plan import (
     BY_THE_BOOK,
     NO_ERRORS,
+    ONLINE_HABITS,
     USUAL_ERRORS,
     ErrorRates,
     Faults,
@@ -16,6 +17,7 @@ from pitbook_domain.simulation.plan import (
 __all__ = [
     "BY_THE_BOOK",
     "NO_ERRORS",
+    "ONLINE_HABITS",
     "USUAL_ERRORS",
     "ErrorRates",
     "Faults",

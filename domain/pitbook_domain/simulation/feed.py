@@ -4,6 +4,8 @@ from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
 from pitbook_domain.cards import Card
+from pitbook_domain.money import Unit
+from pitbook_domain.simulation.hands import Wallet
 from pitbook_domain.simulation.plan import TablePlan, WireEvent
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -32,8 +34,20 @@ class Feed:
         place = {"cage": self._plan.cage, "currency": self._plan.currency}
         self._waiting.append({"id": "", "type": kind, **place, "at": "", **fields})
 
-    def amount(self, minor_units: int) -> str:
-        return self._written(minor_units)
+    def amount(self, minor_units: int, unit: Unit | None = None) -> str:
+        return self._written(minor_units) if unit is None else unit.write(minor_units)
+
+    def stake(self, box: int, player: str, amount: int, wallet: Wallet, kind: str = "main") -> None:
+        told: dict[str, object] = {} if kind == "main" else {"kind": kind}
+        if wallet.unit:
+            told["currency"] = wallet.unit.code
+        if wallet.brand:
+            number = self._sent + len(self._waiting) + 1
+            told |= {"brand": wallet.brand, "reference": f"w-{self._plan.number}-{number}"}
+        if kind == "main" and wallet.funding != "cash":
+            told["funding"] = wallet.funding
+        written = self.amount(amount, wallet.unit)
+        self.play("bet_placed", box=box, player=player, amount=written, **told)
 
     def card(self, card: Card) -> Card:
         return card[: self._card_length]

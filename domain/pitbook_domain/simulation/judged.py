@@ -31,7 +31,7 @@ def judged_rounds(
             in_round: list[RoundEvent] = [e for e in events if isinstance(e, RoundEvent)]
             for seq, event in enumerate(in_round, 1):
                 event.seq = seq
-            setup = Setup(plan.currency, rules, plan.payouts, dealt.dealer)
+            setup = Setup(plan.currency, rules, plan.payouts, dealt.dealer, shared=plan.shared > 0)
             reckoning = reckon(Dossier(plan.name, dealt.round, setup, in_round))
             sheet = sheet_of(reckoning)
             yield Played(plan.name, sitting.day, reckoning.at, shuffle, setup, sheet), dealt

@@ -2,12 +2,18 @@
 
 from dataclasses import dataclass, field, fields
 from datetime import date, datetime
+from random import Random
 from typing import Any, NamedTuple
 
 from pitbook_domain.events import Payouts
 from pitbook_domain.money import Unit, unit_of
 
 WireEvent = dict[str, Any]
+
+
+def happens(random: Random, rate: float) -> bool:
+    """A rate of 0 draws no number, so a new habit changes the play of no seed that lacks it."""
+    return rate > 0 and random.random() < rate
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,9 +49,16 @@ class Habits:
     vary_stake: float = 0.25
     sit_out: float = 0.1
     leave: float = 0.012
+    # At each decision.
+    cash_out: float = 0
+    time_out: float = 0
+    # For each main stake.
+    bonus: float = 0
+    free_bet: float = 0
 
 
 USUAL_HABITS = Habits()
+ONLINE_HABITS = Habits(side_bet=0.3, cash_out=0.02, time_out=0.03, bonus=0.04, free_bet=0.01)
 # One flat stake on each box and nothing else: the play that a house edge describes.
 BY_THE_BOOK = Habits(bet_behind=0, side_bet=0, insure=0, vary_stake=0, sit_out=0, leave=0)
 
@@ -94,6 +107,19 @@ class TablePlan:
     shuffles: bool = True
     # Where patrons cash their chips as they leave.
     cage: str | None = None
+    # One patron in three stakes in one of these, and not in the table's currency.
+    other_currencies: tuple[str, ...] = ()
+    # The sites that patrons come through. With any, each stake has its wallet's reference.
+    brands: tuple[str, ...] = ()
+    # The share of boxes that are other operators', whose stakes the feed does not show.
+    shared: float = 0
+    # Whether every box takes the same cards. By default they do under the preset `common-hand`.
+    common_hand: bool | None = None
+
+    @property
+    def deals_in_common(self) -> bool:
+        preset = self.rules if isinstance(self.rules, str) else self.rules.get("preset")
+        return preset == "common-hand" if self.common_hand is None else self.common_hand
 
     @property
     def unit(self) -> Unit:
@@ -111,7 +137,7 @@ class Sitting(NamedTuple):
 
 
 class Bet(NamedTuple):
-    """A bet as the simulator itself works it out, in minor units."""
+    """A bet as the simulator itself works it out, in minor units of its own currency."""
 
     box: int
     player: str

@@ -29,3 +29,16 @@ class Shoe:
         self.cards += faults.extra
         self._random.shuffle(self.cards)
         self.shuffles += 1
+
+    def draw(self) -> Card:
+        return self.cards.pop()
+
+
+class EndlessShoe(Shoe):
+    """Each card is drawn from a full deck."""
+
+    def __init__(self, random: Random) -> None:
+        super().__init__(1, 1, 0, random)
+
+    def draw(self) -> Card:
+        return self._random.choice(self.cards)

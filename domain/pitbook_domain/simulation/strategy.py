@@ -14,11 +14,15 @@ class Strategy:
 
     def move(self, hand: Hand, up: Card, hands_in_box: int) -> Move:
         cards = hand.cards
+        # A later hand may be the house's stake, which depends on the card that was split.
+        split_from = hand.number > 1 and cards[0][0]
         if len(cards) == 2:
-            situation: tuple[object, ...] = (cards[0][0], cards[1][0], up[0], hands_in_box)
+            situation: tuple[object, ...] = (cards[0][0], cards[1][0], hands_in_box)
         else:
-            situation = (hand.total, hand.is_soft, up[0])
+            situation = (hand.total, hand.is_soft, len(cards))
+        situation += (up[0], split_from)
         move = self._known.get(situation)
         if move is None:
-            move = self._known[situation] = best_move(self._rules, cards, up, hands=hands_in_box)
+            move = best_move(self._rules, cards, up, hands=hands_in_box, number=hand.number)
+            self._known[situation] = move
         return move

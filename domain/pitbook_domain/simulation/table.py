@@ -8,7 +8,7 @@ import msgspec
 
 from pitbook_domain.cards import Card
 from pitbook_domain.rules import HouseRules, Preset, Rules, spell_out
-from pitbook_domain.simulation.deal import Deal, Game
+from pitbook_domain.simulation.deal import CommonDeal, Deal, Game
 from pitbook_domain.simulation.feed import Feed
 from pitbook_domain.simulation.hands import Box
 from pitbook_domain.simulation.mistakes import Mistakes
@@ -22,7 +22,7 @@ from pitbook_domain.simulation.plan import (
     TablePlan,
     WireEvent,
 )
-from pitbook_domain.simulation.shoe import Shoe
+from pitbook_domain.simulation.shoe import EndlessShoe, Shoe
 from pitbook_domain.simulation.strategy import Strategy
 from pitbook_domain.simulation.tray import Tray
 
@@ -46,7 +46,8 @@ class Table:
         self._feed = feed = Feed(plan)
         rules = rules_of(plan)
         self._minimum = lowest_stake(rules, plan.currency)
-        self._shoe = Shoe(rules.decks, plan.penetration, plan.boxes + 1, random)
+        decks, hands = rules.finite_decks, 3 if plan.deals_in_common else plan.boxes + 1
+        self._shoe = Shoe(decks, plan.penetration, hands, random) if decks else EndlessShoe(random)
         # Bets that a cashier pays later are staked from an account, not with chips.
         self._tray = None if plan.payouts == "cashier" else Tray(feed, self._minimum, plan.number)
         self._patrons = Patrons(plan, rules, feed, self._tray, random)
@@ -87,6 +88,7 @@ class Table:
             payouts=plan.payouts,
             **opener,
             **({} if plan.decimals is None else {"decimals": plan.decimals}),
+            **({"shared": True} if plan.shared else {}),
         )
         self._shoe.cards.clear()
 
@@ -103,17 +105,19 @@ class Table:
 
     def _play_round(self) -> DealtRound:
         self._prepare_round()
-        deal = Deal(self._game, self._patrons.bet())
+        deal = (CommonDeal if self._plan.deals_in_common else Deal)(self._game, self._patrons.bet())
+        bettors = [(box, player) for box in deal.boxes if box.is_ours for player in box.stakes]
         if deal.play():
-            bets = [self._settle(deal, box, player) for box in deal.boxes for player in box.stakes]
+            bets = [self._settle(deal, box, player) for box, player in bettors]
             self._feed.play("round_ended")
         else:
-            bets = [_handed_back(box, player) for box in deal.boxes for player in box.stakes]
+            bets = [_handed_back(box, player) for box, player in bettors]
             self._feed.play("round_voided", reason="Misdeal: a card fell from the table.")
         if self._tray:
-            for bet in bets:
-                self._tray.chips += bet.staked - bet.paid
-                self._patrons.collect(bet.player, bet.paid - bet.staked)
+            for (box, player), bet in zip(bettors, bets, strict=True):
+                if box.wallet(player).unit is None:
+                    self._tray.chips += bet.staked - bet.paid
+                    self._patrons.collect(player, bet.paid - bet.staked)
             self._tray.level()
         made = self._mistakes.made
         return DealtRound(self._plan.name, self._feed.round, self._dealer, bets, made)
@@ -142,15 +146,15 @@ class Table:
 
     def _shuffle(self) -> None:
         self._shoe.shuffle(self._faults)
-        self._shoe.cards.pop()
-        if self._plan.shuffles:
+        self._shoe.draw()
+        if self._plan.shuffles and not isinstance(self._shoe, EndlessShoe):
             self._feed.table("shoe_shuffled", shoe=f"{self._plan.name}-{self._shoe.shuffles}")
             self._feed.table("card_burned")
 
     def _draw(self) -> Card:
         if not self._shoe.cards:
             self._shuffle()
-        return self._shoe.cards.pop()
+        return self._shoe.draw()
 
     def _settle(self, deal: Deal, box: Box, player: str) -> Bet:
         owed = None
@@ -161,18 +165,20 @@ class Table:
             "main": self._mispay(self._pays.main(box, seen, deal.dealer, player), box, player)
         }
         for kind in box.side_bets if player == box.holder else ():
-            payouts[kind] = self._pays.side_bet(kind, box, deal.dealer.cards[0])
+            up = deal.dealer.cards[0]
+            payouts[kind] = self._pays.side_bet(kind, box, up, deal.dealer)
             if owed is not None:
-                owed += self._owes.side_bet(kind, box, deal.dealer.cards[0])
+                owed += self._owes.side_bet(kind, box, up, deal.rightful_dealer)
         if self._plan.payouts != "reported":
             paid = (owed or 0) if self._plan.payouts == "assumed" else 0
             return Bet(box.number, player, box.staked_by(player), owed, paid)
         for kind, paid in payouts.items():
             if paid:
-                how = {"amount": self._feed.amount(paid)} | (
-                    {} if kind == "main" else {"kind": kind}
+                amount = self._feed.amount(paid, box.wallet(player).unit)
+                named = {} if kind == "main" else {"kind": kind}
+                self._feed.play(
+                    "payout_made", box=box.number, player=player, amount=amount, **named
                 )
-                self._feed.play("payout_made", box=box.number, player=player, **how)
         return Bet(box.number, player, box.staked_by(player), owed, sum(payouts.values()))
 
     def _mispay(self, right: int, box: Box, player: str) -> int:

@@ -13,8 +13,8 @@ from pitbook.terminal import progress
 from pitbook_domain.admission.shape import shape_event
 from pitbook_domain.admission.values import EARLIEST
 from pitbook_domain.events import Payouts
-from pitbook_domain.money import MAX_DECIMALS
-from pitbook_domain.simulation import USUAL_ERRORS, Faults, TablePlan, simulate
+from pitbook_domain.money import MAX_DECIMALS, unit_of
+from pitbook_domain.simulation import ONLINE_HABITS, USUAL_ERRORS, Faults, TablePlan, simulate
 from pitbook_domain.simulation.floor import sittings
 from pitbook_domain.simulation.patrons import lowest_stake
 from pitbook_domain.simulation.table import rules_of
@@ -22,6 +22,8 @@ from pitbook_domain.simulation.table import rules_of
 _EVENTS_A_WRITE = 2000
 # In major units. Above it, a table's chips would pass the largest amount that the book takes.
 _HIGHEST_MINIMUM = 10**7
+_SEATS = 7
+_MOST_IN_COMMON = 5000
 _ENDS = ("round_ended", "round_voided")
 FAULTS: dict[str, dict[str, Any]] = {
     "no-kings": {"missing": ("K",)},
@@ -48,7 +50,29 @@ _USUAL_RATE = sum(USUAL_ERRORS.by_kind().values())
 )
 @click.option("--seed", type=int, default=1, show_default=True)
 @click.option("--rules", default="classic", show_default=True, help="A preset or a JSON object.")
-@click.option("--boxes", type=click.IntRange(1, 7), default=3, show_default=True)
+@click.option(
+    "--boxes",
+    type=click.IntRange(1, _MOST_IN_COMMON),
+    default=3,
+    show_default=True,
+    help=f"Over {_SEATS} only with a common hand.",
+)
+@click.option(
+    "--common-hand/--own-hands",
+    default=None,
+    help="Whether all boxes take the same cards.  [default: under the preset common-hand]",
+)
+@click.option(
+    "--shared",
+    type=click.FloatRange(0, 1),
+    default=0,
+    help="The share of boxes that are other operators'.",
+)
+@click.option("--online", is_flag=True, help="With cash-outs, timeouts, bonus and free bets.")
+@click.option("--brand", "brands", multiple=True, help="A site that players come through.")
+@click.option(
+    "--other-currency", "other_currencies", multiple=True, help="One that some players stake in."
+)
 @click.option("--currency", default="EUR", show_default=True)
 @click.option("--decimals", type=click.IntRange(0, MAX_DECIMALS), help="As in table_opened.")
 @click.option("--payouts", type=click.Choice(get_args(Payouts)), default="reported")
@@ -75,6 +99,7 @@ def simulate_command(
     fault_from: int,
     prefix: str | None,
     start: datetime | None,
+    online: bool,
     **plan: Any,
 ) -> None:
     """Print realistic play as JSON Lines. The same options always give the same events."""
@@ -84,7 +109,10 @@ def simulate_command(
     plan["rules"] = _read_rules(rules, table=f"{prefix}{tables}")
     plan["errors"] = USUAL_ERRORS.times(error_rate / _USUAL_RATE)
     plan["faults"] = Faults(from_round=fault_from, **FAULTS.get(fault or "", {}))
+    if online:
+        plan["habits"] = ONLINE_HABITS
     _check_stakes(TablePlan(name=prefix, **plan))
+    _check_players(TablePlan(name=prefix, **plan))
     if start is not None:
         start = start.replace(tzinfo=UTC)
         _check_start(TablePlan(name=prefix, **plan), rounds, start)
@@ -115,6 +143,18 @@ def _check_stakes(plan: TablePlan) -> None:
     highest = _HIGHEST_MINIMUM * 10**plan.unit.decimals
     if not 0 < lowest_stake(rules_of(plan), plan.currency) <= highest:
         raise InvalidError("--rules: nobody could play within these limits and chips.")
+
+
+def _check_players(plan: TablePlan) -> None:
+    if plan.boxes > _SEATS and not plan.deals_in_common:
+        raise InvalidError(f"--boxes: a table has up to {_SEATS}, unless it deals a --common-hand.")
+    if not plan.shared >= 0:
+        raise InvalidError("--shared: give a share from 0 to 1.")
+    for code in plan.other_currencies:
+        unit_of(code)
+    bet = {"id": "-", "type": "bet_placed", "table": "-", "round": "-", "amount": "1"}
+    for brand in plan.brands:
+        shape_event(bet | {"at": EARLIEST.isoformat(), "brand": brand})
 
 
 def _check_start(plan: TablePlan, rounds: int, start: datetime) -> None:
