@@ -7,10 +7,13 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from pitbook.integrity.verifying import verify
+from pitbook.log.checkpoints import wait_for
+from pitbook.log.rebuilding import rebuild
 from pitbook.rounds import settlements
 from pitbook_domain.round import judge as judging
 from pitbook_domain.round.amended import as_amended
 from pitbook_domain.simulation import simulate
+from pitbook_domain.table import TableFold
 from tests.support.auditing import added, amending, assert_sound, transfers
 from tests.support.feed import Feed
 
@@ -116,6 +119,19 @@ def test_rounds_that_the_first_judge_merged_still_verify(book, play, ana, monkey
     found = verify(book)
     assert (found.problems, found.divergences) == ([], [])
     assert ana.get(ROUND + "/evidence").status_code == 200
+
+
+@pytest.mark.parametrize("remedy", ["refund", "void"])
+def test_a_round_that_a_late_closer_once_held_still_verifies(book, play, amend, remedy):
+    feed = Feed()
+    opening, closer = feed.open(), feed.event("table_closed")
+    with pytest.MonkeyPatch.context() as as_released:
+        as_released.setattr(TableFold, "_is_behind_the_table", lambda *_: False)
+        play(opening + feed.deal("1") + closer)
+        assert amend({"op": remedy}, round="1")
+        wait_for(book)
+    list(rebuild(book))
+    assert_sound(book)
 
 
 def test_cards_that_arrive_swapped_are_judged_as_they_came_and_flagged(play, ana):

@@ -47,10 +47,17 @@ def judge(dossier: Dossier) -> Verdict:
 
 
 def agrees_with(stored: Verdict, dossier: Dossier, judged: Verdict) -> bool:
-    """Whether a stored verdict stands beside today's. The first judge knew no faults of feeds."""
-    if stored == judged or not any(finding.code in FEED_FAULTS for finding in judged.findings):
-        return stored == judged
+    """Whether a stored verdict stands beside today's.
+
+    The first judge knew no faults of feeds, and took a late card or closer to end a round's play.
+    """
+    if stored == judged:
+        return True
     record = as_amended(dossier)
+    if left_at := next((each.event for each in stored.findings if each.why == "no_end"), None):
+        record = record._replace(over_since=left_at)
+    elif not any(finding.code in FEED_FAULTS for finding in judged.findings):
+        return False
     return stored == remedied(_judge_play(record), record, dossier)
 
 
