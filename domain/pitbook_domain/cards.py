@@ -1,6 +1,7 @@
 """Cards and what they count. A card is its rank and, if the feed knows it, its suit: "AS", "T"."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from pitbook_domain.errors import FieldError, Message, quoted
@@ -20,6 +21,10 @@ _SYMBOLS = str.maketrans("♠♥♦♣♤♡♢♧", "SHDCSHDC", " \ufe0e\ufe0f"
 class Count(NamedTuple):
     total: int
     is_soft: bool
+
+
+# A named tuple is slow to make, and one is needed for every card dealt.
+_count = cache(Count)
 
 
 def read_card(text: str) -> Card:
@@ -55,8 +60,8 @@ def count(cards: Iterable[Card]) -> Count:
         total += worth
         has_ace = has_ace or worth == 1
     if has_ace and total <= 11:
-        return Count(total + 10, is_soft=True)
-    return Count(total, is_soft=False)
+        return _count(total + 10, True)
+    return _count(total, False)
 
 
 def could_be_same(one: Card, other: Card) -> bool:

@@ -56,9 +56,9 @@ class Journal:
     def move(self, bet: MoneyKey, position: Position, event: Event) -> None:
         posted = self.positions.get(bet, NOTHING)
         self.positions[bet] = position
-        for route, now, before in zip(self._routes, position, posted, strict=True):
-            if now != before:
-                cause, debit, credit = route
+        for place, now in enumerate(position):
+            if now != (before := posted[place]):
+                cause, debit, credit = self._routes[place]
                 if now < before:
                     debit, credit = credit, debit
                 amount, day = abs(now - before), event.gaming_day

@@ -15,6 +15,8 @@ FLOORS = ("minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties
 class Promises:
     offers: set = field(default_factory=set)
     demands: dict = field(default_factory=dict)
+    # The one type of value that a demand is about.
+    about: dict = field(default_factory=dict)
 
 
 def broken(old, new):
@@ -23,11 +25,19 @@ def broken(old, new):
     gone = before.offers - after.offers
     lines = [f"gone: {' '.join(fact)}" for fact in gone if fact[:-1] not in gone]
     for (*place, rule), value in after.demands.items():
+        if is_of_a_new_type(before, place, after.about.get((*place, rule))):
+            continue
         if tuple(place) in before.offers and stricter(
             rule, before.demands.get((*place, rule)), value
         ):
             lines.append(f"new: {' '.join(place)} {rule} {value}")
     return sorted(lines)
+
+
+def is_of_a_new_type(before, place, kind):
+    """Where only numbers were taken, a demand on text breaks no caller."""
+    taken = [each for each in ("integer", "string") if (*place, f"as {each}") in before.offers]
+    return kind == "string" and taken == ["integer"]
 
 
 def stricter(rule, before, after):
@@ -122,6 +132,8 @@ class Schemas:
         for rule in (*CEILINGS, *FLOORS, "enum", "pattern"):
             if self.sent and rule in schema:
                 self.found.demands[*place, rule] = schema[rule]
+        if self.sent and "enum" in schema and all(type(each) is str for each in schema["enum"]):
+            self.found.about[*place, "enum"] = "string"
 
 
 def resolved(document, node):

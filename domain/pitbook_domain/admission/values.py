@@ -12,7 +12,7 @@ from pitbook_domain.cards import CARDS, read_card
 from pitbook_domain.catalogue import Holds, held_by
 from pitbook_domain.errors import FieldError, Message, quoted
 from pitbook_domain.money import Unit, unit_of
-from pitbook_domain.rules import spell_out
+from pitbook_domain.rules import HouseRules, Preset, spell_out
 
 EARLIEST = datetime(1970, 1, 1, tzinfo=UTC)
 # West of Greenwich, and before the gaming day starts, the earliest time is still on this day.
@@ -76,7 +76,7 @@ def _card(event: ev.Event, name: str, _unit: Unit) -> None:
 
 
 def _rules(event: ev.Event, name: str, unit: Unit) -> None:
-    chosen = getattr(event, name) or "classic"
+    chosen: Preset | HouseRules = getattr(event, name) or "classic"
     check_text(getattr(chosen, "side_bets", None), name, RULES_DEPTH - 1)
     setattr(event, name, spell_out(chosen, unit).as_stored())
 

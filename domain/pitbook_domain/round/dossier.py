@@ -1,6 +1,7 @@
 """Everything that a round is judged on."""
 
 from datetime import datetime
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -8,6 +9,8 @@ from pitbook_domain.canonical import always_stored
 from pitbook_domain.events import Payouts, RoundEvent
 from pitbook_domain.money import Unit
 from pitbook_domain.rules import Rules
+
+_unit_of_chip = lru_cache(maxsize=1024)(Unit.of_stored)
 
 
 class Setup(Struct, frozen=True, omit_defaults=True):
@@ -23,7 +26,7 @@ class Setup(Struct, frozen=True, omit_defaults=True):
     @property
     def unit(self) -> Unit:
         """The stored chip has exactly the table's decimals, so it carries the scale."""
-        return Unit.of_stored(self.currency, self.rules.chip)
+        return _unit_of_chip(self.currency, self.rules.chip)
 
 
 class Mark(Struct, frozen=True, array_like=True):

@@ -103,22 +103,26 @@ def _cash_out_line(box: Box, bettor: Bettor) -> Line:
 def _side_bet_lines(
     play: Play, bettor: Bettor, kind: str, dealer: Showdown, rules: Rules
 ) -> list[Line]:
-    offer, free = rules.offer(kind), bettor.free_of(kind)
-    cards = cards_seen_by(offer, play, play.boxes[bettor.box], dealer.cards) if offer else ()
-
-    def line_of(stake: int) -> Line:
-        if offer is None:
-            return side_bet_line(kind, stake, cards, rules)
-        return judged_line(offer, stake, cards, rules, dealer.blackjack)
-
-    own = line_of(bettor.stakes[kind] - free)
+    free = bettor.free_of(kind) if bettor.free else 0
+    own = _side_bet_line(play, bettor, kind, bettor.stakes[kind] - free, dealer, rules)
     if not free:
         return [own]
     if not own.audited:
         # The payouts of its kind cannot be told apart, so it has one line.
         own.values = {"free": free}
         return [own]
-    return [own] * bool(own.staked) + [as_free(line_of(free))]
+    of_free = as_free(_side_bet_line(play, bettor, kind, free, dealer, rules))
+    return [own, of_free] if own.staked else [of_free]
+
+
+def _side_bet_line(
+    play: Play, bettor: Bettor, kind: str, stake: int, dealer: Showdown, rules: Rules
+) -> Line:
+    offer = rules.offer(kind)
+    if offer is None:
+        return side_bet_line(kind, stake, (), rules)
+    cards = cards_seen_by(offer, play, play.boxes[bettor.box], dealer.cards)
+    return judged_line(offer, stake, cards, rules, dealer.blackjack)
 
 
 def _main_owed(

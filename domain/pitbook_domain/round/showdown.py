@@ -57,7 +57,7 @@ def cards_seen_by(offer: Offer, play: Play, box: Box, dealer: list[Card]) -> tup
 
 def _offers_on(play: Play, box: Box) -> list[Offer]:
     kinds = {kind for bettor in box.bettors.values() for kind in bettor.stakes}
-    return [offer for kind in kinds if (offer := play.rules.offer(kind))]
+    return [offer for kind in kinds if kind != "main" and (offer := play.rules.offer(kind))]
 
 
 def _side_bet_rides_on_dealer(play: Play) -> bool:

@@ -57,10 +57,10 @@ class Wording:
         if mispaid:
             return self._mispaid(mispaid)
         if status == "held":
-            return self.say("summary.held", {"reason": self.finding(reason_held(findings))})
+            return self._summary("held", {"reason": self.finding(reason_held(findings))})
         awaited = {unit: due for unit, due in self._sums(bets, lambda b: b.due).items() if due}
         if status != "open" and awaited:
-            return self.say("summary.to_be_paid", {"amount": self._amounts(awaited)})
+            return self._summary("to_be_paid", {"amount": self._amounts(awaited)})
         if status != "settled":
             return self._totals(status, bets, player)
         if findings:
@@ -92,6 +92,9 @@ class Wording:
             values = values | {"pays": pays if isinstance(pays, str) else f"{pays}:1"}
         return self.say(f"line.{why}", values)
 
+    def _summary(self, case: str, values: Values) -> str:
+        return self.say(f"summary.{case}", values)
+
     def _mispaid(self, mispaid: list[Finding]) -> str:
         if len(mispaid) == 1:
             return self.finding(mispaid[0])
@@ -99,12 +102,12 @@ class Wording:
         alike = [finding for finding in mispaid if finding.unit == mispaid[0].unit]
         case = "mispaid" if len(alike) == len(mispaid) else "mispaid_mixed"
         worst = max(alike, key=_size_of_mispay)
-        return self.say(f"summary.{case}", worst.values | {"number": len(mispaid)})
+        return self._summary(case, worst.values | {"number": len(mispaid)})
 
     def _totals(self, case: str, bets: list[Bet], player: str | None) -> str:
         staked, owed = self._sums(bets, lambda b: b.staked), self._sums(bets, lambda b: b.owed)
         values: Values = {"staked": self._amounts(staked), "owed": self._amounts(owed)}
-        return self.say(f"summary.{case}", values | {"player": player})
+        return self._summary(case, values | {"player": player})
 
     def _sums(self, bets: list[Bet], part: Callable[[Bet], int | None]) -> dict[Unit, int]:
         sums: dict[Unit, int] = {}
