@@ -9,6 +9,7 @@ import msgspec
 from pitbook_domain.catalogue import Holds, held_by
 from pitbook_domain.errors import FieldError, Message, quoted
 from pitbook_domain.events import BOOK_FIELDS, SENT_TYPES, Event
+from pitbook_domain.leap_seconds import without_leap_second
 from pitbook_domain.rules import HouseRules
 from pitbook_domain.text import PATTERN_CAUSES
 
@@ -58,6 +59,8 @@ def shape_event(raw: object) -> Event:
     for field in BOOK_FIELDS:
         if field in raw:
             raise no_such_field(kind, field)
+    if isinstance(at := raw.get("at"), str) and ":60" in at:
+        raw = raw | {"at": without_leap_second(at)}
     try:
         return msgspec.convert(_with_numbers_as_text(raw), SENT_TYPES[kind])
     except msgspec.ValidationError as error:

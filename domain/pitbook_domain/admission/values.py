@@ -17,6 +17,8 @@ from pitbook_domain.rules import HouseRules, Preset, spell_out
 EARLIEST = datetime(1970, 1, 1, tzinfo=UTC)
 # West of Greenwich, and before the gaming day starts, the earliest time is still on this day.
 FIRST_DAY = date(1969, 12, 30)
+# No event is so early, but a query may start where that day does, in any zone.
+EARLIEST_ASKED = datetime(1969, 12, 29, tzinfo=UTC)
 LAST_DAY = date(9000, 1, 1)
 MAX_META_KEY = 64
 MAX_META_TEXT = 1000
@@ -36,8 +38,8 @@ def normalise(event: ev.Event, currency: Unit | str) -> None:
         event.meta = {_meta_key(k): _meta_value(k, v) for k, v in event.meta.items()} or None
 
 
-def in_utc(moment: datetime) -> datetime:
-    if not moment >= EARLIEST or moment.date() >= LAST_DAY:
+def in_utc(moment: datetime, earliest: datetime = EARLIEST) -> datetime:
+    if not moment >= earliest or moment.date() >= LAST_DAY:
         raise FieldError(Message("The year {year} cannot be right.", year=moment.year), "at")
     return moment.astimezone(UTC)
 

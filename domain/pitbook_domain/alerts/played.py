@@ -5,8 +5,10 @@ from datetime import date, datetime
 from msgspec import Struct
 
 from pitbook_domain.cards import HIDDEN, Card
+from pitbook_domain.round import blame
 from pitbook_domain.round.dossier import Setup
 from pitbook_domain.round.reckoning import Bet
+from pitbook_domain.round.verdict import Finding
 from pitbook_domain.round.view import Sheet
 
 # The findings that are a dealer's doing. The others tell of a feed, a shoe or a patron.
@@ -35,8 +37,13 @@ class Played(Struct, gc=False):
     sheet: Sheet
 
     @property
+    def findings(self) -> list[Finding]:
+        """Those that count against its dealer."""
+        return blame.dealers_findings(self.sheet)
+
+    @property
     def was_misdealt(self) -> bool:
-        return any(finding.code in _ERRORS_OF_PLAY for finding in self.sheet.findings)
+        return any(finding.code in _ERRORS_OF_PLAY for finding in self.findings)
 
     @property
     def has_error(self) -> bool:
@@ -51,17 +58,9 @@ class Played(Struct, gc=False):
         """
         if self.setup.payouts != "reported" or self.sheet.status != "settled":
             return []
-        return [(bet, bet.paid - bet.paid_by_cashier - _by_cards(bet)) for bet in self.sheet.bets]
+        return blame.excesses(self.sheet)
 
 
 def cards_shown(sheet: Sheet) -> list[Card]:
     cards = [card for hand in sheet.hands for card in hand.cards] + sheet.dealer
     return [card for card in cards if card != HIDDEN] if HIDDEN in cards else cards
-
-
-def _by_cards(bet: Bet) -> int:
-    owed = bet.owed or 0
-    for line in bet.lines:
-        if line.kind == "adjustment":
-            owed -= line.owed or 0
-    return owed

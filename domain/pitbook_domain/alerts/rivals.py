@@ -34,7 +34,7 @@ def _play(
     def fits(played: Played) -> bool | None:
         if not occasion(played):
             return None
-        return any(f.code == code and why in (None, f.why) for f in played.sheet.findings)
+        return any(f.code == code and why in (None, f.why) for f in played.findings)
 
     return Rival(fits, wagers)
 

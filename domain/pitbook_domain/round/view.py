@@ -5,11 +5,12 @@ from datetime import UTC, datetime
 from msgspec import Struct
 
 from pitbook_domain.cards import Card
+from pitbook_domain.round.excesses import Excess, amended_excesses
 from pitbook_domain.round.reckoning import Bet, Reckoning
 from pitbook_domain.round.verdict import Finding, JudgedHand, Status
 
 
-class Sheet(Struct, array_like=True, gc=False):
+class Sheet(Struct, array_like=True, omit_defaults=True, gc=False):
     """All that it takes to show a round, besides its table, id, day, time and setup."""
 
     status: Status
@@ -19,6 +20,8 @@ class Sheet(Struct, array_like=True, gc=False):
     findings: list[Finding]
     # As in `Verdict`.
     drawn: list[Card] | None = None
+    # Only of an amended round. Read it through `blame`.
+    excesses: list[Excess] | None = None
 
     @property
     def common(self) -> bool:
@@ -27,8 +30,10 @@ class Sheet(Struct, array_like=True, gc=False):
 
 def sheet_of(reckoning: Reckoning) -> Sheet:
     verdict = reckoning.verdict
-    bets, findings = reckoning.bets, reckoning.findings
-    return Sheet(verdict.status, verdict.dealer, verdict.hands, bets, findings, verdict.drawn)
+    return Sheet(
+        verdict.status, verdict.dealer, verdict.hands, reckoning.bets, reckoning.findings,
+        verdict.drawn, amended_excesses(reckoning),
+    )  # fmt: skip
 
 
 def sheet_for(sheet: Sheet, player: str) -> Sheet:
@@ -44,7 +49,7 @@ def sheet_for(sheet: Sheet, player: str) -> Sheet:
         or (finding.values["box"] in boxes and finding.values.get("player", player) == player)
     ]
     hands = [hand for hand in sheet.hands if hand.box in boxes]
-    return Sheet(sheet.status, sheet.dealer, hands, bets, findings, sheet.drawn)
+    return Sheet(sheet.status, sheet.dealer, hands, bets, findings, sheet.drawn, sheet.excesses)
 
 
 def reason_held(findings: list[Finding]) -> Finding:

@@ -14,6 +14,7 @@ from pitbook.files.errors import FileError
 from pitbook.files.options import DATE_ORDERS
 from pitbook.files.reading import Reading
 from pitbook_domain.errors import quoted
+from pitbook_domain.leap_seconds import without_leap_second
 
 _RFC_3339 = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)?", re.ASCII)
 _WITH_TIME = re.compile(
@@ -53,7 +54,7 @@ class DateReader:
     def moment(self, cell: Cell) -> str:
         """RFC 3339, without an offset where the cell gives local time."""
         if isinstance(cell, str) and _RFC_3339.fullmatch(cell):
-            return cell
+            return without_leap_second(cell)
         if isinstance(cell, date):
             # A workbook gives midnight as a bare date.
             return (cell if isinstance(cell, datetime) else _midnight(cell)).isoformat()
@@ -100,7 +101,7 @@ class DateReader:
 
 
 def _tidy(cell: Cell) -> str:
-    return " ".join(str(cell)[:_LONGEST].split())
+    return without_leap_second(" ".join(str(cell)[:_LONGEST].split()))
 
 
 def _date_part(cell: Cell) -> str:

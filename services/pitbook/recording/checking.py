@@ -30,6 +30,7 @@ from pitbook_domain.canonical import encode_sorted
 from pitbook_domain.errors import Fault, FieldError
 from pitbook_domain.events import ChipsBought, ChipsCashed, Event
 from pitbook_domain.gaming_day import Calendar
+from pitbook_domain.leap_seconds import without_leap_second
 from pitbook_domain.streams import TABLE, stream_of
 
 BATCH_ROWS = 5000
@@ -134,7 +135,7 @@ def _digest(event: Event) -> str:
 
 def _wall_clock(text: str) -> datetime | None:
     try:
-        moment = datetime.fromisoformat(text)
+        moment = datetime.fromisoformat(without_leap_second(text))
     except ValueError:
         return None
     # A date alone is no time, and midnight would be a guess.

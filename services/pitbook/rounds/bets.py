@@ -10,6 +10,7 @@ from pitbook.log.database import Connection
 from pitbook.log.paging import Page, Pager
 from pitbook.log.rows import read_rows, stream_rows
 from pitbook.rounds.queries import RoundFilter
+from pitbook.rounds.stored import SHEET
 from pitbook_domain.matching import BookBet, BookRound
 from pitbook_domain.streams import name_of, table_stream
 
@@ -76,7 +77,11 @@ def page_of_bets(
     newest_first: bool,
 ) -> Page[BetRow]:
     where, values = _where(wanted, due)
-    query = f"SELECT rounds.*, bets.position FROM {_BETS} WHERE {where}"
+    query = f"""
+        SELECT rounds.stream, rounds.round, rounds.day, at, seq, rounds.currency, rounds.decimals,
+               {SHEET}, bets.position
+        FROM {_BETS} WHERE {where}
+    """
     return _BY_TIME.read(connection, BetRow, query, values, limit, cursor, descending=newest_first)
 
 

@@ -8,12 +8,13 @@ from pitbook.log.database import Connection
 from pitbook.log.positions import position
 from pitbook.log.publishing import events_among
 from pitbook.log.reading import read_types
-from pitbook.log.rows import columns, read_rows, stream_rows
+from pitbook.log.rows import read_rows, stream_rows
 from pitbook.rounds.progress import PLAY
-from pitbook.rounds.stored import read_sheet
+from pitbook.rounds.stored import SHEET, read_sheet
 from pitbook_domain.catalogue import type_of
 from pitbook_domain.events import Event
 from pitbook_domain.money import Money, Unit
+from pitbook_domain.round import blame
 from pitbook_domain.round.verdict import Finding
 
 
@@ -25,7 +26,6 @@ class DealerPlay(NamedTuple):
     decimals: int
     dealer: str | None
     rounds: int
-    errors: int
     staked: int | None
     owed: int | None
     paid: int | None
@@ -34,9 +34,6 @@ class DealerPlay(NamedTuple):
     overpaid: int
     voided: int | None
     in_play: int | None
-    # Of mispaid rounds alone.
-    paid_short: int | None
-    paid_over: int | None
 
 
 class RoundOfDay(NamedTuple):
@@ -63,6 +60,15 @@ class RoundOfDay(NamedTuple):
         return read_sheet(self.sheet).findings
 
 
+class DealersError(NamedTuple):
+    """A round that counts against its dealer: in its table's currency, or in each one mispaid."""
+
+    dealer: str | None
+    currency: str
+    # Above zero where a bet was paid too little.
+    dues: list[Money]
+
+
 class WinningBet(NamedTuple):
     stream: str
     round: str
@@ -77,15 +83,12 @@ class WinningBet(NamedTuple):
 
 _EVENTS_READ = 20_000
 _DECIDED = "FILTER (WHERE status IN ('settled', 'void'))"
-_MISPAID = "FILTER (WHERE 'mispaid' = ANY(findings))"
 _PLAY = f"""
     SELECT stream, currency, decimals, dealer, count(*) {_DECIDED} AS rounds,
            sum(staked) {_DECIDED} AS staked, sum(owed) AS owed, sum(paid) {_DECIDED} AS paid,
            sum(staked - owed) AS win, sum(underpaid) AS underpaid, sum(overpaid) AS overpaid,
            sum(staked) FILTER (WHERE status = 'void') AS voided,
-           sum(staked) FILTER (WHERE status IN ('open', 'held')) AS in_play,
-           count(*) FILTER (WHERE findings <> '{{}}') AS errors,
-           sum(underpaid) {_MISPAID} AS paid_short, sum(overpaid) {_MISPAID} AS paid_over
+           sum(staked) FILTER (WHERE status IN ('open', 'held')) AS in_play
     FROM rounds WHERE day = %s GROUP BY stream, currency, decimals, dealer
 """
 _WINNING = """
@@ -106,6 +109,17 @@ def play_by_dealer(connection: Connection, day: date) -> list[DealerPlay]:
 
 def rounds_with_findings(connection: Connection, day: date) -> Iterator[RoundOfDay]:
     return _rounds(connection, "day = %s AND findings <> '{}'", day)
+
+
+def dealers_errors(connection: Connection, day: date) -> Iterator[DealersError]:
+    for found in rounds_with_findings(connection, day):
+        sheet = read_sheet(found.sheet)
+        is_misdealt = any(each.code != "mispaid" for each in blame.dealers_findings(sheet))
+        dues: dict[str, list[Money]] = {found.currency: []} if is_misdealt else {}
+        for bet, due in blame.dues_left(sheet):
+            unit = bet.unit or found.unit
+            dues.setdefault(unit.code, []).append(Money(due, unit))
+        yield from (DealersError(found.dealer, *in_currency) for in_currency in dues.items())
 
 
 def rounds_with_status(connection: Connection, day: date, *statuses: str) -> Iterator[RoundOfDay]:
@@ -150,5 +164,6 @@ def outside_rounds(
 
 
 def _rounds(connection: Connection, where: str, *values: object) -> Iterator[RoundOfDay]:
-    query = f"SELECT {columns(RoundOfDay)} FROM rounds WHERE {where} ORDER BY stream, round"
+    shown = ", ".join(SHEET if name == "sheet" else name for name in RoundOfDay._fields)
+    query = f"SELECT {shown} FROM rounds WHERE {where} ORDER BY stream, round"
     return stream_rows(connection, RoundOfDay, query, values)

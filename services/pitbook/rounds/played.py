@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from pitbook.log.database import Connection, columns_of
 from pitbook.rounds.queries import RoundFilter
-from pitbook.rounds.stored import read_rules, read_sheet
+from pitbook.rounds.stored import SHEET, read_rules, read_sheet
 from pitbook_domain.round.dossier import Setup
 from pitbook_domain.round.view import Sheet
 
-_BEGUN_AFTER = """
+_BEGUN_AFTER = f"""
     SELECT found.* FROM unnest(%(rounds)s::text[]) AS wanted, LATERAL (
-        SELECT seq, day, at, currency, rules, payouts, dealer, sheet FROM rounds
+        SELECT seq, day, at, currency, rules, payouts, dealer, {SHEET} FROM rounds
         WHERE stream = (SELECT %(stream)s::text) AND round = wanted AND seq > %(after)s OFFSET 0
     ) AS found ORDER BY seq
 """
@@ -80,7 +80,7 @@ def latest_sheets(connection: Connection, wanted: RoundFilter, limit: int) -> It
     """Of rounds that are over."""
     where, values = wanted.where()
     query = f"""
-        SELECT sheet FROM rounds WHERE {where} AND status <> 'open'
+        SELECT {SHEET} FROM rounds WHERE {where} AND status <> 'open'
         ORDER BY day DESC, at DESC LIMIT {limit:d}
     """
     return (read_sheet(sheet) for (sheet,) in connection.execute(query, values))

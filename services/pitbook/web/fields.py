@@ -12,8 +12,9 @@ from marshmallow.validate import Length, OneOf
 from pitbook.web.routes import current_book
 from pitbook.words import LANGUAGES
 from pitbook_domain.admission.shape import number_as_text
-from pitbook_domain.admission.values import FIRST_DAY, LAST_DAY, in_utc
+from pitbook_domain.admission.values import EARLIEST_ASKED, FIRST_DAY, LAST_DAY, in_utc
 from pitbook_domain.errors import FieldError, Message
+from pitbook_domain.leap_seconds import without_leap_second
 
 # In a query string an offset's unescaped "+" arrives as a space.
 _LOST_PLUS = re.compile(r"(?<=[T ]\d\d:\d\d)(:[\d.]+)? (?=\d\d:?\d\d$)")
@@ -59,12 +60,12 @@ class Time(fields.DateTime):
         try:
             if len(value) <= len("2026-03-14"):
                 return _edge_of_day(value, attr)
-            moment = datetime.fromisoformat(_LOST_PLUS.sub(r"\1+", value))
+            moment = datetime.fromisoformat(without_leap_second(_LOST_PLUS.sub(r"\1+", value)))
             if moment.tzinfo is None:
-                in_utc(moment.replace(tzinfo=UTC))
+                in_utc(moment.replace(tzinfo=UTC), EARLIEST_ASKED)
                 calendar = current_book().calendar if has_app_context() else None
                 moment = calendar.moment_of(moment) if calendar else moment.replace(tzinfo=UTC)
-            return in_utc(moment)
+            return in_utc(moment, EARLIEST_ASKED)
         except FieldError as error:
             raise ValidationError(error.message) from None
         except (TypeError, ValueError):

@@ -11,7 +11,7 @@ from pitbook.errors import ConflictError
 from pitbook.ledger.of_day import TableWins, table_wins
 from pitbook.log.database import Connection
 from pitbook.odds.queries import Result, results_between
-from pitbook.rounds.of_day import DealerPlay, play_by_dealer
+from pitbook.rounds.of_day import DealerPlay, DealersError, dealers_errors, play_by_dealer
 from pitbook_domain.counts.sheet import Count
 from pitbook_domain.money import Money, Unit
 from pitbook_domain.odds.wagers import Expectation
@@ -44,10 +44,11 @@ def figures_of(connection: Connection, day: date) -> Figures:
     by_currency = _grouped(tables, lambda table: (table["currency"],))
     dealt = _grouped(played, lambda each: (each.dealer, each.currency))
     expected = _grouped(results, lambda each: (each.dealer, each.currency))
+    errors = _grouped(dealers_errors(connection, day), lambda each: (each.dealer, each.currency))
     return Figures(
         [_total(own) for own in by_currency.values()],
         tables,
-        [_dealer(own, expected[key]) for key, own in dealt.items() if own[0].dealer is not None],
+        [_dealer(own, expected[k], errors[k]) for k, own in dealt.items() if k[0] is not None],
     )
 
 
@@ -92,11 +93,15 @@ def _total(tables: Sequence[Row]) -> Row:
     return total | {"hold": _hold(total)}
 
 
-def _dealer(play: Sequence[DealerPlay], results: Sequence[Result]) -> Row:
+def _dealer(
+    play: Sequence[DealerPlay], results: Sequence[Result], errors: Sequence[DealersError]
+) -> Row:
     widest = max(map(_unit_of, play))
-    row = _added_up(play, results, widest, ("staked", "win", "paid_short", "paid_over"))
-    cost = {"underpaid": row["paid_short"], "overpaid": row["paid_over"]}
-    return row | cost | {"dealer": play[0].dealer, "currency": widest.code}
+    row = _added_up(play, results, widest, ("staked", "win"))
+    dues, zero = [due for error in errors for due in error.dues], Money(0, widest)
+    row["underpaid"] = sum((due for due in dues if due.minor > 0), zero)
+    row["overpaid"] = zero - sum((due for due in dues if due.minor < 0), zero)
+    return row | {"dealer": play[0].dealer, "currency": widest.code, "errors": len(errors)}
 
 
 def _added_up(
@@ -107,7 +112,7 @@ def _added_up(
         name: sum((Money(getattr(each, name) or 0, _unit_of(each)) for each in play), zero)
         for name in names
     }
-    row |= {name: sum(getattr(each, name) for each in play) for name in ("rounds", "errors")}
+    row["rounds"] = sum(each.rounds for each in play)
     row["theoretical_win"] = zero
     for same in _grouped(results, lambda each: (each.unit,)).values():
         expected = sum((each.expectation for each in same), Expectation())

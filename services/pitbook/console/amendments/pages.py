@@ -21,6 +21,7 @@ from pitbook_domain.amending.approval import is_second_person
 from pitbook_domain.cards import read_card
 from pitbook_domain.catalogue import Fields
 from pitbook_domain.events import RoundEvent
+from pitbook_domain.leap_seconds import without_leap_second
 
 area = Area(__name__)
 
@@ -59,6 +60,7 @@ def show(amendment_id: str) -> ResponseReturnValue:
         tell_inserted=_tell_inserted,
         may_decide=is_second_person(current_user().name, amendment["proposed_by"]),
         read_card=read_card,
+        read_time=lambda text: datetime.fromisoformat(without_leap_second(text.upper())),
         count_words=_COUNT_FIGURES,
     )
 

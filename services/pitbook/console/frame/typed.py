@@ -7,9 +7,12 @@ from flask import request
 
 from pitbook.console.frame.clock import calendar
 from pitbook.console.frame.language import _, words
+from pitbook_domain.admission.values import FIRST_DAY
 from pitbook_domain.errors import FieldError, quoted
+from pitbook_domain.leap_seconds import without_leap_second
 
-_YEARS = range(1970, 3000)
+# From the month of the earliest gaming day.
+_FIRST, _LAST = FIRST_DAY.replace(day=1), date(2999, 12, 31)
 _GROUPING_SPACE = re.compile(r"(?<=[0-9])\s(?=[0-9]{3}(?![0-9]))")
 _COMMA_THOUSANDS = re.compile(r",[0-9]{3}")
 _POINT_THOUSANDS = re.compile(r"^-?[1-9][0-9]{0,2}(\.[0-9]{3})+$")
@@ -69,9 +72,9 @@ def _typed_time(name: str) -> datetime | None:
     if text is None:
         return None
     try:
-        found = datetime.fromisoformat(text)
+        found = datetime.fromisoformat(without_leap_second(text))
     except ValueError:
         found = None
-    if found is None or found.year not in _YEARS:
+    if found is None or not _FIRST <= found.date() <= _LAST:
         raise FieldError(_("{text} is no date. Write it as 2026-03-14.", text=quoted(text)), name)
     return found

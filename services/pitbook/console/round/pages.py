@@ -23,6 +23,7 @@ from pitbook.views.rounds import describe_reckoning
 from pitbook.web.routes import current_book
 from pitbook_domain.round.amended import as_amended
 from pitbook_domain.round.reckoning import Reckoning
+from pitbook_domain.round.secrecy import Unfinished, unfinished_cards
 
 area = Area(__name__)
 
@@ -52,6 +53,8 @@ def show(table: str, round_id: str) -> ResponseReturnValue:
             "round/round.html",
             played=describe_reckoning(reckoning, lang),
             is_secret=is_secret,
+            hidden=_still_hidden(reckoning),
+            dating_event=what_if.dating_event(reckoning.dossier, events),
             replay=replay,
             steps=steps.marked(replay["steps"], reckoning),
             start=start,
@@ -78,7 +81,9 @@ def preview(table: str, round_id: str) -> ResponseReturnValue:
     wanted = Request(changes=changes, table=table, round=round_id)
     outcome = service.preview(current_book(), wanted, language(), with_counts=False)
     before, after = (outcome[side]["rounds"][0] for side in ("before", "after"))
-    return render_template("round/outcome.html", before=before, after=after)
+    known = {played["round"] for played in outcome["before"]["rounds"]}
+    parted = [played for played in outcome["after"]["rounds"] if played["round"] not in known]
+    return render_template("round/outcome.html", before=before, after=after, parted=parted)
 
 
 @area.action(f"{ROUND}/amendments", roles=PROPOSERS, back=show)
@@ -97,6 +102,12 @@ def propose(table: str, round_id: str) -> ResponseReturnValue:
 def evidence(table: str, round_id: str) -> ResponseReturnValue:
     by, kind = current_user().name, "json" if typed("format") == "json" else "pdf"
     return as_response(round_evidence(current_book(), by, table, round_id, kind, language()))
+
+
+def _still_hidden(reckoning: Reckoning) -> Unfinished | None:
+    """An open round needs no reason to hide a card. One that looks finished does."""
+    is_left = reckoning.secrets and not reckoning.verdict.hides_cards
+    return unfinished_cards(reckoning) if is_left else None
 
 
 def _neighbours(book: Book, reckoning: Reckoning) -> dict[str, str | None]:

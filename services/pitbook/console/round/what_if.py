@@ -4,11 +4,14 @@ from dataclasses import dataclass
 
 from flask import request
 
-from pitbook.console.frame import _, later, typed, typed_amount, typed_number
+from pitbook.console.frame import _, later, typed, typed_amount, typed_moment, typed_number
 from pitbook.console.frame.typed_cards import read_typed_card
 from pitbook_domain.catalogue import Fields
 from pitbook_domain.errors import FieldError
 from pitbook_domain.events import CardDealt, CardRevealed, RoundEvent
+from pitbook_domain.round.amended import first_event
+from pitbook_domain.round.dossier import Dossier
+from pitbook_domain.round.view import write_time
 
 AMOUNTS = {
     "bet_placed": later("Stake"),
@@ -64,6 +67,12 @@ def slots_by_box(events: list[RoundEvent], start: int, limit: int) -> dict[int, 
     return dict(sorted(boxes.items()))
 
 
+def dating_event(dossier: Dossier, events: list[RoundEvent]) -> str | None:
+    """The id of the event whose time is the round's, among those that stand."""
+    first, ids = first_event(dossier).id, [event.id for event in events]
+    return first if first in ids else next(iter(ids), None)
+
+
 def typed_changes() -> list[Fields]:
     changes = [change for number in request.form.getlist("slot") for change in _retyped(number)]
     changes += [
@@ -73,6 +82,11 @@ def typed_changes() -> list[Fields]:
         changes.append(
             {"op": "insert", "after": request.form.get("after"), "with": _inserted(kind)}
         )
+    if new_id := typed("separate"):
+        changes.append({"op": "separate", "round": new_id})
+    if began := typed_moment("began"):
+        event = request.form.get("first_event")
+        changes.append({"op": "replace", "event": event, "with": {"at": write_time(began)}})
     if remedy := typed("remedy"):
         changes.append({"op": remedy})
     if amount := typed_amount("adjustment"):
