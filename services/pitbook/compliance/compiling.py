@@ -13,7 +13,7 @@ from pitbook.compliance.document.report import Report
 from pitbook.compliance.document.section import write_moment
 from pitbook.compliance.sections import CHANGES, SECTIONS
 from pitbook.compliance.sections.head import TITLE
-from pitbook.compliance.sections.play import TOTALS
+from pitbook.compliance.sections.play import DEALERS, TOTALS
 from pitbook.compliance.sections.source import Source
 from pitbook.compliance.staleness import fingerprint_of
 from pitbook.compliance.versions import (
@@ -24,6 +24,9 @@ from pitbook.compliance.versions import (
 )
 from pitbook.log.book import Book
 
+# These move alone only where the first release blamed a dealer for an amendment.
+_BLAME = {(DEALERS.name, field) for field in ("errors", "underpaid", "overpaid")}
+
 
 class Draft(NamedTuple):
     report: Report
@@ -32,7 +35,8 @@ class Draft(NamedTuple):
 
     @property
     def is_new_version(self) -> bool:
-        return self.report.head["version"] == 1 or self.report.lengths[CHANGES.name] > 0
+        moved = ((row["section"], row["field"]) for row in self.report.rows(CHANGES))
+        return self.report.head["version"] == 1 or not _BLAME.issuperset(moved)
 
 
 def compile_report(book: Book, day: date, by: str, settled_at: datetime, folder: Path) -> Draft:
