@@ -11,6 +11,7 @@ from gunicorn.app.base import BaseApplication
 from pitbook.app import make_app
 from pitbook.log.book import POOL_SIZE, Book
 from pitbook.log.garbage import collect_rarely
+from pitbook.temporary import remove_leftovers
 from pitbook.web.processes import SharingProcess
 
 _SILENCE_SECONDS = 60
@@ -40,7 +41,7 @@ class _Server(BaseApplication):  # type: ignore[misc]
             "loglevel": "warning",
             "when_ready": self._limit_silence,
             "post_fork": lambda _server, _worker: self._book.stalls.start(),
-            "child_exit": lambda _server, worker: SharingProcess.connections.forget(worker.pid),
+            "child_exit": self._clear_up_after,
             "worker_exit": lambda _server, _worker: self._book.close(),
         }
         for name, value in options.items():
@@ -50,6 +51,10 @@ class _Server(BaseApplication):  # type: ignore[misc]
         app = make_app(self._book)
         collect_rarely()
         return app
+
+    def _clear_up_after(self, _server: Any, worker: Any) -> None:
+        SharingProcess.connections.forget(worker.pid)
+        remove_leftovers()
 
     def _limit_silence(self, server: Any) -> None:
         """A table that loses power in mid-request would otherwise keep its thread for good."""

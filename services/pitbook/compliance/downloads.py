@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryFile
 from typing import IO
 
 from pitbook.compliance.events import ReportExported
@@ -22,6 +22,7 @@ from pitbook.integrity.keys import signing_keys
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.publishing import publish_event
+from pitbook.temporary import temporary_folder
 from pitbook.words import ENGLISH
 from pitbook_domain.errors import Message, term
 
@@ -91,9 +92,9 @@ def download_range(book: Book, by: str, first: date, last: date, form: Form) -> 
         cause = Message("A range has no PDF of its own. Its ZIP holds each day's.")
         raise InvalidError(cause, "format")
     with _kept_unless_failed() as out:
-        with book.connection() as connection, TemporaryDirectory() as folder:
+        with book.connection() as connection, temporary_folder() as folder:
             versions = _latest_of_each(connection, first, last)
-            _write_range(book, connection, versions, form, Path(folder), out)
+            _write_range(book, connection, versions, form, folder, out)
         name = form.file_name(f"reports-{first}-to-{last}")
         publish_event(book, by, ReportExported(first, name, to=last))
     return Download(name, MEDIA_TYPES[form.format], out)

@@ -2,8 +2,7 @@
 
 from datetime import UTC, date, datetime
 from hashlib import file_digest
-from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryFile
 
 import msgspec
 import psycopg
@@ -37,6 +36,7 @@ from pitbook.log.checkpoints import wait_for
 from pitbook.log.exclusive import exclusive
 from pitbook.log.publishing import SYSTEM, events_among, publish_event
 from pitbook.log.reading import read_topics
+from pitbook.temporary import temporary_folder
 from pitbook_domain.errors import Message
 
 ISSUE_JOB = "issue_reports"
@@ -103,8 +103,8 @@ def _issue(book: Book, day: date, by: str) -> None:
     wait_for(book)
     fix_thresholds(book)
     _raise_alerts(book, day)
-    with TemporaryDirectory(prefix="pitbook-report-") as folder:
-        draft = compile_report(book, day, by, settled_at, Path(folder))
+    with temporary_folder() as folder:
+        draft = compile_report(book, day, by, settled_at, folder)
         if draft.is_new_version:
             _store(book, day, by, draft, answers)
         else:

@@ -9,6 +9,7 @@ from pitbook.amendments.events import AMENDMENTS
 from pitbook.amendments.state import no_such_amendment
 from pitbook.cashier.reconciliation.model import STREAM as RECONCILIATIONS
 from pitbook.cashier.reconciliation.model import no_such_reconciliation
+from pitbook.compliance.copies import remove_copies
 from pitbook.disputes.events import DISPUTES
 from pitbook.disputes.queries import no_such_dispute
 from pitbook.errors import ConflictError, InvalidError, NotFoundError
@@ -73,6 +74,8 @@ def redact(book: Book, by: str, digests: Sequence[str], reason: str | None = Non
                 reason_digest=blobs.put_text(connection, "reason", reason) if reason else None,
             )
             publish_event(book, by, redacted)
+        # After the trail is locked, so that every request that has quoted them has committed.
+        remove_copies(book, {piece.text for piece in blanked if piece.text is not None})
     return [piece.digest for piece in blanked]
 
 

@@ -1,5 +1,6 @@
-"""The worker's part: issue what was requested, and request what is due."""
+"""The worker's part: issue what was requested, request what is due, and finish redactions."""
 
+from pitbook.compliance.copies import remove_copies
 from pitbook.compliance.issuing import ISSUE_JOB, issue_requested
 from pitbook.compliance.schedule import request_due
 from pitbook.log.attempts import run_counted
@@ -14,4 +15,5 @@ def _keep_schedule(book: Book) -> None:
 JOBS = [
     Job(ISSUE_JOB, issue_requested, every_seconds=5, counts_attempts=True),
     Job("schedule_reports", _keep_schedule, every_seconds=30, counts_attempts=True),
+    Job("remove_copies", remove_copies, every_seconds=600),
 ]

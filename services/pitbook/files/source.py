@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import IO, TextIO
 
 from pitbook.files import limits
 from pitbook.files.errors import FileError, FileTooLargeError
 from pitbook.files.options import ReadOptions
 from pitbook.files.reading import Reading
+from pitbook.temporary import temporary_file
 from pitbook_domain.errors import Message
 
 _CHUNK_BYTES = 1 << 20
@@ -114,7 +114,7 @@ def _on_disk(path: Path) -> Iterator[Path]:
 
 
 def _copied(stream: IO[bytes]) -> Iterator[Path]:
-    with NamedTemporaryFile(prefix="pitbook-") as copy:
+    with temporary_file() as copy:
         shutil.copyfileobj(stream, copy)
         copy.flush()
         yield Path(copy.name)

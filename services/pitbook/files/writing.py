@@ -12,6 +12,8 @@ from typing import IO, Any, Literal
 
 import xlsxwriter
 
+from pitbook.temporary import temporary_folder
+
 CSV_TYPE = "text/csv"
 XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 SHEET_ROWS = 1_048_576
@@ -70,7 +72,11 @@ def write_csv(
 
 def write_xlsx(out: IO[bytes], sheets: Iterable[Sheet], created: datetime | None = None) -> None:
     """A workbook. Given `created`, the same tables always give the same bytes."""
-    with xlsxwriter.Workbook(out, {"constant_memory": True, "use_zip64": True}) as book:
+    options = {"constant_memory": True, "use_zip64": True}
+    with (
+        temporary_folder() as folder,
+        xlsxwriter.Workbook(out, options | {"tmpdir": folder}) as book,
+    ):
         if created is not None:
             book.set_properties({"created": created.replace(tzinfo=None)})
         writer = _SheetWriter(book)

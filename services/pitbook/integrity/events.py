@@ -1,6 +1,6 @@
 """What the trail records of keys, restores, redactions and rounds that were settled again."""
 
-from msgspec import Struct, field
+from msgspec import UNSET, Struct, UnsetType, field
 
 from pitbook.access.trail import TrailEvent
 from pitbook.integrity.signing import PublicKey
@@ -46,7 +46,9 @@ class LossAccepted(TrailEvent, tag="loss_accepted"):
 class RoundsResettled(TrailEvent, tag="rounds_resettled"):
     table: str
     rounds: int
-    reason: str
+    # The first release put the text itself here.
+    reason: str | UnsetType = UNSET
+    reason_digest: Blob | UnsetType = UNSET
 
 
 class Redacted(TrailEvent, tag="redacted"):

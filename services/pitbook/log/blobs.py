@@ -5,7 +5,7 @@ does, so the digest that stays in the log cannot be used to guess what was said.
 """
 
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from hashlib import sha256
 from io import BytesIO
 from typing import IO
@@ -64,6 +64,17 @@ def read_all(connection: Connection, digests: Iterable[str]) -> dict[str, bytes]
 
 def read_texts(connection: Connection, digests: Iterable[str]) -> dict[str, str]:
     return {name: content.decode() for name, content in read_all(connection, digests).items()}
+
+
+def texts_held(connection: Connection, texts: Collection[str]) -> set[str]:
+    """Those of these short texts that are some blob's whole content."""
+    contents = [text.encode() for text in texts]
+    query = """
+        SELECT DISTINCT content FROM blobs JOIN blob_parts USING (digest)
+        WHERE size = ANY(%s::bigint[]) AND content = ANY(%s::bytea[])
+    """
+    found = connection.execute(query, (list(set(map(len, contents))), contents)) if texts else ()
+    return {content.decode() for (content,) in found}
 
 
 def read_salts(

@@ -4,12 +4,11 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import datetime
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import msgspec
 
 from pitbook.recording.service import entry_of
+from pitbook.temporary import temporary_folder
 from pitbook_domain.admission.body import Row
 from pitbook_domain.admission.history import History
 from pitbook_domain.book_events import read_event
@@ -36,8 +35,8 @@ _IN = "IN (SELECT value FROM json_each(?))"
 @contextmanager
 def open_scratch() -> Iterator["Scratch"]:
     with (
-        TemporaryDirectory(prefix="pitbook-") as folder,
-        closing(sqlite3.connect(Path(folder, "scratch"))) as database,
+        temporary_folder() as folder,
+        closing(sqlite3.connect(folder / "scratch")) as database,
     ):
         database.executescript(_SCHEMA)
         yield Scratch(database)

@@ -10,6 +10,7 @@ from pitbook.compliance.inherited_settings import inherit_settings
 from pitbook.log.book import Book
 from pitbook.log.checkpoints import upgrade
 from pitbook.settings import Settings
+from pitbook.temporary import remove_leftovers
 from pitbook_domain.gaming_day import Calendar
 
 
@@ -22,6 +23,7 @@ def refill_staff_tables(settings: Settings) -> None:
 
 def prepare_to_run(settings: Settings) -> Calendar:
     """That, and holding the settings against those of the book. Gives its calendar."""
+    remove_leftovers()
     with closing(Book(settings, wiring.projectors)) as book:
         upgrade(book, deferred_too=False)
         # A part may start on a standby that is about to be promoted.

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Callable
+from decimal import Decimal
 from functools import partial, wraps
 from hashlib import sha256
 from typing import Any, NamedTuple
 
+import msgspec
 from flask import Response, make_response, request
 from psycopg.types.json import Jsonb
 
 from pitbook.errors import ConflictError, InvalidError, RefusalError
 from pitbook.log.book import Book
+from pitbook.log.database import Connection
 from pitbook.log.rows import read_row
 from pitbook.web.bodies import MEGABYTE, spool_body
 from pitbook.web.routes import current_book
@@ -34,6 +37,14 @@ _KEEP = """
     VALUES (%(sender)s, %(key)s, %(fingerprint)s, %(status)s, %(headers)s, %(body)s)
     ON CONFLICT DO NOTHING
 """
+# Every answer that has free text has one of these members. An index has the same condition.
+_QUOTING = """
+    SELECT sender, key, body FROM idempotency_keys
+    WHERE position('"reason"'::bytea IN body) > 0 OR position('"reading"'::bytea IN body) > 0
+    ORDER BY claimed_at FOR UPDATE
+"""
+_decode = msgspec.json.Decoder(float_hook=Decimal).decode
+_encode = msgspec.json.Encoder(decimal_format="number").encode
 
 
 class _Claim(NamedTuple):
@@ -74,6 +85,17 @@ def forget_old_keys(book: Book) -> None:
     query = "DELETE FROM idempotency_keys WHERE claimed_at < now() - make_interval(days => %s)"
     with book.connection() as connection:
         connection.execute(query, (KEPT_DAYS,))
+
+
+def edit_answers_that_quote(connection: Connection, edit: Callable[[list[Any]], None]) -> None:
+    """`edit` changes them in place. Their keys stay, so a retry still does nothing twice."""
+    rows = connection.execute(_QUOTING, binary=True).fetchall()
+    answers = [_decode(body) for _, _, body in rows]
+    edit(answers)
+    for (sender, key, body), answer in zip(rows, answers, strict=True):
+        if answer != _decode(body):
+            update = "UPDATE idempotency_keys SET body = %s WHERE sender = %s AND key = %s"
+            connection.execute(update, (_encode(answer), sender, key))
 
 
 def _answer(claim: _Claim, work: Callable[[], Any]) -> Response:

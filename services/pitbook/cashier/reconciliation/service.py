@@ -5,7 +5,6 @@ from collections import deque
 from datetime import date
 from pathlib import Path
 from shutil import copyfileobj
-from tempfile import NamedTemporaryFile
 from typing import IO
 
 from pitbook.cashier.reconciliation import queries, uploads
@@ -38,6 +37,7 @@ from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.publishing import publish_event
 from pitbook.log.reading import read_topics
+from pitbook.temporary import temporary_file
 from pitbook_domain.errors import Message, quoted
 
 # Up to this size, whoever sends an unreadable file hears so at once, and nothing is stored.
@@ -66,7 +66,7 @@ def start(
     scope = uploads.scope_of(book, table, day)
     if table is not None and table not in scope.currencies:
         raise InvalidError(Message("The book has no table {table}.", table=quoted(table)), "table")
-    with NamedTemporaryFile(prefix="pitbook-") as file:
+    with temporary_file() as file:
         copyfileobj(content, file)
         file.flush()
         check_size(size := file.tell())

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 import msgspec
 
@@ -17,6 +16,7 @@ from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.reading import heads
 from pitbook.recording.histories import units_of
+from pitbook.temporary import temporary_file
 from pitbook_domain.errors import Message
 from pitbook_domain.streams import TABLE, name_of
 
@@ -42,7 +42,7 @@ def is_redacted(connection: Connection, found: Reconciliation) -> bool:
 @contextmanager
 def fetched(connection: Connection, found: Reconciliation) -> Iterator[Path]:
     """The file as it was uploaded, on this machine's disk for a while."""
-    with NamedTemporaryFile(prefix="pitbook-") as file:
+    with temporary_file() as file:
         file.writelines(blobs.read_parts(connection, found.upload.digest))
         file.flush()
         # Asked last, so that a redaction meanwhile cannot pass for a shorter file.
