@@ -168,7 +168,7 @@ def test_a_stray_key_that_was_inherited_in_vain_can_be_accepted(book, astray, st
 
 
 def test_a_backup_that_the_first_release_sealed_astray_restores_when_asked(book, pitbook):
-    restore = ("restore", RELEASED / "book.zip", "--key", RELEASED / "key.pem")
+    restore = ("restore", RELEASED / "backup.zip", "--key", RELEASED / "key.pem")
     refused = pitbook(*restore)
     assert refused.returncode == 1
     assert "Key 6e26e9b4094e2a4f made seals 2 to 3" in refused.stdout

@@ -4,6 +4,7 @@ import time
 from collections.abc import Mapping
 from datetime import date, timedelta
 
+import msgspec
 import structlog
 
 from pitbook.compliance.events import CalendarChanged, ThresholdsChanged
@@ -72,7 +73,8 @@ def change_thresholds(
             for each in reached:
                 request(book, SYSTEM, each)
             if issued or by != SYSTEM:
-                publish_event(book, by, ThresholdsChanged(day, **values))
+                changed = msgspec.convert({"first_day": day, **values}, ThresholdsChanged)
+                publish_event(book, by, changed)
     return reached
 
 
@@ -90,7 +92,7 @@ def change_calendar(book: Book, by: str, day: date, given: Mapping[str, str]) ->
         _check_is_ahead(connection, calendar_of(before), calendar_of(after), day)
         if after != before:
             keep(connection, "calendar", after)
-            publish_event(book, by, CalendarChanged(day, **values))
+            publish_event(book, by, CalendarChanged(day, values["timezone"], values["day_starts"]))
     time.sleep(CALENDAR_SECONDS)
 
 
