@@ -26,7 +26,7 @@ class Person:
     def post(self, path, body, expected, key=None):
         headers = {"Idempotency-Key": key} if key else None
         deadline = time.monotonic() + PATIENCE_SECONDS
-        turn = self.dice.randrange(len(self._callers))
+        turn, pause = self.dice.randrange(len(self._callers)), 0.05
         while time.monotonic() < deadline:
             turn = (turn + 1) % len(self._callers)
             with suppress(requests.RequestException):
@@ -35,7 +35,8 @@ class Person:
                     assert answer.status_code in expected, f"{path}: {answer.text}"
                     return answer
                 assert "Retry-After" in answer.headers, "a 503 came without Retry-After"
-            time.sleep(0.05)
+            time.sleep(pause)
+            pause = min(2 * pause, 0.4)
         raise AssertionError(f"{path} had no answer in {PATIENCE_SECONDS} s")
 
     def recent_bet(self, tables):
