@@ -5,6 +5,7 @@ import sys
 import click
 
 from bench.alerts import study
+from bench.common_hand import common_hand
 from bench.history import history
 from bench.latency import latency
 from bench.report import report
@@ -13,7 +14,7 @@ from bench.statement import statement
 from bench.throughput import throughput
 
 
-@click.group(commands=[throughput, latency, history, scale, statement, report, study])
+@click.group(commands=[throughput, latency, history, common_hand, scale, statement, report, study])
 def main() -> None:
     """Measure Pitbook on throwaway servers. With no command: throughput, with its options."""
 
