@@ -52,10 +52,16 @@ class BookRound(Struct, frozen=True, gc=False):
     bets: Sequence[BookBet]
     decided: bool = True
     decimals: int | None = None
+    # The same round again for each other currency, with the bets that are in it.
+    others: Sequence["BookRound"] = ()
 
     @property
     def unit(self) -> Unit:
         return unit_at_scale(self.currency, self.decimals)
+
+    @property
+    def all_bets(self) -> list[BookBet]:
+        return [bet for part in (self, *self.others) for bet in part.bets]
 
 
 class Claim(Struct, frozen=True, array_like=True, gc=False):
@@ -139,14 +145,18 @@ class Matching:
         """Each break, and each claim to book. `look_up` finds a table's rounds of other days."""
         for book_round in day:
             rows = self._waiting.get(book_round.table, {}).pop(book_round.round, [])
-            yield from self._match_round(book_round, rows)
+            if book_round.others:
+                for part, its_rows in _by_currency(book_round, rows):
+                    yield from self._match_round(part, its_rows)
+            else:
+                yield from self._match_round(book_round, rows)
         yield from (_row_break("duplicate", row) for row in self._duplicates)
         for table, waiting in self._waiting.items():
             rounds = iter(waiting)
             while batch := list(islice(rounds, _ROUNDS_LOOKED_UP_AT_ONCE)):
-                elsewhere = {found.round: found.bets for found in look_up(table, batch)}
+                elsewhere = {found.round: _Bets(found.all_bets) for found in look_up(table, batch)}
                 for row in (row for name in batch for row in waiting[name]):
-                    known = _Bets(elsewhere.get(row.round, ())).fitting(row)
+                    known = row.round in elsewhere and elsewhere[row.round].fitting(row)
                     yield _row_break("other_day" if known else "unknown", row)
 
     @property
@@ -236,6 +246,20 @@ class _Bets:
 
     def fitting(self, row: StatementRow) -> Sequence[BookBet]:
         return self._named.get((row.box, row.player), ())
+
+
+def _by_currency(
+    book: BookRound, rows: list[StatementRow]
+) -> Iterable[tuple[BookRound, list[StatementRow]]]:
+    """A row goes with the bets that it names in its own currency or, failing those, in another."""
+    parts = [part for part in (book, *book.others) if part.bets]
+    named = [_Bets(part.bets) for part in parts]
+    shared_out: list[list[StatementRow]] = [[] for _ in parts]
+    for row in rows:
+        fitting = [place for place, bets in enumerate(named) if bets.fitting(row)] or [0]
+        own = (place for place in fitting if parts[place].currency == row.currency)
+        shared_out[next(own, fitting[0])].append(row)
+    return zip(parts, shared_out, strict=True)
 
 
 def _fault_of(

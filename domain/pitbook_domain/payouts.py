@@ -8,9 +8,11 @@ from pitbook_domain.book_events import CashierPaid, RoundAmended
 from pitbook_domain.errors import Message, term
 from pitbook_domain.events import CardDealt, Event, PayoutMade, TableClosed
 from pitbook_domain.matching import Claim, still_to_book
-from pitbook_domain.money import Money, minor
+from pitbook_domain.money import Money, Unit
+from pitbook_domain.postings import BetKey
 from pitbook_domain.round.amended import as_amended
 from pitbook_domain.round.reckoning import Bet, Reckoning
+from pitbook_domain.round.units import bets_by_unit
 
 # How long after a round's end the dealer's own payout may still be on its way.
 DEALER_WAIT = timedelta(minutes=1)
@@ -30,7 +32,8 @@ def why_not_payable(reckoning: Reckoning, bet: Bet, amount: int) -> str | None:
         )
     if min(bet.due, 0) <= amount <= max(bet.due, 0):
         return None
-    due, asked = (Money(abs(n), reckoning.setup.unit).decimal for n in (bet.due, amount))
+    unit = bet.unit or reckoning.setup.unit
+    due, asked = (Money(abs(n), unit).decimal for n in (bet.due, amount))
     if bet.due == 0:
         return Message(
             "Nothing is due on box {box}: it has been paid what it is owed.", box=bet.box
@@ -59,7 +62,9 @@ def awaits_dealer(reckoning: Reckoning, bet: Bet) -> bool:
     if reckoning.setup.payouts != "reported":
         return False
     return not any(
-        isinstance(event, PayoutMade) and reckoning.bet(event.box, event.player) is bet
+        isinstance(event, PayoutMade)
+        and event.box == bet.box
+        and reckoning.bet(event.box, event.player) is bet
         for event in as_amended(reckoning.dossier).events
     )
 
@@ -89,22 +94,22 @@ def why_wait(round: str, left: timedelta, since_end: Iterable[Event]) -> str | N
     )
 
 
-def booked_by(reckoning: Reckoning, source: str) -> dict[tuple[int, str | None], int]:
-    """For each decided bet, what this source has booked and what cashiers have paid themselves."""
-    booked = {(bet.box, bet.player): 0 for bet in reckoning.bets if bet.owed is not None}
+def booked_by(reckoning: Reckoning, source: str, unit: Unit) -> dict[BetKey, int]:
+    """For each decided bet in this unit, what the source has booked and cashiers have paid."""
+    bets = bets_by_unit(reckoning.bets, reckoning.setup.unit).get(unit, ())
+    booked = {(bet.box, bet.player): 0 for bet in bets if bet.owed is not None}
+    holders = {bet.box: bet.player for bet in reversed(reckoning.bets)}
     for event in as_amended(reckoning.dossier).events:
         if isinstance(event, CashierPaid) and event.source in (None, source):
-            bet = reckoning.bet(event.box, event.player)
-            if bet is not None and bet.owed is not None:
-                booked[bet.box, bet.player] += minor(event.amount)
+            bet = (event.box, holders.get(event.box) if event.player is None else event.player)
+            if bet in booked:
+                booked[bet] += unit.exactly(event.amount) or 0
     return booked
 
 
-def payouts_to_book(
-    claim: Claim, reckoning: Reckoning, booked: dict[tuple[int, str | None], int]
-) -> dict[int, int] | None:
-    """By box. None if the claim no longer fits: a bet is gone or undecided, or at another scale."""
+def payouts_to_book(claim: Claim, booked: dict[BetKey, int]) -> dict[int, int] | None:
+    """By box. None if the claim no longer fits: a bet is gone, undecided or in another unit."""
     player = claim.bets[0].player
-    if claim.unit != reckoning.setup.unit or any((b.box, player) not in booked for b in claim.bets):
+    if any((bet.box, player) not in booked for bet in claim.bets):
         return None
     return still_to_book(claim, {bet.box: booked[bet.box, player] for bet in claim.bets})

@@ -1,3 +1,4 @@
+from collections import Counter
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from itertools import chain
@@ -10,11 +11,15 @@ import pytest
 from pitbook.alerts.wording import in_words
 from pitbook_domain.alerts.alert import Alert
 from pitbook_domain.alerts.floor import FloorDetector
+from pitbook_domain.alerts.played import cards_shown
 from pitbook_domain.alerts.rivals import RIVALS
 from pitbook_domain.alerts.short_counts import Counted, short_counts
 from pitbook_domain.alerts.streaks import FALSE_ALARMS_PER_DAY, Allowance, Wager, weigh
+from pitbook_domain.money import Unit
+from pitbook_domain.round.view import sheet_of
 from pitbook_domain.simulation import NO_ERRORS, USUAL_ERRORS, ErrorRates, Faults, Habits, TablePlan
 from pitbook_domain.simulation.judged import judged_rounds
+from tests.domain.builder import bet
 
 NOON = datetime(2025, 1, 6, 12, tzinfo=UTC)
 
@@ -87,6 +92,23 @@ def test_overpayments_that_fall_on_one_player_name_dealer_player_and_sum():
     inside = [played for played in rounds if alert.start <= played.at <= alert.end]
     overpaid = [-bet.due for played in inside for bet in played.sheet.bets if bet.due]
     assert (alert.seen, alert.amounts) == (len(overpaid), {"EUR": sum(overpaid)})
+
+
+def test_overpayments_in_two_currencies_are_added_up_apart():
+    rounds = table(600, faults=Faults(favouritism=0.15), errors=NO_ERRORS)
+    for each in (each for played in rounds[::2] for each in played.sheet.bets):
+        each.unit = Unit("JPY", 0)
+    (alert,) = detected(rounds)
+    inside = [played for played in rounds if alert.start <= played.at <= alert.end]
+    overpaid = Counter()
+    for each in (each for played in inside for each in played.sheet.bets):
+        overpaid["JPY" if each.unit else "EUR"] -= each.due
+    assert (alert.amounts, alert.decimals) == (overpaid, {"EUR": 2, "JPY": 0})
+
+
+def test_a_common_card_is_seen_once():
+    common = bet().bet(box=2).card("TS 9D", boxes=[1, 2]).draw("TH 8C").end()
+    assert sorted(cards_shown(sheet_of(common.reckoning))) == ["8C", "9D", "TH", "TS"]
 
 
 def test_a_dealer_who_overpays_everybody_is_careless_and_favours_nobody():

@@ -6,6 +6,7 @@ from pitbook_domain.alerts.alert import Alert
 from pitbook_domain.alerts.played import Played
 from pitbook_domain.alerts.rivals import RIVALS
 from pitbook_domain.alerts.streaks import Allowance, Streaks, weigh
+from pitbook_domain.round.units import units_staked
 
 _TESTS = sum(len(rival.wagers) for rival in RIVALS.values())
 
@@ -30,8 +31,10 @@ class RuleDetector(Struct):
             streak = weigh(streaks, wager.name, wager.gain(fits, 1), stake, played.at, fits, 1)
             if streak and fits:
                 streak.note(played.setup.dealer, 1, 1)
-                unit, excess = played.setup.unit, sum(e for _, e in played.excesses())
-                streak.add_money(unit.code, excess, unit.decimals)
+                for unit in units_staked(played.sheet.bets, played.setup.unit):
+                    streak.add_money(unit.code, 0, unit.decimals)
+                for (_, unit), excess in played.mispaid().items():
+                    streak.add_money(unit.code, excess, unit.decimals)
                 ringing += [streak] if streak.rings else []
         if streaks:
             self.rivals[name] = streaks

@@ -48,9 +48,9 @@ class OverpaymentDetector(Struct):
                 yield from self._weigh(played, player, excess)
         for player in overpaid:
             if player:
-                self._suspect(played, player, excesses[player], allowance)
+                self._suspect(played, player, allowance)
 
-    def _suspect(self, played: Played, player: str, excess: int, allowance: Allowance) -> None:
+    def _suspect(self, played: Played, player: str, allowance: Allowance) -> None:
         """The first overpayment only says whom to follow, and so is no evidence itself."""
         streaks = self.players.setdefault(player, Suspicion({})).streaks
         stake = allowance.stake(played.day, usual_looks=4, tests=len(_WAGERS))
@@ -58,7 +58,7 @@ class OverpaymentDetector(Struct):
             known = streaks.get(wager.name)
             if known is None or (known.evidence < stake and not known.has_rung):
                 streak = streaks[wager.name] = Streak(stake, played.at, played.at, seen=1, trials=1)
-                _note(streak, played, excess)
+                _note(streak, played, player)
         if len(self.players) > _MOST_PLAYERS:
             del self.players[min(self.players, key=self._evidence)]
 
@@ -69,7 +69,7 @@ class OverpaymentDetector(Struct):
             if wager.name in suspicion.streaks:
                 streak = weigh(suspicion.streaks, wager.name, gain, -inf, played.at, seen, 1)
                 if streak and seen:
-                    _note(streak, played, excess)
+                    _note(streak, played, player)
         ringing = [streak for streak in suspicion.streaks.values() if streak.rings]
         if seen and ringing:
             longest = max(ringing, key=lambda streak: streak.seen)
@@ -113,15 +113,25 @@ class OverpaymentDetector(Struct):
 
 
 def _excesses(played: Played) -> dict[str, int]:
-    """What each player was paid too much. A round that was dealt wrong explains its own pay."""
+    """For each player: 1 if overpaid in any currency, or else -1 if underpaid in any, or else 0.
+
+    A round that was dealt wrong explains its own pay.
+    """
     excesses: dict[str, int] = {}
-    if not (played.sheet.findings and played.was_misdealt):
-        for bet, excess in played.excesses():
-            player = bet.player or ""
-            excesses[player] = excesses.get(player, 0) + excess
+    if played.sheet.findings and played.was_misdealt:
+        return excesses
+    is_exact = True
+    for bet, excess in played.excesses():
+        excesses[bet.player or ""] = 0
+        is_exact = is_exact and not excess
+    for (player, _), excess in () if is_exact else played.mispaid().items():
+        if excess and excesses[player] <= 0:
+            excesses[player] = 1 if excess > 0 else -1
     return excesses
 
 
-def _note(streak: Streak, played: Played, excess: int) -> None:
+def _note(streak: Streak, played: Played, player: str) -> None:
     streak.note(played.table, 1, 1)
-    streak.add_money(played.setup.currency, excess, played.setup.unit.decimals)
+    for (paid, unit), excess in played.mispaid().items():
+        if paid == player and excess > 0:
+            streak.add_money(unit.code, excess, unit.decimals)

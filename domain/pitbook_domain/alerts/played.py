@@ -1,10 +1,12 @@
 """A round that is over, as the detectors see it. They are never given one that is still open."""
 
+from collections import Counter
 from datetime import date, datetime
 
 from msgspec import Struct
 
 from pitbook_domain.cards import HIDDEN, Card
+from pitbook_domain.money import Unit
 from pitbook_domain.round import blame
 from pitbook_domain.round.dossier import Setup
 from pitbook_domain.round.reckoning import Bet
@@ -60,7 +62,17 @@ class Played(Struct, gc=False):
             return []
         return blame.excesses(self.sheet)
 
+    def mispaid(self) -> dict[tuple[str, Unit], int]:
+        """The excesses by player and unit. Bets that name nobody are under the empty name."""
+        sums: Counter[tuple[str, Unit]] = Counter()
+        for bet, excess in self.excesses():
+            if excess:
+                sums[bet.player or "", bet.unit or self.setup.unit] += excess
+        return sums
+
 
 def cards_shown(sheet: Sheet) -> list[Card]:
-    cards = [card for hand in sheet.hands for card in hand.cards] + sheet.dealer
+    """A card that several boxes took counts once."""
+    held = sheet.drawn or [card for hand in sheet.hands for card in hand.cards]
+    cards = held + sheet.dealer
     return [card for card in cards if card != HIDDEN] if HIDDEN in cards else cards

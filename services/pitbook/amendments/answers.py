@@ -12,6 +12,11 @@ AmendmentStatus = Literal["proposed", "approved", "rejected"]
 Span = TypedDict("Span", {"from": TimeText | None, "to": TimeText | None})
 
 
+class InCurrency(TypedDict):
+    currency: str
+    amount: AmountText
+
+
 class AmendmentAnswer(Span):
     id: str
     status: AmendmentStatus
@@ -22,7 +27,10 @@ class AmendmentAnswer(Span):
     dispute: str | None
     changes: Annotated[list[dict[str, Any]], about(f"Each has an `op`: {', '.join(OPS)}.")]
     currency: str | None
-    difference: Annotated[AmountText | None, about("The change in what is owed.")]
+    difference: Annotated[AmountText | None, about("The change in what is owed in `currency`.")]
+    other_differences: NotRequired[
+        Annotated[list[InCurrency], about("Given where it reaches bets in other currencies.")]
+    ]
     reason: Annotated[str | None, about("Null once redacted.")]
     proposed_by: str
     proposed_at: TimeText
@@ -46,11 +54,17 @@ class SumsAnswer(TypedDict):
 
 class AffectedPlayer(SumsAnswer):
     player: str | None
-    currency: NotRequired[Annotated[str, about("Left out where the amendment gives it.")]]
+    currency: NotRequired[Annotated[str, about("Left out where it is the amendment's.")]]
 
 
-class ImpactAnswer(SumsAnswer):
+class CurrencyImpact(SumsAnswer):
     currency: str
+
+
+class ImpactAnswer(CurrencyImpact):
+    other_currencies: NotRequired[
+        Annotated[list[CurrencyImpact], about("Given where it reaches bets in other currencies.")]
+    ]
     left_open: int
     player_count: int
     players: list[AffectedPlayer]
@@ -72,7 +86,10 @@ class PreviewedAmendment(AmendmentAnswer, AmendmentPreview):
 
 
 class AmendedRound(TypedDict):
+    """A round has one for the table's currency, and one for each other that it has."""
+
     round: str
+    currency: NotRequired[Annotated[str, about("Left out where it is the amendment's.")]]
     status_before: str | None
     status_after: str
     owed_before: AmountText | None

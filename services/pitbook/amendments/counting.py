@@ -6,7 +6,7 @@ from functools import cache
 
 from pitbook.ledger.play import play_at
 from pitbook.log.database import Connection
-from pitbook.rounds.logged import AMENDED, read_outside_events
+from pitbook.rounds.logged import AMENDED, read_outside_events, read_station
 from pitbook_domain.book_events import TableAmended
 from pitbook_domain.corrections import corrected
 from pitbook_domain.counts.sheet import Count
@@ -44,7 +44,7 @@ def changed_counts(
     if not days:
         return [], []
     since, until = calendar.start_of(min(days)) - _SLACK, calendar.end_of(max(days)) + _SLACK
-    played = cache(play_at(connection, stream))
+    played = cache(play_at(connection, stream, read_station(connection, table).setup.currency))
     return changed(lambda a, b: played(a, b) if a.at <= until and b.at >= since else 0)
 
 

@@ -1,5 +1,6 @@
 """A preview as routes and pages show it."""
 
+from operator import itemgetter
 from typing import cast
 
 from pitbook.amendments.answers import (
@@ -13,7 +14,7 @@ from pitbook.amendments.previews import Preview, Side
 from pitbook.views.counts import show_count
 from pitbook.views.rounds import describe
 from pitbook_domain.amending.impact import Impact, Sums
-from pitbook_domain.money import Unit
+from pitbook_domain.money import Money, Unit
 from pitbook_domain.streams import name_of
 
 PLAYERS_SHOWN = 1000
@@ -31,22 +32,35 @@ def describe_preview(
 
 
 def describe_players(impact: Impact, unit: Unit) -> list[AffectedPlayer]:
-    """Those most affected first."""
-    players = sorted(impact.players.items(), key=lambda item: (-abs(item[1].difference), item[0]))
-    return [
-        cast("AffectedPlayer", {"player": name or None, **_describe_sums(sums, unit)})
-        for name, sums in players
+    """One for each player and currency. Those most affected come first, by the figure alone."""
+    players = [
+        (-abs(Money(sums.difference, its_unit).decimal), name, its_unit, sums)
+        for its_unit, own in ((unit, impact), *impact.others)
+        for name, sums in own.players.items()
     ]
+    described = []
+    for _, name, its_unit, sums in sorted(players, key=itemgetter(0, 1, 2)):
+        player = cast("AffectedPlayer", {"player": name or None, **_describe_sums(sums, its_unit)})
+        if its_unit != unit:
+            player["currency"] = its_unit.code
+        described.append(player)
+    return described
 
 
 def _describe_impact(impact: Impact, unit: Unit, left_open: int) -> ImpactAnswer:
-    return {
+    described: ImpactAnswer = {
         "currency": unit.code,
         **_describe_sums(impact.total, unit),
         "left_open": left_open,
-        "player_count": len(impact.players),
+        "player_count": len(set(impact.players).union(*(own.players for _, own in impact.others))),
         "players": describe_players(impact, unit)[:PLAYERS_SHOWN],
     }
+    if impact.others:
+        described["other_currencies"] = [
+            {"currency": other.code, **_describe_sums(own.total, other)}
+            for other, own in impact.others
+        ]
+    return described
 
 
 def _describe_sums(sums: Sums, unit: Unit) -> SumsAnswer:

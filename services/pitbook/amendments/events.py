@@ -7,7 +7,7 @@ from msgspec import UNSET, UnsetType, field
 
 from pitbook.access.trail import TrailEvent
 from pitbook_domain.catalogue import Blob, StaffEvent
-from pitbook_domain.money import Unit
+from pitbook_domain.money import Money, Unit
 
 # One stream for all; each event's topic is its amendment's id.
 AMENDMENTS = "amendments"
@@ -35,6 +35,8 @@ class AmendmentProposed(AmendmentEvent, tag="amendment_proposed", kw_only=True):
     reason: Blob
     plan: Blob
     preview: Blob
+    # By code, where it reaches bets in other currencies than the table's.
+    other_differences: dict[str, str] | UnsetType = UNSET
 
     @property
     def unit(self) -> Unit | None:
@@ -42,6 +44,13 @@ class AmendmentProposed(AmendmentEvent, tag="amendment_proposed", kw_only=True):
         if self.currency is None or self.difference is None:
             return None
         return Unit.of_stored(self.currency, self.difference)
+
+    @property
+    def differences(self) -> list[Money]:
+        """In each currency, the table's first."""
+        own = {self.currency: self.difference} if self.currency and self.difference else {}
+        others = {} if self.other_differences is UNSET else self.other_differences
+        return [Money.of_stored(code, amount) for code, amount in (own | others).items()]
 
 
 class AmendmentApproved(AmendmentEvent, tag="amendment_approved"):

@@ -4,9 +4,10 @@ from datetime import datetime
 
 from pitbook.amendments.answers import ReplayAnswer, StepAnswer
 from pitbook.log.book import Book
+from pitbook.log.database import Connection
 from pitbook.log.reading import read_topics
 from pitbook.log.records import Record
-from pitbook.rounds.reading import read_round
+from pitbook.rounds.reading import read_round, require_player
 from pitbook.views.answers import ReplayStep
 from pitbook.views.replay import replay
 from pitbook_domain.round.reckoning import Reckoning
@@ -29,11 +30,25 @@ def replay_round(
     start: int = 0,
     limit: int = MAX_STEPS,
     as_of: datetime | None = None,
+    player: str | None = None,
 ) -> ReplayAnswer:
     with book.snapshot() as connection:
-        reckoning = round_as_of(book, table, round, as_of)
-        records = {r.seq: r for r in read_topics(connection, table_stream(table), [round])}
-    steps, total = replay(reckoning, lang, start, limit)
+        reckoning = read_round(connection, table, round, as_of)
+        require_player(reckoning.bets, player)
+        return replay_of(connection, reckoning, lang, start, limit, player)
+
+
+def replay_of(
+    connection: Connection,
+    reckoning: Reckoning,
+    lang: str,
+    start: int,
+    limit: int,
+    player: str | None,
+) -> ReplayAnswer:
+    stream, round = table_stream(reckoning.dossier.table), reckoning.dossier.round
+    records = {record.seq: record for record in read_topics(connection, stream, [round])}
+    steps, total = replay(reckoning, lang, start, limit, player)
     return {
         "steps": [_with_sender(step, records[step["seq"]]) for step in steps],
         "total": total,

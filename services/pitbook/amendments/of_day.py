@@ -26,11 +26,9 @@ def costs_of_disputes(connection: Connection, disputes: Sequence[str]) -> dict[s
         SELECT dispute, decided_at, proposal FROM amendments
         WHERE status = 'approved' AND dispute = ANY(%s)
     """
-    costs = defaultdict(list)
+    costs: dict[str, list[Cost]] = defaultdict(list)
     for dispute, at, body in connection.execute(query, (list(disputes),)):
-        proposed = decode(body, AmendmentProposed)
-        if proposed.currency and proposed.difference:
-            costs[dispute].append(Cost(at, Money.of_stored(proposed.currency, proposed.difference)))
+        costs[dispute] += [Cost(at, each) for each in decode(body, AmendmentProposed).differences]
     return costs
 
 

@@ -22,6 +22,7 @@ from pitbook_domain.counts.timeline import Point, day_of
 from pitbook_domain.errors import Fault, Message, quoted
 from pitbook_domain.round.dossier import Setup
 from pitbook_domain.round.reckoning import Reckoning
+from pitbook_domain.round.units import bets_by_unit
 from pitbook_domain.round.view import Sheet, sheet_of
 from pitbook_domain.streams import name_of
 
@@ -130,4 +131,7 @@ def _chips_moved(before: Reckoning | None, after: Reckoning) -> list[tuple[Point
 
 
 def _play(reckoning: Reckoning) -> int:
-    return sum(bet.staked - bet.paid + bet.paid_by_cashier for bet in reckoning.bets)
+    """A tray holds only the table's own currency."""
+    unit = reckoning.setup.unit
+    own = bets_by_unit(reckoning.bets, unit)[unit]
+    return sum(bet.staked - bet.paid + bet.paid_by_cashier for bet in own)

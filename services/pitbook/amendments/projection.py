@@ -1,5 +1,6 @@
 """The tables `amendments` and `amended_rounds`, and the only SQL that writes them."""
 
+import json
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
@@ -11,6 +12,7 @@ from pitbook.log.publishing import events_among
 from pitbook.rounds.progress import Follower, Progress
 from pitbook_domain.book_events import RoundAmended
 from pitbook_domain.round.amended import amendments_of
+from pitbook_domain.round.reckoning import Reckoning
 
 _DECIDED = "decided_by = %(sender)s, decided_at = %(recorded_at)s WHERE id = %(topic)s"
 _STATEMENTS: dict[type[AmendmentEvent], str] = {
@@ -35,7 +37,7 @@ _STATEMENTS: dict[type[AmendmentEvent], str] = {
 }
 _COLUMNS = (
     *("stream", "round", "seq", "amendment", "day"),
-    *("status_before", "owed_before", "status_after", "owed_after"),
+    *("status_before", "owed_before", "status_after", "owed_after", "others"),
 )
 
 
@@ -66,7 +68,26 @@ def _amended_rounds(progress: Progress) -> Iterator[tuple[object, ...]]:
                 day = reckoning.day_at(event.seq)
                 where = (progress.stream, event.round, event.seq, event.amendment, day)
                 stood = map(reckoning.standing_before, (event.seq, event.seq + 1))
-                yield *where, *chain.from_iterable(stood)
+                yield *where, *chain.from_iterable(stood), _in_other_units(reckoning, event.seq)
+
+
+def _in_other_units(reckoning: Reckoning, seq: int) -> str | None:
+    if not reckoning.posting_units:
+        return None
+    sides = [
+        (reckoning.owed_before(at), reckoning.standing_before(at)[1] is not None)
+        for at in (seq, seq + 1)
+    ]
+    staked = {u for at, u in reckoning.posting_units.items() if reckoning.postings[at].seq <= seq}
+    rows = [
+        (
+            unit.code,
+            unit.decimals,
+            *(owed.get(unit, 0) if is_known else None for owed, is_known in sides),
+        )
+        for unit in sorted(staked)
+    ]
+    return json.dumps(rows) if rows else None
 
 
 PROJECTORS = [

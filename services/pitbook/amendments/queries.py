@@ -1,7 +1,7 @@
 """Finding amendments in the projection."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
@@ -78,6 +78,8 @@ class _RoundRow(NamedTuple):
     status_after: str
     owed_before: int | None
     owed_after: int | None
+    # For each other currency: its code and decimals, and what was owed in it before and after.
+    others: list[tuple[str, int, int | None, int | None]] | None
 
 
 _SELECT = f"SELECT {columns(_Row)} FROM amendments"
@@ -107,7 +109,7 @@ def players_of(book: Book, amendment_id: str) -> list[AffectedPlayer]:
         if (unit := row.proposed.unit) is None:
             return []
         players = describe_players(_preview(connection, row).impact, unit)
-    return [{**player, "currency": unit.code} for player in players]
+    return [{"currency": unit.code, **player} for player in players]
 
 
 def search(
@@ -150,7 +152,9 @@ def approved_for_day(
             [show_count(count) for count in side.counts if count.day == day]
             for side in (preview.before, preview.after)
         )
-        rounds = [_describe_round(round, unit) for round in touched[row.id]] if unit else []
+        rounds = (
+            [e for each in touched[row.id] for e in _describe_round(each, unit)] if unit else []
+        )
         found.append({**answer, "touched": rounds, "counts": {"before": before, "after": after}})
     return found
 
@@ -183,7 +187,7 @@ def _describe_all(
     connection: Connection, rows: Sequence[_Row], *, with_texts: bool = True
 ) -> list[AmendmentAnswer]:
     texts = blobs.read_texts(connection, _digests(rows)) if with_texts else {}
-    return [
+    answers: list[AmendmentAnswer] = [
         {
             "id": row.id,
             "status": row.status,
@@ -209,13 +213,24 @@ def _describe_all(
         }
         for row in rows
     ]
+    for row, answer in zip(rows, answers, strict=True):
+        if others := row.proposed.differences[1:]:
+            answer["other_differences"] = [
+                {"currency": each.unit.code, "amount": str(each)} for each in others
+            ]
+    return answers
 
 
-def _describe_round(row: _RoundRow, unit: Unit) -> AmendedRound:
-    return {
-        "round": row.round,
-        "status_before": row.status_before,
-        "status_after": row.status_after,
-        "owed_before": None if row.owed_before is None else unit.write(row.owed_before),
-        "owed_after": None if row.owed_after is None else unit.write(row.owed_after),
-    }
+def _describe_round(row: _RoundRow, unit: Unit) -> Iterator[AmendedRound]:
+    def owed(unit: Unit, before: int | None, after: int | None) -> AmendedRound:
+        return {
+            "round": row.round,
+            "status_before": row.status_before,
+            "status_after": row.status_after,
+            "owed_before": None if before is None else unit.write(before),
+            "owed_after": None if after is None else unit.write(after),
+        }
+
+    yield owed(unit, row.owed_before, row.owed_after)
+    for code, decimals, before, after in row.others or ():
+        yield {**owed(Unit(code, decimals), before, after), "currency": code}

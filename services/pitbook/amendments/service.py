@@ -26,6 +26,7 @@ from pitbook_domain.amending.approval import AlreadyDecidedError, OwnProposalErr
 from pitbook_domain.book_events import TableAmended
 from pitbook_domain.corrections import named_by
 from pitbook_domain.errors import Message, quoted
+from pitbook_domain.money import Money, sum_by_currency
 from pitbook_domain.round.view import write_time
 
 # How many rounds an answer spells out, and how many an amendment keeps for its approver.
@@ -66,6 +67,7 @@ def propose(
             raise InvalidError(cause, "dispute")
         seen = preview_of(book, connection, plan, rounds_shown=max(rounds_shown, ROUNDS_KEPT))
         unit = read_unit(connection, plan.stream)
+    others = sum_by_currency(Money(own.total.difference, u) for u, own in seen.impact.others)
     with book.transaction() as connection:
         proposal = events.AmendmentProposed(
             target=request.stream,
@@ -77,6 +79,7 @@ def propose(
             changes=request.changes,
             currency=plan.currency,
             difference=unit.write(seen.impact.total.difference) if unit else None,
+            other_differences={code: str(money) for code, money in others.items()} or UNSET,
             rounds=seen.impact.total.rounds,
             left_open=plan.left_open,
             days=sorted(seen.days),

@@ -28,13 +28,17 @@ _NOT_LATE = {type_of(CashierPaid): "payout", type_of(RoundResettled): "resettled
 def causes_since(
     connection: Connection, old: Report, then: Baseline, new: Report, now: Baseline
 ) -> list[Cause]:
-    currencies = {row["table"]: row["currency"] for row in new.rows(TABLES)}
+    currencies: dict[str, list[str | None]] = {}
+    for row in new.rows(TABLES):
+        currencies.setdefault(row["table"], []).append(row["currency"])
     causes = [*_amendments(old, new), *_counts(old, new)]
     for stream, last in sorted(now.marks.items()):
         if last > (mark := then.marks.get(stream, 0)):
             codes = _codes_since(connection, stream, now.day, mark, last)
             table = name_of(stream)
-            causes += [Cause(code, table, currencies.get(table)) for code in codes]
+            causes += [
+                Cause(c, table, each) for c in codes for each in currencies.get(table, [None])
+            ]
     return causes
 
 

@@ -1,8 +1,8 @@
 """Disputes as the API gives them."""
 
-from typing import Annotated, Literal, TypedDict
+from typing import Annotated, Literal, NotRequired, TypedDict
 
-from pitbook.amendments.answers import AmendmentAnswer
+from pitbook.amendments.answers import AmendmentAnswer, InCurrency
 from pitbook_domain.answers import AmountText, DayText, TimeText, about
 
 Redactable = Annotated[str | None, about("Null once it has been redacted.")]
@@ -51,3 +51,6 @@ class Dispute(DisputeFacts):
 class DisputeFile(Dispute):
     amendments: list[AmendmentAnswer]
     cost: Annotated[AmountText, about("What its approved amendments added to `owed`.")]
+    other_costs: NotRequired[
+        Annotated[list[InCurrency], about("Given where they moved other currencies too.")]
+    ]

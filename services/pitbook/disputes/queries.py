@@ -5,6 +5,7 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from pitbook.amendments import queries as amendments
+from pitbook.amendments.of_day import costs_of_disputes
 from pitbook.disputes.answers import Dispute, DisputeFacts, DisputeFile, Note
 from pitbook.errors import NotFoundError
 from pitbook.log.blobs import read_texts
@@ -14,7 +15,8 @@ from pitbook.log.paging import MAX_LIMIT, Page, Pager
 from pitbook.log.rows import columns, read_row, read_rows
 from pitbook.rounds.logged import read_station
 from pitbook_domain.errors import Message, quoted
-from pitbook_domain.money import Money
+from pitbook_domain.money import Money, sum_by_currency
+from pitbook_domain.round.units import unit_for
 from pitbook_domain.round.view import write_time
 
 
@@ -68,11 +70,13 @@ def read_file(book: Book, connection: Connection, dispute_id: str) -> DisputeFil
         raise no_such_dispute(dispute_id)
     (dispute,) = _with_texts(connection, [row])
     named = amendments.search(book, dispute=dispute_id, limit=MAX_LIMIT)["items"]
-    cost = Money(0, read_station(connection, row.table).setup.unit)
-    for each in named:
-        if each["status"] == "approved" and each["difference"] and each["currency"] == row.currency:
-            cost += Money.of_stored(row.currency, each["difference"])
-    return {**dispute, "amendments": named, "cost": str(cost)}
+    zero = Money(0, unit_for(row.currency, read_station(connection, row.table).setup.unit))
+    costs = costs_of_disputes(connection, [dispute_id]).get(dispute_id, ())
+    own, *others = sum_by_currency([zero, *(cost.amount for cost in costs)]).values()
+    found: DisputeFile = {**dispute, "amendments": named, "cost": str(own)}
+    if any(others):
+        found["other_costs"] = [{"currency": m.unit.code, "amount": str(m)} for m in others if m]
+    return found
 
 
 def search(

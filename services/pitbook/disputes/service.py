@@ -29,6 +29,8 @@ from pitbook.rounds.reading import read_round
 from pitbook_domain.catalogue import type_of
 from pitbook_domain.errors import Message
 from pitbook_domain.money import Unit
+from pitbook_domain.round.reckoning import Reckoning
+from pitbook_domain.round.units import units_staked
 from pitbook_domain.round.view import write_time
 
 # A round that began longer than this before a claim's time is not the one that was in play.
@@ -120,8 +122,14 @@ def _play_of(book: Book, connection: Connection, claim: Claim) -> _Play:
     played, player = read_round(connection, claim.table, round_id), claim.player
     if player is None and claim.box is not None and (bet := played.bet(claim.box)):
         player = bet.player
-    day, setup = date.fromisoformat(played.day), played.setup
-    return _Play(round_id, claim.at or played.at, day, player, setup.dealer, setup.unit)
+    day, unit = date.fromisoformat(played.day), _unit_claimed(played, claim.box, player)
+    return _Play(round_id, claim.at or played.at, day, player, played.setup.dealer, unit)
+
+
+def _unit_claimed(played: Reckoning, box: int | None, player: str | None) -> Unit:
+    """That of the bets that a claim names. Where they differ, the table's if it is among them."""
+    named = [bet for bet in played.bets if box in (None, bet.box) and player in (None, bet.player)]
+    return next(iter(units_staked(named, played.setup.unit)))
 
 
 def _round_in_play(book: Book, table: str, at: datetime | None) -> str | None:

@@ -40,7 +40,10 @@
 #let money-row(figure-of, row) = if "box" in row {
   let (staked, owed, paid, due) = row.amounts.map(figure-of)
   let due = if row.is_due { text(fill: alarm, strong(due)) } else { due }
-  (row.box, row.player, row.why, staked, owed, paid, due)
+  let who = if row.note == "" { row.player } else {
+    [#row.player #if row.player != none { linebreak() } #note(row.note)]
+  }
+  (row.box, who, row.why, staked, owed, paid, due)
 } else {
   (none, none, row.why, ..row.amounts.map(figure-of).map(text.with(fill: muted)), none, none)
 }
@@ -66,7 +69,7 @@
   more(round.hands)
 
   // Four amounts of twenty digits would leave no room for the reason.
-  let is-wide = round.totals.any(total => total.len() > 16)
+  let is-wide = round.totals.any(total => total.amounts.any(amount => amount.len() > 16))
   let figure-of(amount) = if is-wide { text(size: 0.75em, amount) } else { amount }
   heading(label("money"))
   listing(
@@ -74,7 +77,10 @@
     round.money.rows.map(money-row.with(figure-of)),
     numeric: (3, 4, 5, 6),
     widths: (auto, 1fr, 2fr, auto, auto, auto, auto),
-    total: (none, none, label("all"), ..round.totals.map(figure-of)),
+    total: round
+      .totals
+      .map(total => (none, total.currency, label("all"), ..total.amounts.map(figure-of)))
+      .flatten(),
     empty: label("nothing"),
   )
   block(above: 6pt, note(label("money_note")))

@@ -125,3 +125,4 @@ RULES = {
     "payouts-assumed": later("The table cannot see payouts: they are assumed."),
     "payouts-cashier": later("Bets are paid later, by a cashier."),
 }
+FUNDINGS = {"bonus": later("bonus money"), "free": later("free stake")}

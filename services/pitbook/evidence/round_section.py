@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from pitbook.evidence.layout import Part, amount, facts, time
-from pitbook.evidence.phrases import AMENDED_STEPS, OUTCOMES, RULES, STATUSES
+from pitbook.evidence.phrases import AMENDED_STEPS, FUNDINGS, OUTCOMES, RULES, STATUSES
 from pitbook.integrity.pack import PackedRound
 from pitbook.views.answers import BetAnswer, ReplayStep, RoundAnswer
 from pitbook.views.replay import replay
@@ -14,9 +14,10 @@ from pitbook.views.rounds import describe_reckoning
 from pitbook.words import Words
 from pitbook_domain.book_events import RoundAmended
 from pitbook_domain.catalogue import type_of
-from pitbook_domain.money import minor
+from pitbook_domain.money import Unit, minor
 from pitbook_domain.round.dossier import Setup
-from pitbook_domain.round.reckoning import Reckoning
+from pitbook_domain.round.reckoning import Bet
+from pitbook_domain.round.units import units_staked
 
 # A real round has a few dozen steps. The attached pack has every one, however many.
 MAX_ROWS = 400
@@ -31,7 +32,9 @@ def round_section(packed: PackedRound, words: Words) -> Part:
     reckoning = packed.as_settled()
     shown = describe_reckoning(reckoning, words.language)
     played = replay(reckoning, words.language, limit=MAX_ROWS)
-    money = [row for bet in shown["bets"] for row in _bet_rows(bet, words)]
+    totals = units_staked(reckoning.bets, reckoning.setup.unit)
+    is_mixed = list(totals) != [reckoning.setup.unit]
+    money = [row for bet in shown["bets"] for row in _bet_rows(bet, is_mixed, words)]
     findings = [(finding["message"], finding["event"]) for finding in shown["findings"]]
     hands = list(_hands(shown, words))
     return {
@@ -42,14 +45,17 @@ def round_section(packed: PackedRound, words: Words) -> Part:
             (words.say("Played"), time(words, shown["at"])),
             (words.say("Gaming day"), shown["day"]),
             (words.say("Status"), words.say(STATUSES[shown["status"]])),
-            (words.say("Currency"), shown["currency"]),
+            (words.say("Currency"), ", ".join(unit.code for unit in totals)),
             (words.say("Dealer"), shown["dealer"]),
             (words.say("Shoe"), shown["shoe"]),
         ),
         "dealer": {"name": words.say("Dealer"), **shown["dealer_hand"], "outcome": None},
         "hands": _first(hands, len(hands), words, _MAX_HANDS),
         "money": _first(money, len(money), words),
-        "totals": [amount(words, total) for total in _totals(reckoning)],
+        "totals": [
+            {"currency": unit.code if is_mixed else None, "amounts": _totals(bets, unit, words)}
+            for unit, bets in totals.items()
+        ],
         "findings": _first(findings, len(findings), words),
         "steps": _first(list(_steps(packed, played.steps, words)), played.total, words),
         "rules": list(rules_in_words(reckoning.setup, words)),
@@ -87,13 +93,21 @@ def _hands(shown: RoundAnswer, words: Words) -> Iterator[Part]:
         yield {**hand, "name": name, "outcome": outcome and words.say(OUTCOMES[outcome])}
 
 
-def _bet_rows(bet: BetAnswer, words: Words) -> Iterator[Part]:
+def _bet_rows(bet: BetAnswer, is_mixed: bool, words: Words) -> Iterator[Part]:
     """The bet's own row and, where it has several lines, one under it for each."""
     lines = bet["lines"]
     amounts = (bet["staked"], bet["owed"], bet["paid"], bet["due"])
+    funding = FUNDINGS.get(bet["funding"])
+    notes = (
+        is_mixed and bet["currency"],
+        bet["brand"],
+        funding and words.say(funding),
+        bet["reference"],
+    )
     yield {
         "box": str(bet["box"]),
         "player": bet["player"],
+        "note": " · ".join(filter(None, notes)),
         "why": lines[0]["why"] if len(lines) == 1 else None,
         "amounts": [amount(words, each) for each in amounts],
         "is_due": bool(bet["due"] and minor(bet["due"])),
@@ -103,10 +117,9 @@ def _bet_rows(bet: BetAnswer, words: Words) -> Iterator[Part]:
         yield {"why": line["why"], "amounts": [amount(words, each) for each in of_line]}
 
 
-def _totals(reckoning: Reckoning) -> Iterator[str | None]:
-    for name in ("staked", "owed", "paid", "due"):
-        amounts = [getattr(bet, name) for bet in reckoning.bets]
-        yield None if None in amounts else reckoning.setup.unit.write(sum(amounts))
+def _totals(bets: list[Bet], unit: Unit, words: Words) -> list[str]:
+    columns = ([getattr(bet, name) for bet in bets] for name in ("staked", "owed", "paid", "due"))
+    return [amount(words, None if None in each else unit.write(sum(each))) for each in columns]
 
 
 def _steps(packed: PackedRound, steps: list[ReplayStep], words: Words) -> Iterator[Part]:

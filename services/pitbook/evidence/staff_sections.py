@@ -157,7 +157,14 @@ def _owed(reckoning: Reckoning, seq: int, words: Words) -> str:
     status, owed = reckoning.standing_before(seq)
     if status and owed is None:
         return words.say("(undecided)")
-    return amount(words, reckoning.setup.unit.write(owed or 0))
+    unit = reckoning.setup.unit
+    if not reckoning.posting_units:
+        return amount(words, unit.write(owed or 0))
+    others = reckoning.owed_before(seq)
+    sums = {unit: owed or 0} | {
+        each: others.get(each, 0) for each in sorted({*reckoning.posting_units.values()})
+    }
+    return " + ".join(f"{amount(words, u.write(n))} {u.code}" for u, n in sums.items())
 
 
 def _text(pack: Pack, digest: str, words: Words) -> str:

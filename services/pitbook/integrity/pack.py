@@ -183,9 +183,12 @@ def _judged_again(packed: PackedRound, judge_version: int) -> Reckoning:
 
 def _outcome(result: Document) -> list[object]:
     """Without its sentences, which a later release may word differently."""
-    amounts = ("box", "player", "staked", "owed", "paid", "due")
+    amounts = ("box", "player", "staked", "owed", "paid", "due", "brand", "reference")
+    # What a bet's answer did not always say.
+    unsaid = {"currency": result.get("currency"), "funding": "cash"}
     return [
         *(result.get(name) for name in ("status", "currency", "rules", "dealer_hand", "hands")),
         [[bet.get(name) for name in amounts] for bet in result.get("bets", ())],
+        [[bet.get(*each) for each in unsaid.items()] for bet in result.get("bets", ())],
         [(each.get("code"), each.get("event")) for each in result.get("findings", ())],
     ]

@@ -1,4 +1,7 @@
-"""What play did to a table's chips between two moments: stakes less table payouts."""
+"""What play did to a table's chips between two moments: stakes less table payouts.
+
+A tray holds only the table's own currency, so a bet in another is no part of it.
+"""
 
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
@@ -21,6 +24,7 @@ _PLAY = f"""
     SELECT coalesce(sum(CASE WHEN debit = %(chips)s THEN amount ELSE -amount END), 0)
     FROM transfers
     WHERE stream = %(stream)s AND round IS NOT NULL AND %(chips)s IN (debit, credit)
+    AND currency = %(currency)s
     AND day = ANY(ARRAY(
         SELECT day FROM ledger_days WHERE stream = %(stream)s AND account = %(chips)s
         AND (day BETWEEN %(first)s AND %(last)s OR posted_day BETWEEN %(first)s AND %(last)s)
@@ -40,12 +44,13 @@ class ChipMove(NamedTuple):
     amount: int
 
 
-def play_at(connection: Connection, stream: str) -> Play:
+def play_at(connection: Connection, stream: str, currency: str) -> Play:
     """A table's play as the ledger has it."""
 
     def play(start: Point, end: Point) -> int:
         values = {
             "stream": stream,
+            "currency": currency,
             "chips": accounts_of(name_of(stream)).chips,
             "first": _near(start.at, -DAY_SLACK),
             "last": _near(end.at, DAY_SLACK),
@@ -97,7 +102,7 @@ class BatchPlay:
                     t.amount if t.debit == chips else -t.amount,
                 )
                 for t in transfers_of_round(stream, reckoning, self._progress.events[0].seq)
-                if chips in (t.debit, t.credit)
+                if chips in (t.debit, t.credit) and t.currency == reckoning.setup.currency
             ]
         return self._moves[round]
 

@@ -9,6 +9,7 @@ from pitbook.rounds.stored import read_day
 from pitbook_domain.catalogue import Affects, kinds_of
 from pitbook_domain.chip_postings import posting_of, unit_at_cage
 from pitbook_domain.events import RoundEvent
+from pitbook_domain.money import Unit
 from pitbook_domain.round.reckoning import Dating, Reckoning
 
 _CORRECTIONS = frozenset(kinds_of(RoundEvent, Affects.HISTORY))
@@ -89,7 +90,13 @@ def transfers_of_round(stream: str, reckoning: Reckoning, first_seq: int) -> lis
         in enumerate(reckoning.postings)
         if seq >= first_seq
     ]  # fmt: skip
+    if reckoning.posting_units:
+        transfers = [_in_unit(t, reckoning.posting_units.get(t.position, unit)) for t in transfers]
     return [_as_dated(t, reckoning.datings) for t in transfers] if reckoning.datings else transfers
+
+
+def _in_unit(transfer: Transfer, unit: Unit) -> Transfer:
+    return transfer._replace(currency=unit.code, decimals=unit.decimals)
 
 
 def _as_dated(transfer: Transfer, datings: list[Dating]) -> Transfer:

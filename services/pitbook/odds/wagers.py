@@ -94,7 +94,7 @@ def _made_from(mark: DayMark) -> str:
 def _sum_day(connection: Connection, mark: DayMark) -> list[Shift]:
     sums: dict[tuple[str | None, str, str, int | None], Wagers] = defaultdict(Wagers)
     for round in decided_rounds(connection, mark.stream, mark.day):
-        wagers = sums[round.dealer, round.rules_digest, round.currency, None]
-        wagers.add(round.bets)
+        wagers = sums[round.dealer, round.rules_digest, round.currency, round.decimals]
+        wagers.add(round.bets, common=round.common)
     shifts = [Shift(*key[:3], wagers, key[3]) for key, wagers in sums.items()]
     return sorted(shifts, key=lambda s: (s.dealer or "", s.rules_digest, s.currency))

@@ -25,8 +25,8 @@ class AuditSummary:
         self.statuses[reckoning.status] += 1
         self.findings.update({finding.code for finding in reckoning.findings})
         self.faulty += bool(reckoning.findings)
-        money = self._money[reckoning.setup.unit]
         for bet in reckoning.bets:
+            money = self._money[bet.unit or reckoning.setup.unit]
             money["staked"] += bet.staked
             if bet.due is None:
                 money["in play"] += bet.staked
@@ -70,7 +70,7 @@ def round_lines(reckoning: Reckoning) -> Iterator[Text]:
         whose = f"Box {bet['box']}" + (f", {bet['player']}" if bet["player"] else "")
         amounts = {name: bet.get(name) for name in ("staked", "owed", "paid", "due")}
         sums = ", ".join(f"{name} {text}" for name, text in amounts.items() if text is not None)
-        yield Text(f"  {whose}: {sums} {shown['currency']}")
+        yield Text(f"  {whose}: {sums} {bet['currency']}")
     for finding in shown["findings"]:
         message = f" at {finding['event']}: {finding['message']}"
         yield Text.assemble("  ", (f"! {finding['code']}", "bold yellow"), message)

@@ -73,6 +73,8 @@ def find_rounds(
 @allow(*STAFF)
 @routes.query(RoundQuery)
 @routes.answers(RoundAnswer)
-def get_round(table: str, round: str, lang: str, as_of: datetime | None = None) -> RoundAnswer:
+def get_round(
+    table: str, round: str, lang: str, as_of: datetime | None = None, player: str | None = None
+) -> RoundAnswer:
     """Get a round"""
-    return queries.get_round(current_book(), table, round, as_of, lang)
+    return queries.get_round(current_book(), table, round, as_of, lang, player)

@@ -9,7 +9,14 @@ from pitbook.log.rows import read_rows
 _HELD = "status <> 'settled' AND status = 'held' ORDER BY day, at"
 _MISPAID = """
     findings <> '{}' AND 'mispaid' = ANY(findings)
-    ORDER BY (underpaid + overpaid) / 10::numeric ^ decimals DESC, at
+    ORDER BY greatest(
+        (underpaid + overpaid) / 10::numeric ^ decimals,
+        CASE WHEN currencies IS NOT NULL THEN (
+            SELECT sum(abs(bets.owed - bets.paid) / 10::numeric ^ bets.decimals) FROM bets
+            WHERE (bets.stream, bets.round) = (rounds.stream, rounds.round)
+            AND bets.currency IS NOT NULL GROUP BY bets.currency ORDER BY 1 DESC LIMIT 1
+        ) END
+    ) DESC, at
 """
 
 

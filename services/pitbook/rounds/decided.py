@@ -6,25 +6,40 @@ from typing import NamedTuple
 
 from pitbook.log.database import Connection
 from pitbook.rounds.stored import read_rules, read_sheet
+from pitbook_domain.money import Unit
 from pitbook_domain.round.reckoning import Bet
+from pitbook_domain.round.units import bets_by_unit
 from pitbook_domain.rules import Rules
 
 _DECIDED = """
-    SELECT dealer, rules, currency, sheet FROM rounds
+    SELECT dealer, rules, currency, decimals, currencies, sheet FROM rounds
     WHERE stream = %s AND day = %s AND status IN ('settled', 'void')
 """
 
 
 class DecidedRound(NamedTuple):
+    """A round's bets in one currency."""
+
     dealer: str | None
     rules_digest: str
     currency: str
     bets: list[Bet]
+    # Given where the currency is not the table's.
+    decimals: int | None = None
+    # Whether several boxes took the same cards.
+    common: bool = False
 
 
 def decided_rounds(connection: Connection, stream: str, day: date) -> Iterator[DecidedRound]:
-    for dealer, rules, currency, sheet in connection.execute(_DECIDED, (stream, day), binary=True):
-        yield DecidedRound(dealer, rules, currency, read_sheet(sheet).bets)
+    found = connection.execute(_DECIDED, (stream, day), binary=True)
+    for dealer, rules, currency, decimals, currencies, sheet in found:
+        read = read_sheet(sheet)
+        if currencies is None:
+            yield DecidedRound(dealer, rules, currency, read.bets, None, read.common)
+            continue
+        for unit, own in bets_by_unit(read.bets, Unit(currency, decimals)).items():
+            scale = None if unit.code == currency else unit.decimals
+            yield DecidedRound(dealer, rules, unit.code, own, scale, read.common)
 
 
 def rules_named(connection: Connection, stream: str, digest: str) -> Rules:

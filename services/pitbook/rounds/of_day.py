@@ -11,15 +11,17 @@ from pitbook.log.reading import read_types
 from pitbook.log.rows import read_rows, stream_rows
 from pitbook.rounds.progress import PLAY
 from pitbook.rounds.stored import SHEET, read_sheet
+from pitbook.rounds.sums import BET_UNIT, ROUNDS_BY_CURRENCY
 from pitbook_domain.catalogue import type_of
 from pitbook_domain.events import Event
 from pitbook_domain.money import Money, Unit
 from pitbook_domain.round import blame
+from pitbook_domain.round.units import units_staked
 from pitbook_domain.round.verdict import Finding
 
 
 class DealerPlay(NamedTuple):
-    """One dealer's rounds at one table. A sum over no rounds is None."""
+    """One dealer's rounds at one table, in one currency. A sum over no rounds is None."""
 
     stream: str
     currency: str
@@ -47,14 +49,18 @@ class RoundOfDay(NamedTuple):
     staked: int
     findings: list[str]
     sheet: bytes
+    currencies: list[str] | None
 
     @property
     def unit(self) -> Unit:
         return Unit(self.currency, self.decimals)
 
-    @property
-    def stakes(self) -> Money:
-        return Money(self.staked, self.unit)
+    def read_stakes(self) -> list[Money]:
+        """In each currency that it has a bet in."""
+        if self.currencies is None:
+            return [Money(self.staked, self.unit)]
+        staked = units_staked(read_sheet(self.sheet).bets, self.unit)
+        return [Money(sum(bet.staked for bet in bets), unit) for unit, bets in staked.items()]
 
     def read_findings(self) -> list[Finding]:
         return read_sheet(self.sheet).findings
@@ -89,16 +95,18 @@ _PLAY = f"""
            sum(staked - owed) AS win, sum(underpaid) AS underpaid, sum(overpaid) AS overpaid,
            sum(staked) FILTER (WHERE status = 'void') AS voided,
            sum(staked) FILTER (WHERE status IN ('open', 'held')) AS in_play
-    FROM rounds WHERE day = %s GROUP BY stream, currency, decimals, dealer
+    FROM {ROUNDS_BY_CURRENCY} WHERE day = %s GROUP BY stream, currency, decimals, dealer
 """
-_WINNING = """
-    SELECT stream, round, at, currency, decimals, bet.* FROM rounds, LATERAL (
-        SELECT box, player, staked, owed FROM bets
+_WINNING = f"""
+    SELECT stream, round, at, bet.* FROM rounds, LATERAL (
+        SELECT {BET_UNIT}, box, player, staked, owed FROM bets
         WHERE stream = rounds.stream AND round = rounds.round
-          AND owed - staked >= (%(least)s::numeric[])[rounds.decimals + 1]
+          AND owed - staked >= (%(least)s::numeric[])[coalesce(decimals, rounds.decimals) + 1]
         OFFSET 0
     ) AS bet
-    WHERE day = %(day)s AND rounds.owed >= (%(least)s::numeric[])[rounds.decimals + 1]
+    WHERE day = %(day)s AND (
+        rounds.owed >= (%(least)s::numeric[])[rounds.decimals + 1] OR currencies IS NOT NULL
+    )
     ORDER BY stream, round, box, player NULLS FIRST
 """
 
@@ -129,7 +137,7 @@ def rounds_with_status(connection: Connection, day: date, *statuses: str) -> Ite
 
 
 def bets_that_won(connection: Connection, day: date, least: Sequence[int]) -> Iterator[WinningBet]:
-    """`least[decimals]` is the least to have won, beyond the stake, at a table of that scale."""
+    """`least[decimals]` is the least to have won, beyond the stake, for a bet of that scale."""
     return stream_rows(connection, WinningBet, _WINNING, {"day": day, "least": list(least)})
 
 

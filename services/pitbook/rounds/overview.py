@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from pitbook.log.database import Connection
 from pitbook.log.rows import read_rows
+from pitbook.rounds.sums import ROUNDS_BY_CURRENCY
 from pitbook_domain.money import Money, Unit
 
 _SIZE = """
@@ -11,9 +12,10 @@ _SIZE = """
            count(*) FILTER (WHERE status = 'held') AS held
     FROM rounds
 """
-_MISPAID = """
+_MISPAID = f"""
     SELECT decimals, count(*) AS rounds, sum(underpaid) AS under, sum(overpaid) AS over
-    FROM rounds WHERE 'mispaid' = ANY(findings) AND currency = %s GROUP BY decimals
+    FROM {ROUNDS_BY_CURRENCY} WHERE 'mispaid' = ANY(findings) AND currency = %s
+    AND underpaid + overpaid > 0 GROUP BY decimals
 """
 
 

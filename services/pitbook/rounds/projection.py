@@ -19,6 +19,7 @@ from pitbook_domain.origin import dossier_from, is_marked, write_origin
 from pitbook_domain.round.dossier import Dossier, Setup
 from pitbook_domain.round.reckoning import Reckoning
 from pitbook_domain.round.secrecy import concealed, unfinished_cards
+from pitbook_domain.round.units import units_staked
 from pitbook_domain.round.view import sheet_of
 from pitbook_domain.streams import name_of
 from pitbook_domain.table import TableFold, TableState
@@ -35,11 +36,13 @@ _ROUND_COLUMNS = (
     | dict.fromkeys(("staked", "owed", "paid", "underpaid", "overpaid"), "numeric")
     | {"sheet": "bytea", "origin": "bytea"}
     | {"masked_sheet": "bytea", "masked_until": "timestamptz", "earlier_days": "date[]"}
+    | {"currencies": "text[]"}
 )
 _BET_COLUMNS = (
     {"stream": "text", "round": "text", "day": "date"}
     | {"position": "integer", "box": "integer", "player": "text"}
     | dict.fromkeys(("staked", "owed", "paid", "paid_by_cashier"), "numeric")
+    | {"currency": "text", "decimals": "smallint", "brand": "text"}
 )
 _WANTED = "unnest(%s::text[], %s::text[]) AS wanted (stream, round)"
 _IS_WANTED = "stream = wanted.stream AND round = wanted.round"
@@ -165,9 +168,12 @@ def write_rounds(connection: Connection, progress: Sequence[Progress]) -> None:
             rounds.append(_round_row(own.stream, reckoning, digest))
             place = (own.stream, reckoning.dossier.round, stored.read_day(reckoning.day))
             bets += [
-                (*place, n, b.box, b.player, b.staked, b.owed, b.paid, b.paid_by_cashier)
+                (
+                    *place, n, b.box, b.player, b.staked, b.owed, b.paid, b.paid_by_cashier,
+                    b.unit and b.unit.code, b.unit and b.unit.decimals, b.brand,
+                )
                 for n, b in enumerate(reckoning.bets)
-            ]
+            ]  # fmt: skip
     if rounds:
         copy_rows(connection, "rounds", _ROUND_COLUMNS, rounds)
     sync_rows(connection, "bets", _BET_COLUMNS, held_bets, bets)
@@ -207,7 +213,11 @@ def _table_row(batch: Batch, state: TableState, progress: Progress) -> tuple[Any
 def _round_row(stream: str, reckoning: Reckoning, digest: str) -> tuple[Any, ...]:
     dossier, setup = reckoning.dossier, reckoning.setup
     staked = owed = paid = underpaid = overpaid = 0
+    currencies = None
     for bet in reckoning.bets:
+        if bet.unit is not None:
+            currencies = currencies or [u.code for u in units_staked(reckoning.bets, setup.unit)]
+            continue
         staked += bet.staked
         paid += bet.paid
         if bet.owed is not None:
@@ -230,6 +240,7 @@ def _round_row(stream: str, reckoning: Reckoning, digest: str) -> tuple[Any, ...
         *(underpaid, overpaid, encode_sorted(sheet_of(reckoning)), origin),
         *_masked(reckoning),
         sorted({stored.read_day(dating.day) for dating in reckoning.datings} - {day}) or None,
+        currencies,
     )
 
 

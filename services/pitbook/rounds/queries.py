@@ -16,7 +16,8 @@ from pitbook.rounds import stored
 from pitbook.rounds.answers import StoredEvent, TableAnswer
 from pitbook.rounds.logged import no_such_table
 from pitbook.rounds.masking import show_events
-from pitbook.rounds.reading import no_such_round, read_round
+from pitbook.rounds.reading import no_such_round, read_round, require_player
+from pitbook.rounds.sums import BET_CURRENCY
 from pitbook.views.answers import RoundAnswer
 from pitbook.views.rounds import describe, describe_reckoning
 from pitbook_domain.errors import Message, quoted
@@ -25,6 +26,9 @@ from pitbook_domain.gaming_day import DAY_SLACK
 from pitbook_domain.round.dossier import Setup
 from pitbook_domain.round.view import write_time
 from pitbook_domain.streams import TABLE, name_of, table_stream
+
+# Seven boxes, with two bettors behind each. A round with more bets than this is a crowd.
+MOST_SEATED = 21
 
 _ROUNDS = f"""
     SELECT day, at, stream, seq, round, currency, payouts, dealer, shoe, {stored.SHEET},
@@ -48,6 +52,10 @@ class _RoundRow(NamedTuple):
     shoe: str | None
     sheet: bytes
     rules: bytes
+
+
+class _Named(NamedTuple):
+    round: str
 
 
 class _TableRow(NamedTuple):
@@ -78,11 +86,20 @@ class RoundFilter:
     status: str | None = None
     # A finding's code, or "any".
     finding: str | None = None
+    round: str | None = None
+    # A round fits these and `player` if one of its bets fits them all.
+    currency: str | None = None
+    brand: str | None = None
 
     def where(self) -> tuple[str, dict[str, object]]:
         """A condition on the table `rounds`, and its values."""
         values: dict[str, object] = {k: v for k, v in vars(self).items() if v is not None}
-        conditions = [_CONDITIONS[name] for name in values]
+        conditions = [_CONDITIONS[name] for name in values if name in _CONDITIONS]
+        if self.player is not None or self.brand is not None:
+            conditions.append(_HAS_BET.format(" AND ".join(self.of_a_bet())))
+        if self.round is not None and self.table is None:
+            # The only index of a round's id begins with its table.
+            conditions.append("rounds.stream = ANY(ARRAY(SELECT stream FROM tables))")
         if self.table is not None:
             values["stream"] = table_stream(self.table)
         if self.since is not None:
@@ -93,21 +110,35 @@ class RoundFilter:
             conditions.append("%(finding)s = ANY(rounds.findings)")
         return " AND ".join(conditions) or "true", values
 
+    def of_a_bet(self) -> list[str]:
+        """Conditions on `bets` beside `rounds`, with the same values."""
+        return [each for name, each in _OF_A_BET.items() if getattr(self, name) is not None]
+
 
 _CONDITIONS = {
     "day": "rounds.day = %(day)s",
     "since": "rounds.day >= %(first_day)s AND rounds.at >= %(since)s",
     "until": "rounds.day <= %(last_day)s AND rounds.at < %(until)s",
     "table": "rounds.stream = %(stream)s",
-    "player": """EXISTS (
-        SELECT FROM bets WHERE bets.player = %(player)s AND bets.day = rounds.day
-        AND bets.stream = rounds.stream AND bets.round = rounds.round
+    "round": "rounds.round = %(round)s",
+    "currency": """(
+        rounds.currencies IS NULL AND rounds.currency = %(currency)s
+        OR %(currency)s = ANY(rounds.currencies)
     )""",
     "dealer": "rounds.dealer = %(dealer)s",
     "shoe": "rounds.shoe = %(shoe)s",
     "status": "rounds.status = %(status)s",
     "finding": "rounds.findings <> '{}'",
 }
+_OF_A_BET = {
+    "player": "bets.player = %(player)s",
+    "brand": "bets.brand = %(brand)s",
+    "currency": f"{BET_CURRENCY} = %(currency)s",
+}
+_HAS_BET = """EXISTS (
+    SELECT FROM bets WHERE {} AND bets.day = rounds.day
+    AND bets.stream = rounds.stream AND bets.round = rounds.round
+)"""
 
 
 def find_rounds(
@@ -125,21 +156,38 @@ def find_rounds(
         page = _BY_TIME.read(
             connection, _RoundRow, query, values, limit, cursor, descending=newest_first
         )
-    return map_page(page, lambda row: _describe(row, lang))
+    return map_page(page, lambda row: _describe(row, lang, wanted.player, only_in_a_crowd=True))
+
+
+def first_round(
+    connection: Connection, wanted: RoundFilter, *, newest_first: bool = False
+) -> str | None:
+    """The id of the first that `find_rounds` would give."""
+    where, values = wanted.where()
+    query = f"SELECT * FROM rounds WHERE {where}"
+    page = _BY_TIME.read(connection, _Named, query, values, 1, None, descending=newest_first)
+    return next((row.round for row in page["items"]), None)
 
 
 def get_round(
-    book: Book, table: str, round: str, as_of: datetime | None = None, lang: str = "en"
+    book: Book,
+    table: str,
+    round: str,
+    as_of: datetime | None = None,
+    lang: str = "en",
+    player: str | None = None,
 ) -> RoundAnswer:
     """As it has been settled and posted. At an earlier time, as the log had it then."""
     with book.connection() as connection:
         if as_of is not None:
-            return describe_reckoning(read_round(connection, table, round, as_of), lang)
+            reckoning = read_round(connection, table, round, as_of)
+            require_player(reckoning.bets, player)
+            return describe_reckoning(reckoning, lang, player)
         query = f"{_ROUNDS} WHERE stream = %s AND round = %s"
         row = read_row(connection, _RoundRow, query, (table_stream(table), round))
     if row is None:
         raise no_such_round(table, round)
-    return _describe(row, lang)
+    return _describe(row, lang, player)
 
 
 def find_beginnings(connection: Connection, round: str, table: str | None) -> list[Beginning]:
@@ -206,7 +254,13 @@ def _describe_table(row: _TableRow) -> TableAnswer:
     }
 
 
-def _describe(row: _RoundRow, lang: str) -> RoundAnswer:
+def _describe(
+    row: _RoundRow, lang: str, player: str | None, *, only_in_a_crowd: bool = False
+) -> RoundAnswer:
     setup = Setup(row.currency, stored.read_rules(row.rules), row.payouts, row.dealer, row.shoe)
     sheet = stored.read_sheet(row.sheet)
-    return describe(name_of(row.stream), row.round, str(row.day), row.at, setup, sheet, lang)
+    if only_in_a_crowd and len(sheet.bets) <= MOST_SEATED:
+        player = None
+    require_player(sheet.bets, player)
+    place = (name_of(row.stream), row.round, str(row.day), row.at)
+    return describe(*place, setup, sheet, lang, player)

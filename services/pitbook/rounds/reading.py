@@ -19,7 +19,7 @@ from pitbook.rounds.settlements import Settlements
 from pitbook_domain.book_events import RoundAmended
 from pitbook_domain.errors import Message, quoted
 from pitbook_domain.round.dossier import Dossier
-from pitbook_domain.round.reckoning import Reckoning, rejudge
+from pitbook_domain.round.reckoning import Bet, Reckoning, rejudge
 from pitbook_domain.round.secrecy import concealed, secret_cards, unfinished_cards
 from pitbook_domain.streams import table_stream
 from pitbook_domain.table import Move
@@ -89,3 +89,9 @@ def no_such_round(table: str, round: str) -> NotFoundError:
         "The book has no round {round} at {table}.", round=quoted(round), table=quoted(table)
     )
     return NotFoundError(cause, "round")
+
+
+def require_player(bets: Iterable[Bet], player: str | None) -> None:
+    if player is not None and not any(bet.player == player for bet in bets):
+        cause = Message("{player} has no bet in this round.", player=quoted(player))
+        raise NotFoundError(cause, "player")

@@ -17,7 +17,10 @@ class RoundFilterQuery(PageQuery):
     since = Time(data_key="from")
     until = Time(data_key="to", metadata={"description": "Up to this time, or through this day."})
     table = Text()
+    round = Text()
     player = Text()
+    currency = Text(metadata={"description": "A bet's own, which need not be its table's."})
+    brand = Text()
     dealer = Text()
     shoe = Text()
     status = fields.String(validate=OneOf(get_args(Status)))
@@ -32,3 +35,4 @@ class RoundsQuery(RoundFilterQuery):
 class RoundQuery(Schema):
     as_of = Time(metadata={"description": "The round as the book knew it at this time."})
     lang = Language()
+    player = Text(metadata={"description": "Only this player's hands and bets."})

@@ -58,7 +58,13 @@ class FeltAnswer(TypedDict):
     bets: list[BetAnswer]
 
 
+class OnePlayer(TypedDict):
+    player: str
+    of_bets: Annotated[int, about("How many bets the whole round has.")]
+
+
 class RoundAnswer(FeltAnswer):
+    only: NotRequired[Annotated[OnePlayer, about("Given where it shows one player's part alone.")]]
     table: str
     round: str
     day: DayText

@@ -47,11 +47,12 @@ def describe(
     player: str | None = None,
 ) -> RoundAnswer:
     """With a `player`, it has that player's hands and bets alone."""
+    of_bets = len(sheet.bets)
     if player is not None:
         sheet = sheet_for(sheet, player)
     wording = Wording(lang, setup.unit)
     is_void = sheet.status == "void"
-    return {
+    described: RoundAnswer = {
         "table": table,
         "round": round,
         "day": str(day),
@@ -76,6 +77,9 @@ def describe(
         "bets": [describe_bet(bet, wording) for bet in sheet.bets],
         "findings": [describe_finding(finding, wording) for finding in sheet.findings],
     }
+    if player is not None:
+        described["only"] = {"player": player, "of_bets": of_bets}
+    return described
 
 
 def describe_cards(cards: list[Card]) -> CardsAnswer:

@@ -74,7 +74,7 @@ def _recount(connection: Connection, own: Progress, unit: Unit) -> list[Transfer
         (Point(start_at, start_seq), Point(end_at, end_seq)): play
         for _, _, start_at, start_seq, end_at, end_seq, play in held_plays
     }
-    recount, transfers = Recount(connection, own, known), list[Transfer]()
+    recount, transfers = Recount(connection, own, unit.code, known), list[Transfer]()
     for _, legs in recount.differences():
         transfers += _transfers(stream, ((unit, leg) for leg in legs), _FIRST_COUNTED)
     _write_counts(connection, stream, recount.as_of(own.events[-1].seq))

@@ -46,9 +46,11 @@ def moved_by(
 class Recount:
     """One table through one batch. `known` saves summing the play of spans that it left alone."""
 
-    def __init__(self, connection: Connection, progress: Progress, known: Plays) -> None:
+    def __init__(
+        self, connection: Connection, progress: Progress, currency: str, known: Plays
+    ) -> None:
         self._progress = progress
-        self._ledger = play_at(connection, progress.stream)
+        self._ledger = play_at(connection, progress.stream, currency)
         self._batch = BatchPlay(progress)
         self._known = {span: play for span, play in known.items() if not self._batch.reaches(*span)}
         self._events = read_outside_events(

@@ -13,7 +13,6 @@ class PayableBet(BetAnswer):
     day: DayText
     at: TimeText
     status: Status
-    currency: str
 
 
 class PayoutReceipt(TypedDict):

@@ -6,14 +6,13 @@ from typing import NamedTuple
 from pitbook.cashier.payouts.answers import PayableBet
 from pitbook.log.book import Book
 from pitbook.log.paging import Page, map_page
-from pitbook.rounds.bets import BetRow, page_of_bets, sum_dues
+from pitbook.rounds.bets import BetRow, page_of_bets, sheets_of, sum_dues
 from pitbook.rounds.queries import RoundFilter
-from pitbook.rounds.stored import read_sheet
 from pitbook.views.rounds import describe_bet
 from pitbook.views.wording import Wording
 from pitbook_domain.currencies import DECIMALS
 from pitbook_domain.money import Money, Unit
-from pitbook_domain.round.view import write_time
+from pitbook_domain.round.view import Sheet, write_time
 from pitbook_domain.streams import name_of
 
 
@@ -47,9 +46,10 @@ def find_bets(
     newest_first: bool = False,
     lang: str = "en",
 ) -> Page[PayableBet]:
-    with book.connection() as connection:
+    with book.snapshot() as connection:
         page = page_of_bets(connection, wanted, due, limit, cursor, newest_first=newest_first)
-    return map_page(page, lambda row: _describe(row, lang))
+        sheets = sheets_of(connection, page["items"])
+    return map_page(page, lambda row: _describe(row, sheets[row.stream, row.round], lang))
 
 
 def due_totals(book: Book, wanted: RoundFilter) -> list[DueTotal]:
@@ -84,14 +84,13 @@ def _minor(money: Money) -> int:
     return money.at(max(money.unit.decimals, DECIMALS.get(money.unit.code, 0))).minor
 
 
-def _describe(row: BetRow, lang: str) -> PayableBet:
-    sheet, unit = read_sheet(row.sheet), Unit(row.currency, row.decimals)
+def _describe(row: BetRow, sheet: Sheet, lang: str) -> PayableBet:
+    unit = Unit(row.currency, row.decimals)
     return {
         "table": name_of(row.stream),
         "round": row.round,
         "day": row.day.isoformat(),
         "at": write_time(row.at),
         "status": sheet.status,
-        "currency": row.currency,
         **describe_bet(sheet.bets[row.position], Wording(lang, unit)),
     }

@@ -24,3 +24,6 @@ class PayoutSchema(Schema):
     box = fields.Integer(required=True, strict=True, validate=Range(1, MAX_BOX))
     player = Text(allow_none=True, metadata={"description": "By default, the box's holder."})
     amount = Amount(required=True, metadata={"description": "Negative for a repayment."})
+    currency = Text(
+        allow_none=True, metadata={"description": "If given, it must be the bet's, or it is 409."}
+    )

@@ -1,6 +1,6 @@
 """Paying a bet away from the table, once. It is decided from the log, under the table's lock."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -51,6 +51,8 @@ class Payout:
     box: int
     amount: str
     player: str | None = None
+    # A payout is in its bet's currency. Naming one makes sure of which that is.
+    currency: str | None = None
 
 
 class Receipt(NamedTuple):
@@ -82,21 +84,25 @@ def _pay(book: Book, connection: Connection, cashier: str, payout: Payout) -> Re
         raise NotFoundError(
             Message("The book has no table {table}.", table=quoted(payout.table)), "table"
         )
-    amount = unit.read(payout.amount, signed=True)
-    if amount == 0:
-        raise InvalidError(Message("A payout of zero moves nothing."), "amount")
     reckoning = read_round(connection, payout.table, payout.round)
     if first_use:
-        return _repeat(first_use, payout, amount, reckoning)
+        return _repeat(first_use, payout, reckoning)
     check_applied(connection, stream, [payout.round])
     bet = _bet_of(reckoning, payout)
+    unit = bet.unit or unit
+    amount = _amount_of(payout, unit)
     if cause := why_not_payable(reckoning, bet, amount):
         raise ConflictError(cause, "round" if bet.due is None else "amount")
     if ended := wait_starts_at(reckoning, bet, amount):
         _check_wait(connection, payout, ended, heads[stream])
     now = heads[stream].now
     event = CashierPaid(
-        **vars(replace(payout, amount=unit.write(amount))),
+        table=payout.table,
+        round=payout.round,
+        box=payout.box,
+        player=payout.player,
+        reference=payout.reference,
+        amount=unit.write(amount),
         id=event_id,
         at=now,
         v=FORMAT_VERSION,
@@ -124,12 +130,26 @@ def _first_use(connection: Connection, event_id: str) -> CashierPaid | None:
     return event if isinstance(event, CashierPaid) else None
 
 
-def _repeat(first: CashierPaid, payout: Payout, amount: int, reckoning: Reckoning) -> Receipt:
-    unit, bet = reckoning.setup.unit, reckoning.bet(first.box, first.player)
+def _amount_of(payout: Payout, unit: Unit) -> int:
+    if payout.currency not in (None, unit.code):
+        cause = Message(
+            "The bet is in {currency}, and is paid in no other currency.", currency=unit.code
+        )
+        raise ConflictError(cause, "currency")
+    amount = unit.read(payout.amount, signed=True)
+    if amount == 0:
+        raise InvalidError(Message("A payout of zero moves nothing."), "amount")
+    return amount
+
+
+def _repeat(first: CashierPaid, payout: Payout, reckoning: Reckoning) -> Receipt:
+    bet = reckoning.bet(first.box, first.player)
+    unit = (bet.unit if bet else None) or reckoning.setup.unit
     same_player = first.player == payout.player or (
         bet is not None and bet is reckoning.bet(payout.box, payout.player)
     )
-    if not (first.box == payout.box and same_player and first.amount == unit.write(amount)):
+    is_same_bet = first.box == payout.box and same_player
+    if not (is_same_bet and first.amount == unit.write(_amount_of(payout, unit))):
         raise _reference_taken(payout)
     return Receipt(_show(first, unit, bet, bet.due if bet else None), is_new=False)
 

@@ -122,9 +122,12 @@ def _add_payouts(
     today: str,
 ) -> None:
     rounds = read_rounds(connection, claims[0].table, {claim.round for claim in claims})
-    booked = {name: booked_by(reckoning, found.source) for name, reckoning in rounds.items()}
+    booked = {
+        (round, unit): booked_by(rounds[round], found.source, unit)
+        for round, unit in {(claim.round, claim.unit) for claim in claims}
+    }
     for claim in claims:
-        by_box = payouts_to_book(claim, rounds[claim.round], booked[claim.round])
+        by_box = payouts_to_book(claim, booked[claim.round, claim.unit])
         if by_box is None:
             payouts.skipped += 1
             continue

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from decimal import Decimal
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, Literal
 
 from pitbook.words import Phrase, Words
@@ -72,13 +73,13 @@ class Attention:
     name: str
     label: str
     counts: Callable[[Row], object] = bool
-    # Rows that agree in this column count as one.
+    # Rows that agree in these columns, named as in a layout, count as one.
     once_for: str | None = None
 
     def count(self, rows: Iterable[Row]) -> int:
         counted = filter(self.counts, rows)
         if self.once_for:
-            return len({row[self.once_for] for row in counted})
+            return len(set(map(itemgetter(*self.once_for.split()), counted)))
         return sum(1 for _ in counted)
 
 

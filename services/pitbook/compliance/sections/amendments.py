@@ -22,6 +22,7 @@ from pitbook_domain.catalogue import type_of
 from pitbook_domain.corrections import corrected
 from pitbook_domain.events import BOOK_FIELDS, Event
 from pitbook_domain.money import Money, Unit
+from pitbook_domain.round.units import unit_for
 from pitbook_domain.streams import cage_stream, table_stream
 
 # Whoever can add or reset a user could use that login to approve their own amendment.
@@ -62,16 +63,18 @@ def _effects(connection: Connection, amendment: AmendmentOfDay) -> Iterator[Row]
         counted = _counts(amendment["counts"])
         yield {"before": was | counted[0], "after": now | counted[1]}
         was, now = {}, {}
-    currency = amendment["currency"] or ""
+    # The amendment's own figure gives the table's scale, even where a round owes nothing.
+    own = Unit.of_stored(amendment["currency"] or "", amendment["difference"] or "0")
     for touch in amendment["touched"]:
-        # The amendment's own figure gives the table's scale, even where this round owes nothing.
-        zero = Money(0, Unit.of_stored(currency, amendment["difference"] or "0"))
+        currency = touch.get("currency", own.code)
+        zero = Money(0, unit_for(currency, own))
         before, after = (
             Money.of_stored(currency, owed) if owed else zero
             for owed in (touch["owed_before"], touch["owed_after"])
         )
         yield {
             "round": touch["round"],
+            "currency": currency,
             "amount": after - before,
             "before": {"status": touch["status_before"] or "absent", "owed": touch["owed_before"]}
             | was,

@@ -8,6 +8,7 @@ from pitbook.disputes.of_day import disputes_during
 from pitbook.rounds.logged import read_station
 from pitbook.words import later
 from pitbook_domain.money import Money
+from pitbook_domain.round.units import unit_for
 
 _OUTCOMES = {
     "upheld": later("upheld"),
@@ -44,7 +45,7 @@ def _read(source: Source) -> list[Row]:
         row = dispute._asdict() | {
             "status": "resolved",
             "age_days": max((source.day - dispute.opened_day).days, 0),
-            "cost": sum(own_costs, Money(0, units[dispute.table])),
+            "cost": sum(own_costs, Money(0, unit_for(dispute.currency, units[dispute.table]))),
         }
         if dispute.resolved_at is None or not (is_own or dispute.resolved_at < source.end):
             row |= {"status": "open", "outcome": None, "fault": None}

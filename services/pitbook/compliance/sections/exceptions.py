@@ -51,7 +51,13 @@ _FACT_LABELS = {name: column.label for name, column in _FACTS.items()}
 
 
 def count_by_code(rows: Iterable[Row]) -> dict[str, int]:
-    codes = Counter(row["code"] if row["kind"] == "finding" else row["kind"] for row in rows)
+    codes, last_void = Counter[str](), None
+    for row in rows:
+        # A void round has a row for each of its currencies, one after the other.
+        void = (row["table"], row["round"]) if row["kind"] == "void" else None
+        if void is None or void != last_void:
+            codes[row["code"] if row["kind"] == "finding" else row["kind"]] += 1
+        last_void = void
     return dict(codes.most_common())
 
 
@@ -67,7 +73,8 @@ def _findings(source: Source) -> Iterator[Row]:
             row = where | {"kind": "finding", "code": finding.code, "event": finding.event}
             if finding.code == "mispaid":
                 due = int(finding.values["owed"] or 0) - int(finding.values["paid"] or 0)
-                row["amount"] = Money(due, found.unit)
+                unit = finding.unit or found.unit
+                row |= {"currency": unit.code, "amount": Money(due, unit)}
             yield row | {"message": wording.finding(finding)}
 
 
@@ -81,8 +88,9 @@ def _voids(source: Source) -> Iterator[Row]:
             why = {"event": event.id, "message": event.reason}
             said.setdefault((record.stream, event.round), why)
         for key, found in batch.items():
-            void = {"kind": "void", "amount": found.stakes}
-            yield columns.of_round(found) | void | said.get(key, {})
+            for staked in found.read_stakes():
+                void = {"kind": "void", "currency": staked.unit.code, "amount": staked}
+                yield columns.of_round(found) | void | said.get(key, {})
 
 
 def _is(kind: str, row: Row) -> bool:
@@ -172,7 +180,7 @@ EXCEPTIONS: Section = Section(
             name="findings",
             heading=later("Findings and voids"),
             keeps=_is_incident,
-            length=lambda summary: summary.attention["findings"] + summary.attention["voids"],
+            length=lambda summary: summary.lengths["exceptions"] - summary.attention["amendments"],
             notes=[
                 later(
                     "The amount is what a mispaid bet is still due (negative if overpaid), "
@@ -185,7 +193,7 @@ EXCEPTIONS: Section = Section(
     ],
     attention=[
         Attention("findings", later("Findings"), partial(_is, "finding")),
-        Attention("voids", later("Void rounds"), partial(_is, "void")),
+        Attention("voids", later("Void rounds"), partial(_is, "void"), "table round"),
         Attention("amendments", later("Corrections by amendment"), partial(_is, "amendment")),
         Attention(
             "new_approvers",

@@ -14,11 +14,13 @@ _HOLDING = ("card_changed", "dealer_stood_early", "incomplete", "illegal_split")
 def _read(source: Source) -> Iterator[Row]:
     for found in rounds_with_status(source.connection, source.day, "open", "held"):
         held_for = next((code for code in _HOLDING if code in found.findings), None)
-        yield columns.of_round(found) | {
-            "status": found.status,
-            "code": held_for if found.status == "held" else None,
-            "staked": found.stakes,
-        }
+        for staked in found.read_stakes():
+            yield columns.of_round(found) | {
+                "status": found.status,
+                "code": held_for if found.status == "held" else None,
+                "currency": staked.unit.code,
+                "staked": staked,
+            }
 
 
 OPEN_ROUNDS = Section(
@@ -35,6 +37,6 @@ OPEN_ROUNDS = Section(
     },
     read=_read,
     layouts=[Layout("at table round status code dealer currency staked")],
-    attention=[Attention("open_rounds", later("Open and held rounds"))],
+    attention=[Attention("open_rounds", later("Open and held rounds"), once_for="table round")],
     weight=lambda row: size(row, "staked"),
 )

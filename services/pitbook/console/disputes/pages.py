@@ -25,7 +25,7 @@ from pitbook.disputes.answers import DisputeFile
 from pitbook.disputes.claim import Claim
 from pitbook.evidence.api import as_response
 from pitbook.evidence.service import dispute_evidence
-from pitbook.rounds.queries import list_tables
+from pitbook.rounds.queries import MOST_SEATED, list_tables
 from pitbook.rounds.reading import read_rounds
 from pitbook.views.answers import RoundAnswer
 from pitbook.views.rounds import describe_reckoning
@@ -90,7 +90,11 @@ def show(dispute_id: str) -> ResponseReturnValue:
     return render_template(
         "disputes/dispute.html",
         dispute=dispute,
-        played=_round(dispute["table"], dispute["round"] or next(filter(None, entered), None)),
+        played=_round(
+            dispute["table"],
+            dispute["round"] or next(filter(None, entered), None),
+            dispute["player"],
+        ),
         history=sorted(_history(dispute), key=lambda each: datetime.fromisoformat(each[0])),
         fault_words=_FAULTS,
     )
@@ -117,12 +121,18 @@ def evidence(dispute_id: str) -> ResponseReturnValue:
     return as_response(dispute_evidence(current_book(), by, dispute_id, kind, language()))
 
 
-def _round(table: str | None, round_id: str | None) -> RoundAnswer | None:
+def _round(
+    table: str | None, round_id: str | None, player: str | None = None
+) -> RoundAnswer | None:
+    """Of a crowd, only the part of the player who disputes it."""
     if table is None or round_id is None:
         return None
     with current_book().snapshot() as connection:
         found = read_rounds(connection, table, [round_id]).get(round_id)
-    return None if found is None else describe_reckoning(found, language())
+    if found is None:
+        return None
+    is_in_crowd = len(found.bets) > MOST_SEATED and any(bet.player == player for bet in found.bets)
+    return describe_reckoning(found, language(), player if is_in_crowd else None)
 
 
 def _history(dispute: DisputeFile) -> list[Happening]:

@@ -64,6 +64,7 @@ def _teach_templates(app: Flask) -> None:
     templates.globals.update(
         _=gettext_markup,
         asset=_asset_url,
+        bets_listed=felt.bets_listed,
         boxes_of=felt.boxes_of,
         can_open=links.can_open,
         casino=clock.casino,

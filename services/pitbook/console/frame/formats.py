@@ -56,10 +56,10 @@ def as_typed(value: str) -> str:
 
 def total(rows: Iterable[Mapping[str, object]], figure: str) -> str | None:
     """The sum of one amount over rows in one currency, or None if any is not yet known."""
-    figures = [row.get(figure) for row in rows]
-    if not figures or None in figures:
+    figures = [(str(row.get("currency")), row.get(figure)) for row in rows]
+    if not figures or any(each is None for _, each in figures):
         return None
-    return str(reduce(add, (Money.of_stored("", str(each)) for each in figures)))
+    return str(reduce(add, (Money.of_stored(code, str(each)) for code, each in figures)))
 
 
 def nonzero(value: Amount | None) -> bool:

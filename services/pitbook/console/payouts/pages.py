@@ -28,6 +28,7 @@ from pitbook_domain.errors import FieldError
 from pitbook_domain.streams import table_stream
 
 _PAGE_BETS = 50
+_FILTERS = ("day", "table", "player", "currency", "brand")
 
 area = Area(__name__)
 
@@ -36,7 +37,13 @@ area = Area(__name__)
 def due() -> ResponseReturnValue:
     book, filters = current_book(), _filters()
     day = read_day(filters["day"]) if "day" in filters else None
-    wanted = RoundFilter(day=day, table=filters.get("table"), player=filters.get("player"))
+    wanted = RoundFilter(
+        day=day,
+        table=filters.get("table"),
+        player=filters.get("player"),
+        currency=filters.get("currency", "").upper() or None,
+        brand=filters.get("brand"),
+    )
     cursor = request.args.get("cursor")
     return render_template(
         "payouts/due.html",
@@ -60,6 +67,7 @@ def pay() -> ResponseReturnValue:
         round=_as_sent("round"),
         box=typed_number("box") or 0,
         player=_as_sent("player") or None,
+        currency=_as_sent("currency") or None,
         amount=f"-{amount}" if is_repayment else amount,
     )
     receipt = service.pay(current_book(), current_user(), payout)
@@ -84,7 +92,7 @@ def _as_sent(name: str) -> str:
 
 def _filters() -> dict[str, Any]:
     """From the address even when a form is posted, whose own fields name one bet."""
-    given = {name: request.args.get(name, "").strip() for name in ("day", "table", "player")}
+    given = {name: request.args.get(name, "").strip() for name in _FILTERS}
     return {name: text for name, text in given.items() if text}
 
 

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from flask import render_template, url_for
+from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from pitbook.access.guard import current_user
@@ -16,8 +16,8 @@ from pitbook.errors import InvalidError
 from pitbook.evidence.api import as_response
 from pitbook.evidence.service import round_evidence
 from pitbook.ledger.queries import LedgerFilter, transfers
-from pitbook.log.book import Book
-from pitbook.rounds.queries import RoundFilter, find_rounds
+from pitbook.log.database import Connection
+from pitbook.rounds.queries import MOST_SEATED, RoundFilter, first_round
 from pitbook.rounds.reading import read_round
 from pitbook.views.rounds import describe_reckoning
 from pitbook.web.routes import current_book
@@ -31,6 +31,7 @@ ROUND = "/tables/<table>/rounds/<round_id>"
 PROPOSERS = ("operator", "cashier")
 STEPS_A_PAGE = 200
 _MAX_TRANSFERS = 200
+_OF_A_CROWD = 20
 _CAUSES = {
     "stake": later("Stake"),
     "settlement": later("Settlement"),
@@ -43,15 +44,27 @@ _CAUSES = {
 @area.page(ROUND, roles=STAFF)
 def show(table: str, round_id: str) -> ResponseReturnValue:
     book, lang, start = current_book(), language(), typed_number("start") or 0
+    player = request.args.get("player") or None
     with book.snapshot() as connection:
         # From the log, so that an amendment shows the moment that it is approved.
         reckoning = read_round(connection, table, round_id)
-        replay = history.replay_round(book, table, round_id, lang, start, STEPS_A_PAGE)
+        is_absent = player is not None and all(bet.player != player for bet in reckoning.bets)
+        absent, player = (player, None) if is_absent else (None, player)
+        replay = history.replay_of(connection, reckoning, lang, start, STEPS_A_PAGE, player)
+        played = describe_reckoning(reckoning, lang, player)
         is_secret = reckoning.verdict.hides_cards or bool(reckoning.secrets)
+        is_crowd = len(reckoning.bets) > MOST_SEATED
+        stepped = {step["event"]["id"] for step in replay["steps"]}
         events = [] if is_secret else as_amended(reckoning.dossier).events
+        of_round = LedgerFilter(table=table, round=round_id, player=player)
         return render_template(
             "round/round.html",
-            played=describe_reckoning(reckoning, lang),
+            played=played,
+            player=player,
+            absent=absent,
+            bet_count=len(reckoning.bets),
+            is_crowd=is_crowd,
+            offers=reckoning.setup.rules.offers,
             is_secret=is_secret,
             hidden=_still_hidden(reckoning),
             dating_event=what_if.dating_event(reckoning.dossier, events),
@@ -59,8 +72,8 @@ def show(table: str, round_id: str) -> ResponseReturnValue:
             steps=steps.marked(replay["steps"], reckoning),
             start=start,
             window=STEPS_A_PAGE,
-            slots_by_box=what_if.slots_by_box(events, start, STEPS_A_PAGE),
-            transfers=transfers(book, LedgerFilter(table=table, round=round_id), _MAX_TRANSFERS),
+            slots_by_box=what_if.slots_by_box([event for event in events if event.id in stepped]),
+            transfers=transfers(book, of_round, _OF_A_CROWD if is_crowd else _MAX_TRANSFERS),
             amendments=amendments.search(book, table=table, round=round_id)["items"],
             disputes=disputes.search(book, table=table, round=round_id)["items"],
             open_at_table=disputes.search(book, table=table, status="open")["items"],
@@ -69,7 +82,7 @@ def show(table: str, round_id: str) -> ResponseReturnValue:
             amount_words=what_if.AMOUNTS,
             insertable_words=what_if.INSERTABLE,
             cause_words=_CAUSES,
-            **_neighbours(book, reckoning),
+            **_neighbours(connection, reckoning),
         )
 
 
@@ -110,12 +123,11 @@ def _still_hidden(reckoning: Reckoning) -> Unfinished | None:
     return unfinished_cards(reckoning) if is_left else None
 
 
-def _neighbours(book: Book, reckoning: Reckoning) -> dict[str, str | None]:
+def _neighbours(connection: Connection, reckoning: Reckoning) -> dict[str, str | None]:
     """The rounds before and after at this table, for when a patron's time was a little out."""
     table, at = reckoning.dossier.table, reckoning.at
-    earlier = find_rounds(book, RoundFilter(table=table, until=at), 1, newest_first=True)
-    following = find_rounds(book, RoundFilter(table=table, since=at + timedelta.resolution), 1)
+    following = RoundFilter(table=table, since=at + timedelta.resolution)
     return {
-        name: next((played["round"] for played in page["items"]), None)
-        for name, page in (("earlier", earlier), ("later", following))
+        "earlier": first_round(connection, RoundFilter(table=table, until=at), newest_first=True),
+        "later": first_round(connection, following),
     }

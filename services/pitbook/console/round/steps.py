@@ -35,8 +35,10 @@ def marked(steps: list[StepAnswer], reckoning: Reckoning) -> list[MarkedStep]:
     # The advice for a hand would tell of its face-down cards.
     left = defaultdict(list)
     if not (reckoning.verdict.hides_cards or reckoning.secrets):
+        drawn = {hand["box"] for step in steps for hand in step["table"]["hands"]}
         for departure in departures(reckoning.setup.rules, as_amended(reckoning.dossier).events):
-            left[departure.event].append(departure)
+            if departure.box in drawn:
+                left[departure.event].append(departure)
     return [
         {**step, "focus": _focus(step["event"]), "departures": left[step["event"]["id"]]}
         for step in steps
@@ -46,6 +48,6 @@ def marked(steps: list[StepAnswer], reckoning: Reckoning) -> list[MarkedStep]:
 def _focus(event: Fields) -> str | tuple[int, int] | None:
     if event.get("to") == "dealer":
         return "dealer"
-    if event["type"].startswith("round_"):
+    if event["type"].startswith("round_") or len(event.get("boxes") or ()) > 1:
         return None
-    return event.get("box", 1), event.get("hand", 1)
+    return (event.get("boxes") or [event.get("box", 1)])[0], event.get("hand", 1)

@@ -8,7 +8,7 @@ from pitbook.console.frame import _, later, typed, typed_amount, typed_moment, t
 from pitbook.console.frame.typed_cards import read_typed_card
 from pitbook_domain.catalogue import Fields
 from pitbook_domain.errors import FieldError
-from pitbook_domain.events import CardDealt, CardRevealed, RoundEvent
+from pitbook_domain.events import MAX_BOX, CardDealt, CardRevealed, RoundEvent
 from pitbook_domain.round.amended import first_event
 from pitbook_domain.round.dossier import Dossier
 from pitbook_domain.round.view import write_time
@@ -18,6 +18,7 @@ AMOUNTS = {
     "bet_withdrawn": later("Withdrawn"),
     "doubled": later("Double"),
     "insurance_taken": later("Insurance"),
+    "cashed_out": later("Cash-out"),
     "payout_made": later("Payout"),
 }
 INSERTABLE = {
@@ -32,7 +33,7 @@ INSERTABLE = {
     "payout_made": later("Payout"),
     "round_ended": later("End of the round"),
 }
-_DEALER = 0
+_DEALER, _COMMON = 0, -1
 
 
 @dataclass
@@ -46,12 +47,14 @@ class Slot:
     events: list[str]
 
 
-def slots_by_box(events: list[RoundEvent], start: int, limit: int) -> dict[int, list[Slot]]:
-    """The dealer's come first, as box 0."""
+def slots_by_box(events: list[RoundEvent]) -> dict[int, list[Slot]]:
+    """A common hand's cards come first, as box -1, and then the dealer's, as box 0."""
     boxes: dict[int, list[Slot]] = {}
     face_down: dict[tuple[int, str], Slot] = {}
-    for number, event in enumerate(events[start : start + limit]):
+    for number, event in enumerate(events):
         box = _DEALER if getattr(event, "to", None) == "dealer" else getattr(event, "box", 1)
+        if getattr(event, "boxes", None):
+            box = _COMMON
         if isinstance(event, CardDealt | CardRevealed) and event.card:
             if isinstance(event, CardRevealed) and (box, event.card) in face_down:
                 face_down.pop((box, event.card)).events.append(event.id)
@@ -91,7 +94,7 @@ def typed_changes() -> list[Fields]:
         changes.append({"op": remedy})
     if amount := typed_amount("adjustment"):
         box, _colon, player = request.form.get("bet", "").partition(":")
-        if not box.isascii() or not box.isdigit() or len(box) > 3:
+        if not box.isascii() or not box.isdigit() or len(box) > len(str(MAX_BOX)):
             raise FieldError(_("Choose the bet to adjust."), "bet")
         bettor = {"player": player} if player else {}
         changes.append({"op": "adjust", "box": int(box), **bettor, "amount": amount})
