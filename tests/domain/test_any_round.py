@@ -15,8 +15,8 @@ from pitbook_domain.round.amended import before
 from pitbook_domain.round.dossier import Mark
 from pitbook_domain.round.judge import judge
 from pitbook_domain.round.reckoning import judged_through, reckon
+from pitbook_domain.round.revisions import MAX_REVISIONS
 from pitbook_domain.round.secrecy import concealed, secret_cards
-from pitbook_domain.round.turns import MAX_TURNS_OF_PLAY
 from pitbook_domain.round.verdict import FINDING_CODES, Verdict
 from pitbook_domain.round.view import Sheet, sheet_of
 from tests.domain.builder import AT, table
@@ -229,14 +229,14 @@ def test_nor_does_one_in_a_counted_round_whatever_its_order_of_arrival():
         assert_postings_only_grow(round_.dossier)
 
 
-def test_a_round_with_endless_turns_is_judged_a_bounded_number_of_times_and_still_adds_up():
+def test_a_round_with_endless_revisions_is_judged_a_bounded_number_of_times_and_still_adds_up():
     round_ = table("reported").pay("1")
     for number in range(100):
         round_.bet(player=f"p-{number}").withdraw("10", player=f"p-{number}")
     round_.bet(player="last").deal("TS 9H", dealer="TD 8C")
     judged = []
     reckon(round_.end().dossier, lambda dossier: judged.append(dossier) or judge(dossier))
-    assert len(judged) == MAX_TURNS_OF_PLAY + 2
+    assert len(judged) == MAX_REVISIONS + 2
     assert_postings_only_grow(round_.dossier)
     owed = [(p.player, p.amount) for p in round_.reckoning.postings if p.cause == "owed"]
     assert owed == [("last", 2000)]

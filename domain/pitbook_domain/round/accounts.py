@@ -1,4 +1,4 @@
-"""A verdict's money in the order in which it moved, from one turn to the next."""
+"""A verdict's money in the order in which it moved, from one revision to the next."""
 
 from collections.abc import Callable, Container
 from functools import partial

@@ -16,7 +16,7 @@ from pitbook_domain.round.accounts import Accounts
 from pitbook_domain.round.amended import as_amended, before, first_event
 from pitbook_domain.round.dossier import Dossier, Setup
 from pitbook_domain.round.judge import judge
-from pitbook_domain.round.turns import Turn, as_posted, bears_on_verdict, turns_of
+from pitbook_domain.round.revisions import Revision, as_posted, bears_on_verdict, revisions_of
 from pitbook_domain.round.verdict import Finding, Line, Status, Values, Verdict, naming_unit
 
 VerdictOf = Callable[[Dossier], Verdict]
@@ -63,7 +63,7 @@ class Reckoning(Struct, gc=False):
     bets: list[Bet]
     findings: list[Finding]
     postings: list[Posting]
-    # Each verdict that stood before this one, after the `seq` of the turn that ended its stage.
+    # Each verdict that stood before this one, after the `seq` of the revision that ended its stage.
     earlier: list[tuple[int, Verdict]] = []
     # Given only where the round has not always had this `day` and `at`.
     datings: list[Dating] = []
@@ -89,7 +89,7 @@ class Reckoning(Struct, gc=False):
         """Its status before `seq`, and what it was then owed in the table's own currency."""
         if seq <= self.dossier.events[0].seq:
             return None, None
-        verdict = next((stood for turn, stood in self.earlier if seq <= turn), self.verdict)
+        verdict = next((stood for revision, stood in self.earlier if seq <= revision), self.verdict)
         owed = self.owed_before(seq)[self.setup.unit]
         return verdict.status, owed if verdict.is_decided else None
 
@@ -119,13 +119,13 @@ def judged_through(dossier: Dossier) -> int:
 def reckon(
     dossier: Dossier, verdict_of: VerdictOf = judge, settled: Container[int] = ()
 ) -> Reckoning:
-    """`verdict_of` is asked about the round as it stood before each turn, and as it stands.
+    """`verdict_of` is asked about the round as it stood before each revision, and as it stands.
 
     `settled` has each `seq` through which a verdict on the round's end is stored.
     """
     stages = _Stages(dossier, verdict_of)
-    for turn in turns_of(dossier.events, settled):
-        stages.turn_at(turn)
+    for revision in revisions_of(dossier.events, settled):
+        stages.revise_at(revision)
     accounts = stages.post(dossier)
     verdict, bets = accounts.verdict, _bets(accounts)
     findings = verdict.findings + accounts.strays + _mispaid(accounts, bets, dossier)
@@ -143,28 +143,28 @@ def rejudge(dossier: Dossier) -> Reckoning:
 
 
 class _Stages:
-    """Posts a round from one turn to the next."""
+    """Posts a round from one revision to the next."""
 
     def __init__(self, dossier: Dossier, verdict_of: VerdictOf) -> None:
         self._dossier, self._verdict_of = dossier, verdict_of
-        self._since: Turn | None = None
+        self._since: Revision | None = None
         self._datings: list[Dating] = []
         self.journal = Journal(dossier.table)
         self.earlier: list[tuple[int, Verdict]] = []
 
-    def turn_at(self, turn: Turn) -> None:
-        stood = before(self._dossier, turn.event.seq)
+    def revise_at(self, revision: Revision) -> None:
+        stood = before(self._dossier, revision.event.seq)
         if stood.events:
             verdict = self.post(stood).verdict
-            self.earlier.append((turn.event.seq, verdict))
-        self._since = turn
+            self.earlier.append((revision.event.seq, verdict))
+        self._since = revision
 
     def post(self, dossier: Dossier) -> Accounts:
         """Post the stage that ends with these events, and give the accounts at its end."""
         verdict = self._verdict_of(dossier)
-        if verdict.reuse and self._can_turn_at(verdict.reuse.seen):
-            # Only the judge can tell this turn.
-            self.turn_at(Turn(next(e for e in dossier.events if e.seq == verdict.reuse.seen)))
+        if verdict.reuse and self._can_revise_at(verdict.reuse.seen):
+            # Only the judge can tell this revision.
+            self.revise_at(Revision(next(e for e in dossier.events if e.seq == verdict.reuse.seen)))
         journal, since = self.journal, self._since.event if self._since else None
         posted = dossier if verdict.ended is not None else as_posted(dossier, self._since)
         if since is not None or dossier is not self._dossier:
@@ -180,7 +180,7 @@ class _Stages:
         is_plain = all((d.day, d.at) == (first.gaming_day, first.at) for d in self._datings)
         return [] if is_plain else self._datings
 
-    def _can_turn_at(self, seq: int) -> bool:
+    def _can_revise_at(self, seq: int) -> bool:
         return self._since is None or (seq > self._since.event.seq and not self._since.is_last)
 
     def _date(self, first: Event, since: Event | None) -> None:

@@ -22,12 +22,12 @@ _OPENING_CARDS = 3
 
 def find_reuse(events: Sequence[RoundEvent], after_a_move: Container[str]) -> Reuse | None:
     """`after_a_move` has the ids of bets that came once the table had closed or moved on."""
-    watch, numbers = _Watch(), set[int]()
+    signs, numbers = _Signs(), set[int]()
     for event in events:
         # Where the sender counts, only a number that comes again tells of another deal.
-        is_again = event.order in numbers if event.order else watch.is_dealt_again(event)
+        is_again = event.order in numbers if event.order else signs.is_dealt_again(event)
         if is_again or event.id in after_a_move:
-            return Reuse((watch.restart or event).id, event.seq)
+            return Reuse((signs.restart or event).id, event.seq)
         if event.order is not None:
             numbers.add(event.order)
     return None
@@ -82,7 +82,7 @@ def kept_back(
     return ids
 
 
-class _Watch:
+class _Signs:
     """One late bet or one stray card is a slip at the table. These signs are of a new deal."""
 
     def __init__(self) -> None:

@@ -20,7 +20,7 @@ from pitbook_domain.round.judge import is_open
 from pitbook_domain.round.order import breaks_the_count, counted
 
 # Each stage is judged, so this bound keeps a round's cost linear in its events.
-MAX_TURNS_OF_PLAY = 32
+MAX_REVISIONS = 32
 
 PAYMENTS = frozenset(kinds_of(RoundEvent, Affects.PAYMENT))
 _RULINGS = frozenset(kinds_of(RoundEvent, Affects.HISTORY))
@@ -34,23 +34,24 @@ _order_of = attrgetter("order")
 _NONE: frozenset[type] = frozenset()
 
 
-class Turn(NamedTuple):
+class Revision(NamedTuple):
     event: RoundEvent
     # The last that the bound allows: further play is posted when the round ends or is amended.
     is_last: bool = False
 
 
-def turns_of(events: Sequence[RoundEvent], settled: Container[int] = ()) -> list[Turn]:
+def revisions_of(events: Sequence[RoundEvent], settled: Container[int] = ()) -> list[Revision]:
     """Few rounds have any. `settled` has each `seq` through which an end was settled."""
-    turns = _turns_of_play(events, settled)
+    revisions = _revisions_of_play(events, settled)
     if any(map(_order_of, events)):
         both = {
-            turn.event.seq: turn for turn in sorted([*turns, *_turns_of_order(events)], key=_place)
+            revision.event.seq: revision
+            for revision in sorted([*revisions, *_revisions_of_order(events)], key=_place)
         }
-        # Once either bound is reached, nothing tells any longer which events are turns.
-        last = min((seq for seq, turn in both.items() if turn.is_last), default=inf)
-        turns = [Turn(turn.event, seq >= last) for seq, turn in both.items()]
-    return turns
+        # Once either bound is reached, nothing tells any longer which events are revisions.
+        last = min((seq for seq, revision in both.items() if revision.is_last), default=inf)
+        revisions = [Revision(revision.event, seq >= last) for seq, revision in both.items()]
+    return revisions
 
 
 def bears_on_verdict(event: RoundEvent) -> bool:
@@ -58,35 +59,35 @@ def bears_on_verdict(event: RoundEvent) -> bool:
     return type(event) not in PAYMENTS or event.order is not None
 
 
-def _place(turn: Turn) -> tuple[int, bool]:
-    return turn.event.seq, turn.is_last
+def _place(revision: Revision) -> tuple[int, bool]:
+    return revision.event.seq, revision.is_last
 
 
-def _turns_of_order(events: Sequence[RoundEvent]) -> Iterator[Turn]:
+def _revisions_of_order(events: Sequence[RoundEvent]) -> Iterator[Revision]:
     """Each event that is not the next in its sender's count, and the one that breaks the count."""
     broken = next((place for place, e in enumerate(events) if breaks_the_count(e)), len(events))
     highest, has_end, was_whole = 0, False, False
-    left = flips = MAX_TURNS_OF_PLAY
+    left = flips = MAX_REVISIONS
     for count, event in enumerate(counted(events[:broken]), 1):
         is_next = event.order == highest + 1
         highest, has_end = max(highest, event.order or 0), has_end or type(event) in _ENDS
         is_whole = has_end and count == highest
         if is_whole != was_whole and not (is_next and left):
             flips, left = flips - 1, 0
-            yield Turn(event, is_last=is_whole and flips <= 0)
+            yield Revision(event, is_last=is_whole and flips <= 0)
             if is_whole and flips <= 0:
                 break
         elif left and not is_next:
             left -= 1
-            yield Turn(event, is_last=not left)
+            yield Revision(event, is_last=not left)
         was_whole = is_whole
     if 0 < broken < len(events):
-        yield Turn(events[broken])
+        yield Revision(events[broken])
 
 
-def _turns_of_play(events: Sequence[RoundEvent], settled: Container[int]) -> list[Turn]:
-    turns: list[Turn] = []
-    telling, left, judged = _NONE, MAX_TURNS_OF_PLAY, 0
+def _revisions_of_play(events: Sequence[RoundEvent], settled: Container[int]) -> list[Revision]:
+    revisions: list[Revision] = []
+    revising, left, judged = _NONE, MAX_REVISIONS, 0
     # Whether a second stake has come, a player's face-down card, or both.
     seen: set[bool] = set()
     has_payment = has_currency = False
@@ -95,43 +96,43 @@ def _turns_of_play(events: Sequence[RoundEvent], settled: Container[int]) -> lis
         if type(event) is sent.BetPlaced and event.currency is not None:
             # From now on, who is seated also says which currency a payment was in.
             has_currency = True
-            telling |= _SEATING if left and has_payment else _NONE
+            revising |= _SEATING if left and has_payment else _NONE
         if kind in _RULINGS:
-            turns.append(Turn(event))
-            telling, left = _SEATING | _SHOWING, MAX_TURNS_OF_PLAY
+            revisions.append(Revision(event))
+            revising, left = _SEATING | _SHOWING, MAX_REVISIONS
         elif kind in PAYMENTS:
             has_payment = True
-            turns_on_seats = has_currency or getattr(event, "player", None) is None
-            telling |= _SEATING if left and turns_on_seats else _NONE
+            depends_on_seats = has_currency or getattr(event, "player", None) is None
+            revising |= _SEATING if left and depends_on_seats else _NONE
             if event.order is None:
                 continue
             if judged in settled:
-                turns.append(Turn(event))
+                revisions.append(Revision(event))
         elif kind in _ENDS:
-            if kind in telling or judged in settled:
-                turns.append(Turn(event))
-            telling, left = _NONE, 0
-        elif kind in telling:
+            if kind in revising or judged in settled:
+                revisions.append(Revision(event))
+            revising, left = _NONE, 0
+        elif kind in revising:
             left -= 1
-            turns.append(Turn(event, is_last=not left))
-            telling = telling if left else _ENDS
+            revisions.append(Revision(event, is_last=not left))
+            revising = revising if left else _ENDS
         elif judged in settled:
             # The judge may have changed since, and a late event has the round judged again.
-            turns.append(Turn(event))
+            revisions.append(Revision(event))
         elif kind in _SECOND_STAKES or _is_players_secret(event):
             seen.add(kind in _SECOND_STAKES)
-            telling |= _SHOWING if left and len(seen) > 1 else _NONE
+            revising |= _SHOWING if left and len(seen) > 1 else _NONE
         judged = event.seq
-    return turns
+    return revisions
 
 
-def as_posted(dossier: Dossier, turn: Turn | None) -> Dossier:
+def as_posted(dossier: Dossier, revision: Revision | None) -> Dossier:
     """What the ledger follows of a round that has no end. Nearly always, the dossier itself."""
-    if turn is not None and turn.is_last:
+    if revision is not None and revision.is_last:
         kept = [
-            event if event.seq <= turn.event.seq else structs.replace(event, order=None)
+            event if event.seq <= revision.event.seq else structs.replace(event, order=None)
             for event in dossier.events
-            if event.seq <= turn.event.seq or type(event) in PAYMENTS
+            if event.seq <= revision.event.seq or type(event) in PAYMENTS
         ]
         dossier = structs.replace(dossier, events=kept)
     if dossier.abandoned and any(map(_is_players_secret, dossier.events)):
