@@ -22,7 +22,7 @@ def make_app(book: Book) -> Flask:
     app.extensions["book"] = book
     app.session_interface = _ConsoleCookie(book)
     app.url_map.merge_slashes = False
-    openapi.install(app, list(wiring.offered("api", "routes")))
+    openapi.install(app, wiring.routes())
     every_request.install(app)
     guard.install(app, book)
     console.install(app)

@@ -1,6 +1,8 @@
 """The one table of what each capability offers. A part is imported only when it is asked for."""
 
 from collections.abc import Iterator, Sequence
+from importlib import import_module
+from importlib.util import find_spec
 from pkgutil import resolve_name
 from typing import Any
 
@@ -37,24 +39,35 @@ _PARTS: dict[str, tuple[str, ...]] = {
 CAPABILITIES = tuple(_PARTS)
 
 
-def offered(file: str, name: str) -> Iterator[Any]:
-    """The value `name` in `file` of each capability that the table says has one."""
-    part = f"{file}:{name}"
+def listed(part: str) -> Iterator[Any]:
+    """That part of each capability that the table says has one."""
     having = [capability for capability, parts in _PARTS.items() if part in parts]
     if not having:
-        raise LookupError(f"No capability offers {name} in {file}.py.")
+        raise LookupError(f"No capability offers {part}.")
     return (resolve_name(f"pitbook.{capability}.{part}") for capability in having)
+
+
+def offered(file: str, name: str) -> Iterator[Any]:
+    """For programs: each value `name` in a capability's `file`. Pitbook itself asks the table."""
+    for capability in CAPABILITIES:
+        module = f"pitbook.{capability}.{file}"
+        if find_spec(module) and hasattr(found := import_module(module), name):
+            yield getattr(found, name)
+
+
+def routes() -> list[Any]:
+    return list(listed(_ROUTES))
 
 
 def projectors() -> Sequence[Projector]:
     from pitbook.rounds.settling import play_projector
 
     # Importing an event enters it in the catalogue, which must be whole before the log is read.
-    list(offered("events", ""))
-    followers = [one for some in offered("projection", "FOLLOWERS") for one in some]
-    others = [one for some in offered("projection", "PROJECTORS") for one in some]
+    list(listed(_EVENTS))
+    followers = [one for some in listed(_FOLLOWERS) for one in some]
+    others = [one for some in listed(_PROJECTORS) for one in some]
     return [play_projector(followers), *others]
 
 
 def jobs() -> list[Job]:
-    return [job for some in offered("tasks", "JOBS") for job in some]
+    return [job for some in listed(_JOBS) for job in some]

@@ -21,7 +21,7 @@ def test_every_part_that_is_written_is_in_the_table(file, name):
     paths = (path.relative_to(root).with_suffix("") for path in root.glob(f"pitbook/**/{file}.py"))
     modules = [import_module(".".join(path.parts)) for path in paths]
     written = {id(getattr(module, name)) for module in modules if hasattr(module, name)}
-    assert written == set(map(id, wiring.offered(file, name)))
+    assert written == set(map(id, wiring.listed(f"{file}:{name}")))
 
 
 def test_a_part_that_is_misspelt_in_its_file_stops_the_wiring(monkeypatch):
@@ -31,8 +31,13 @@ def test_a_part_that_is_misspelt_in_its_file_stops_the_wiring(monkeypatch):
 
 
 def test_a_part_that_is_misspelt_when_asked_for_is_refused():
-    with pytest.raises(LookupError, match=r"No capability offers JOB in tasks\.py"):
-        wiring.offered("tasks", "JOB")
+    with pytest.raises(LookupError, match=r"No capability offers tasks:JOB"):
+        wiring.listed("tasks:JOB")
+
+
+def test_a_program_still_finds_a_value_that_the_table_does_not_list():
+    assert len(list(wiring.offered("schemas", "LedgerQuery"))) == 1
+    assert list(wiring.offered("tasks", "JOB")) == []
 
 
 def test_every_projector_and_follower_has_a_name_that_outlasts_a_change_to_its_tables():
