@@ -140,8 +140,10 @@ class TableFold:
             self.state.waiting[event.round] = event.seq
         elif event.is_sent:
             state = self.state
+            # An idle table takes its time, so one round dated ahead blocks no later closer.
+            latest = state.last_played if state.in_play or state.waiting else None
+            state.last_played = max(event.at, latest or event.at)
             state.waiting[event.round] = event.seq
-            state.last_played = max(event.at, state.last_played or event.at)
             if state.first_opened and event.at < state.first_opened:
                 dossier.table_opened = state.first_opened
         return dossier
@@ -247,7 +249,10 @@ class TableFold:
     def _is_behind_the_table(self, closer: TableClosed) -> bool:
         """Last night's closer, keyed in today, belongs to a count and closes nothing."""
         state = self.state
-        times = (state.last_played, state.moved.at if state.moved else None)
+        times = (
+            state.last_played,
+            state.moved.at if state.moved and not state.moved.round else None,
+        )
         return any(closer.at < at for at in times if at is not None)
 
     def _burn(self, event: CardBurned, lacking: str | None) -> None:

@@ -245,6 +245,16 @@ def test_an_opening_that_comes_late_between_slow_bets_is_no_reuse(play, ana):
     assert (round["status"], codes(round)) == ("settled", [])
 
 
+def test_one_round_dated_ahead_does_not_keep_the_table_from_closing(play, ana):
+    feed = Feed()
+    opening, now = feed.open(), feed.at
+    feed.at += timedelta(hours=20)
+    ahead = feed.round("0")
+    feed.at = now
+    play(opening + ahead + feed.deal("1") + feed.event("table_closed"))
+    assert (ana.get(ROUND).json["status"], ana.get("/tables/BJ-1").json["open"]) == ("held", False)
+
+
 def test_a_round_left_within_ten_minutes_keeps_its_hole_card(book, play, ana, amend):
     feed = a_minute_ago()
     play(feed.open() + feed.deal("1", dealer="9H 7C") + feed.round("2"))
