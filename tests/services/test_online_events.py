@@ -1,10 +1,17 @@
 """What the book takes and refuses of an online table's events."""
 
+from datetime import UTC, datetime
+
 import pytest
 
+from pitbook.access.service import find_user
+from pitbook.cashier.counts.service import key_in
 from pitbook.files.event_rows import read_event_rows
 from pitbook.files.options import ReadOptions
 from pitbook.log.reading import read_stream
+from pitbook.rounds.logged import read_station
+from pitbook_domain.amending.asked import read_changes
+from pitbook_domain.amending.drafting import Draft
 from pitbook_domain.book_events import read_event
 from tests.support.feed import Feed
 
@@ -60,6 +67,28 @@ def test_what_cannot_be_right_is_refused_with_its_field_and_cause(caller, feed, 
         assert (answer.status_code, error["field"]) == (422, field)
         assert cause in error["message"]
     assert len(amounts(book)) == 3
+
+
+def test_an_amendment_reads_amounts_in_their_bettors_currency(book):
+    stake = {"type": "bet_placed", "amount": "0.0001", "currency": "BTC"}
+    entered = {"op": "enter", "events": [stake, {"type": "payout_made", "amount": "0.0002"}]}
+    changes = read_changes([entered, {"op": "adjust", "box": 1, "amount": "-0.00000001"}])
+    now = datetime.now(UTC)
+    draft = Draft("a", {"table": "T", "round": "1"}, "EUR", book.calendar, now, [])
+    enter, adjust = draft.spell_out(changes)
+    assert (enter.events[1].amount, adjust.amount) == ("0.0002", "-0.00000001")
+
+
+def test_a_cashier_who_opens_a_shared_table_again_leaves_it_shared(caller, feed, book):
+    caller("feed").send(feed.event("table_closed"))
+    caller("cashier", name="till")
+    opener = {"id": "o", "type": "table_opened", "table": "BJ-1", "chips": "100"}
+    with book.connection() as connection:
+        cashier = find_user(connection, "till")
+    key_in(book, cashier, opener)
+    with book.connection() as connection:
+        station = read_station(connection, "BJ-1")
+    assert (station.is_open, station.setup.shared) == (True, True)
 
 
 def test_a_table_file_has_the_same_fields(tmp_path):

@@ -13,9 +13,12 @@ from pitbook.access.trail import TRAIL
 from pitbook.files.event_rows import EVENTS
 from pitbook.integrity.verifying import verify
 from pitbook.log.publishing import publish
+from pitbook_domain.admission.values import normalise
+from pitbook_domain.book_events import read_event
 from pitbook_domain.canonical import canonical
 from pitbook_domain.catalogue import Foreign, Holds, decode_in, held_by
 from pitbook_domain.events import BOOK_FIELDS, SENT_TYPES
+from pitbook_domain.station import unit_opened
 
 BACKUPS = sorted(Path(__file__).parent.glob("*/book.zip"))
 _UNWIRED = """
@@ -55,6 +58,16 @@ def test_a_released_body_is_read_as_its_type_and_written_to_the_same_bytes(backu
         event = decode_in(row["stream"].decode(), row["type"].decode(), row["body"])
         assert not isinstance(event, Foreign), (row["stream"], row["type"])
         assert canonical(event) == row["body"]
+
+
+@pytest.mark.parametrize("backup", BACKUPS, ids=lambda backup: backup.parent.name)
+def test_a_released_opening_that_is_sent_again_has_the_same_stored_form(backup):
+    bodies = [row["body"] for row in stored_events(backup) if row["type"] == b"table_opened"]
+    assert bodies
+    for body in bodies:
+        opening = read_event(body, 0)
+        normalise(opening, unit_opened(opening))
+        assert canonical(opening) == body
 
 
 def test_wiring_brings_every_event_into_the_catalogue():

@@ -52,6 +52,8 @@ class Draft:
     # Outside rounds: where each inserted event takes effect, by its id.
     positions: dict[str, int] = field(default_factory=dict)
     _made: int = 0
+    # The events of an `enter`, which join `events` only once all are drafted.
+    _entered: list[Event] = field(default_factory=list)
 
     def spell_out(self, changes: list[Asked]) -> list[stored.RoundChange]:
         self.taken |= {event.id for event in self.events}
@@ -133,6 +135,7 @@ class Draft:
         for number, fields in enumerate(change.events):
             with _within(f"events[{number}]"):
                 events.append(self._new(fields, events[-1].at if events else self.now))
+                self._entered.append(events[-1])
         if not any(isinstance(event, ENDS) for event in events):
             events.append(self._new({"type": "round_ended"}, events[-1].at))
         return stored.Enter(events)
@@ -180,11 +183,14 @@ class Draft:
                 raise FieldError(Message("An amendment cannot move an event elsewhere."), name)
         event = shape_event(given | self.place)
         currencies = {self.place["table"]: self.currency} if self.currency else {}
-        screening = Screening(currencies, self.calendar, self.now, lambda *_: self.events)
+        screening = Screening(currencies, self.calendar, self.now, self._stakes_of)
         _, faults = screening.screen([(1, event)])
         if faults:
             raise FieldError(faults[0].message, faults[0].field)
         return event
+
+    def _stakes_of(self, _table: str, _round: str) -> list[Event]:
+        return self.events or self._entered
 
     def _cashiers_payout(self, event: stored.CashierPaid, fields: Fields) -> Event:
         now = {"box": event.box, "player": event.player, "amount": event.amount}

@@ -39,6 +39,7 @@ def _as_it_stands(book: Book, table: str) -> Fields:
             "rules": msgspec.to_builtins(setup.rules),
             "payouts": setup.payouts,
             "tracked": station.is_tracked,
+            "shared": setup.shared,
             **({"dealer": setup.dealer} if setup.dealer and station.is_open else {}),
         }
     return {"tracked": False}
