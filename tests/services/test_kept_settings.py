@@ -164,6 +164,8 @@ def test_a_change_that_is_to_come_can_be_called_off(book, started, bare):
     assert kept(bare, "calendar")[1] == before[0] | {"from": str(day), "day_starts": "08:00"}
     assert run_command(bare, "calendar", "--from", day, "--day-starts", "06:00").returncode == 0
     assert kept(bare, "calendar") == before
+    misspelt = run_command(bare, "calendar", "--from", day, "--day-starts", "noon")
+    assert misspelt.stderr == '--day-starts is "noon". Give a time such as 06:00.\n'
     over_the_date_line = ("--timezone", "Pacific/Kiritimati", "--day-starts", "00:00")
     run_command(bare, "calendar", "--from", day, "--timezone", "Pacific/Honolulu")
     refused = run_command(bare, "calendar", "--from", day + ONE_DAY, *over_the_date_line)

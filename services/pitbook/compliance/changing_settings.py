@@ -7,6 +7,7 @@ from datetime import date, timedelta
 import msgspec
 import structlog
 
+from pitbook.calendars import filed_otherwise, fixed_calendar, hold_calendar
 from pitbook.compliance.events import CalendarChanged, ThresholdsChanged
 from pitbook.compliance.inherited_settings import fix_thresholds, inherit_settings
 from pitbook.compliance.issuing import request
@@ -14,7 +15,6 @@ from pitbook.compliance.thresholds import Thresholds, given_thresholds
 from pitbook.compliance.versions import all_versions
 from pitbook.errors import ConflictError, InvalidError
 from pitbook.log.book import CALENDAR_SECONDS, Book
-from pitbook.log.calendars import filed_otherwise, fixed_calendar, hold_calendar
 from pitbook.log.database import Connection, database_now
 from pitbook.log.kept_settings import (
     calendar_of,

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from pitbook.calendars import hold_calendar
 from pitbook.compliance import downloads, queries
 from pitbook.compliance.downloads import MEDIA_TYPES, Download, Form
 from pitbook.compliance.inherited_settings import inherit_settings
@@ -14,7 +15,6 @@ from pitbook.compliance.issuing import issue_now
 from pitbook.compliance.sections import SHEETS
 from pitbook.compliance.thresholds import Thresholds, given_thresholds, thresholds_on
 from pitbook.log.book import Book
-from pitbook.log.calendars import hold_calendar
 from pitbook.log.publishing import SHELL
 from pitbook.terminal import opened_book, print_json, progress
 from pitbook.web.fields import read_day

@@ -5,10 +5,10 @@ from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from pitbook.calendars import fits_latest_play
 from pitbook.compliance.thresholds import Thresholds
 from pitbook.compliance.versions import Version, all_versions, load_summary
 from pitbook.log.book import Book
-from pitbook.log.calendars import fits_latest_play
 from pitbook.log.database import Connection
 from pitbook.log.kept_settings import Period, always, changed_from, keep_first, read_periods
 from pitbook.log.publishing import SHELL

@@ -6,14 +6,22 @@ from datetime import date, timedelta
 
 import click
 
+from pitbook.calendars import in_words
 from pitbook.compliance.changing_settings import change_calendar, change_thresholds
 from pitbook.compliance.inherited_settings import fix_thresholds, inherit_settings
 from pitbook.compliance.thresholds import Thresholds, given_thresholds
+from pitbook.errors import InvalidError
 from pitbook.log.book import Book
-from pitbook.log.calendars import given_calendar, in_words
-from pitbook.log.kept_settings import Period, Subject, always, read_periods, values_of
+from pitbook.log.kept_settings import (
+    Period,
+    Subject,
+    always,
+    given_calendar,
+    read_periods,
+    values_of,
+)
 from pitbook.log.publishing import SHELL
-from pitbook.settings import Settings
+from pitbook.settings import PREFIX, Settings
 from pitbook.terminal import json_option, pass_book, print_json
 from pitbook.web.fields import read_day
 
@@ -73,6 +81,13 @@ def _asked(book: Book, first: str | None, options: Mapping[str, str | None]) -> 
     given = {name: value for name, value in options.items() if value is not None}
     if given and not first:
         raise click.UsageError("A change needs --from DAY.")
+    for name, value in given.items():
+        alone = replace(book.settings, values={name: value})
+        try:
+            given_calendar(alone), given_thresholds(alone)
+        except InvalidError as error:
+            option = f"--{name.replace('_', '-')}"
+            raise InvalidError(error.detail.replace(PREFIX + name.upper(), option)) from None
     return replace(book.settings, values=given) if given else book.settings
 
 

@@ -8,6 +8,7 @@ from typing import IO, NamedTuple
 
 from psycopg import sql
 
+from pitbook.calendars import fits_latest_play
 from pitbook.errors import ConflictError, InvalidError
 from pitbook.integrity.backup import BACKUP, identifiers, kept_tables, member_of
 from pitbook.integrity.backup_check import CheckedBackup, accepted_in, check_backup, seals_in
@@ -23,7 +24,6 @@ from pitbook.integrity.signing import Document, ProofError, PublicKey
 from pitbook.integrity.stray_seals import Stray, named_among, strays_among
 from pitbook.log.appending import lock_all
 from pitbook.log.book import Book
-from pitbook.log.calendars import fits_latest_play
 from pitbook.log.database import Connection, connect
 from pitbook.log.exclusive import exclusive
 from pitbook.log.inspecting import is_empty

@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 import msgspec
 
 from pitbook.log.database import Connection
+from pitbook.settings import Settings
 from pitbook_domain.gaming_day import Calendar, Clock
 
 Subject = Literal["calendar", "thresholds"]
@@ -67,6 +68,12 @@ def calendar_of(periods: Sequence[Period]) -> Calendar:
         for day, values in periods
     ]
     return Calendar.changing(clocks, datetime.now(UTC))
+
+
+def given_calendar(settings: Settings) -> dict[str, str]:
+    """What the settings say of the calendar, without defaults."""
+    values = values_of(settings.calendar)
+    return {name: value for name, value in values.items() if settings.text(name)}
 
 
 def values_of(calendar: Calendar | Clock) -> dict[str, str]:

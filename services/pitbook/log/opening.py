@@ -5,8 +5,8 @@ from contextlib import ExitStack, closing, contextmanager
 
 from pitbook.errors import InvalidError
 from pitbook.log.book import Book
-from pitbook.log.calendars import given_calendar
 from pitbook.log.checkpoints import upgrade
+from pitbook.log.kept_settings import given_calendar
 from pitbook.log.migrating import is_current, migrate, where_else
 from pitbook.log.projector import Projector
 from pitbook.settings import Settings

@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 from rich.console import Console
 
+from pitbook.calendars import hold_calendar
 from pitbook.files.options import ReadOptions, reading_options
 from pitbook.log.book import Book
-from pitbook.log.calendars import hold_calendar
 from pitbook.log.checkpoints import advance, backlog
 from pitbook.log.garbage import collect_rarely
 from pitbook.recording.audit_report import AuditSummary, round_lines

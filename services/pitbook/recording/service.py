@@ -9,10 +9,10 @@ from itertools import chain
 from psycopg.errors import UniqueViolation
 
 from pitbook.access.users import User
+from pitbook.calendars import fixed_calendar
 from pitbook.errors import ConflictError, ForbiddenError, InvalidError, RefusalError
 from pitbook.log.appending import append, append_if_unmoved, lock, peek
 from pitbook.log.book import Book
-from pitbook.log.calendars import fixed_calendar
 from pitbook.log.nudging import CATCH_UP, SETTLE_QUEUE
 from pitbook.log.records import Entry, Head
 from pitbook.recording.histories import read_histories, read_unit, stakes_in, units_of

@@ -13,13 +13,13 @@ from pitbook.log.kept_settings import (
     Period,
     always,
     calendar_of,
+    given_calendar,
     keep,
     keep_first,
     read_periods,
     values_of,
 )
 from pitbook.log.reading import PAGE_EVENTS, heads, read_page, read_pages
-from pitbook.settings import Settings
 from pitbook_domain.gaming_day import Calendar
 from pitbook_domain.streams import CAGE, TABLE
 
@@ -59,7 +59,7 @@ def hold_calendar(book: Book, *, variables_only: bool = False) -> None:
         if has_play and variables_only:
             given = {name: given[name] for name in given.keys() - book.settings.from_file}
         if not any(given.items() <= period.values.items() for period in periods):
-            own = periods[-1].values
+            own = values_of(calendar_of(periods))
             if has_play:
                 raise ConflictError(
                     f"The book's gaming day starts at {in_words(own)}, and the settings say "
@@ -68,12 +68,6 @@ def hold_calendar(book: Book, *, variables_only: bool = False) -> None:
                 )
             keep(connection, "calendar", always(own | given))
     book.forget_calendar()
-
-
-def given_calendar(settings: Settings) -> dict[str, str]:
-    """What the settings say of the calendar, without defaults."""
-    values = values_of(settings.calendar)
-    return {name: value for name, value in values.items() if settings.text(name)}
 
 
 def in_words(values: Mapping[str, str]) -> str:
