@@ -15,6 +15,7 @@ from pitbook.log.publishing import publish
 from pitbook.web.idempotency import idempotent
 from pitbook_domain.simulation import Faults, simulate
 from tests.support.feed import Feed
+from tests.support.histories import whole
 
 KEY = {"Idempotency-Key": "k"}
 
@@ -130,6 +131,7 @@ def test_every_post_keeps_its_snapshots_under_a_key(book, caller, monkeypatch):
     monkeypatch.setattr(Book, "snapshot", watched)
     feed, bet = Feed("LIVE-1"), {"table": "LIVE-1", "round": "1"}
     post("/events", feed.open(payouts="cashier") + feed.round("1"))
+    post("/rounds", whole(at="2026-03-10T12:00:00Z"))
     post("/payouts", bet | {"box": 1, "amount": "5.00", "reference": "r-1"})
     post("/disputes", bet | {"claim": "I bet more."})
     post("/disputes/D-1/notes", {"text": "Asked for the video."})

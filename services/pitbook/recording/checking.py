@@ -7,7 +7,6 @@ from functools import partial
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from msgspec import structs
 
@@ -32,6 +31,7 @@ from pitbook_domain.events import ChipsBought, ChipsCashed, Event
 from pitbook_domain.gaming_day import Calendar
 from pitbook_domain.leap_seconds import without_leap_second
 from pitbook_domain.streams import TABLE, stream_of
+from pitbook_domain.whole_rounds.rebuilding import format_of
 
 BATCH_ROWS = 5000
 SHOWN_FAULTS = 20
@@ -53,13 +53,22 @@ class FileCheck:
 
     def check(self, path: Path, options: ReadOptions, on_rows: Callable[[int], None]) -> Reading:
         reading = Reading()
+        self.check_rows(path, read_event_rows(path, options, reading), on_rows)
+        return reading
+
+    def check_rows(
+        self,
+        path: Path,
+        rows: Iterator[tuple[int, object]],
+        on_rows: Callable[[int], None],
+        reworded: Callable[[list[Fault]], list[Fault]] = list,
+    ) -> None:
+        """Check the events that a file holds, or that its rows stand for."""
         self._scratch.start_file()
-        rows = read_event_rows(path, options, reading)
         while values := [(row, self._completed(raw)) for row, raw in islice(rows, BATCH_ROWS)]:
             if faults := self._check_batch(values):
-                raise InvalidError(_in_words(path, faults))
+                raise InvalidError(_in_words(path, reworded(faults)))
             on_rows(len(values))
-        return reading
 
     def _check_batch(self, values: list[tuple[int, object]]) -> list[Fault]:
         rows, faults = shape_rows(values)
@@ -112,8 +121,12 @@ class FileCheck:
             self._scratch.extend_history(stream, batch[stream], history)
             yield stream, history
 
-    def _completed(self, raw: dict[str, Any]) -> object:
+    def _completed(self, raw: object) -> object:
         """A file may leave out ids, write them as numbers, and give local times."""
+        if not isinstance(raw, dict):
+            return raw
+        if "type" not in raw and (format := format_of(raw)):
+            return FieldError(f"It is a whole round, not an event. Give --format {format}.")
         if raw.get("id") in (None, ""):
             raw["id"] = _TO_BE_DERIVED
         for name in _NAMES:
@@ -142,8 +155,12 @@ def _wall_clock(text: str) -> datetime | None:
     return moment if moment.tzinfo is None and ":" in text else None
 
 
+def name_of_file(path: Path) -> str:
+    return "standard input" if str(path) == "-" else str(path)
+
+
 def _in_words(path: Path, faults: list[Fault]) -> str:
-    name = "standard input" if str(path) == "-" else str(path)
+    name = name_of_file(path)
     lines: dict[str, str] = {}
     # One mistake, a table never opened say, may fail every row after it.
     for fault in sorted(faults, key=lambda fault: fault.row or 0):

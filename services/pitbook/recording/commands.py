@@ -10,10 +10,10 @@ from pitbook.calendars import hold_calendar
 from pitbook.files.options import ReadOptions, reading_options
 from pitbook.log.book import Book
 from pitbook.log.checkpoints import advance, backlog
-from pitbook.log.garbage import collect_rarely
 from pitbook.recording.audit_report import AuditSummary, round_lines
 from pitbook.recording.auditing import judge_scratch
 from pitbook.recording.checking import FileCheck
+from pitbook.recording.formats import Inputs, format_options
 from pitbook.recording.importing import record_scratch
 from pitbook.recording.scratch import open_scratch
 from pitbook.settings import Settings
@@ -27,17 +27,21 @@ _files = click.argument(
 
 @click.command("audit")
 @_files
+@format_options
 @json_option
 @reading_options
-def audit(files: Sequence[Path], as_json: bool, options: ReadOptions) -> None:
-    """Judge files of events, with no server.
+def audit(
+    files: Sequence[Path], format: str, rules: str | None, as_json: bool, options: ReadOptions
+) -> None:
+    """Judge files of events or of whole rounds, with no server.
 
-    A FILE is JSON Lines, a JSON array, CSV or XLSX, or - for standard input.
-    Exits 1 if a round has findings.
+    A FILE is JSON Lines or a JSON array, or - for standard input. Events may be CSV or XLSX too.
+    Exits 1 if a round has findings, or was left out.
     """
+    inputs = Inputs(format, rules)
     summary, out = AuditSummary(), Console(highlight=False, soft_wrap=True)
     with open_scratch() as scratch:
-        _check(FileCheck(scratch, Settings.load().calendar), files, options)
+        inputs.check(FileCheck(scratch, Settings.load().calendar), files, options)
         for reckoning in judge_scratch(scratch):
             summary.add(reckoning)
             if as_json:
@@ -46,27 +50,37 @@ def audit(files: Sequence[Path], as_json: bool, options: ReadOptions) -> None:
                 out.print(*round_lines(reckoning), sep="\n")
     if not as_json:
         out.print(*summary.lines(), sep="\n")
-    raise click.exceptions.Exit(1 if summary.faulty else 0)
+    for line in inputs.not_taken():
+        click.echo(line, err=as_json)
+    raise click.exceptions.Exit(1 if summary.faulty or inputs.left_out else 0)
 
 
 @click.command("import")
 @_files
+@format_options
 @json_option
 @click.option("--no-settle", is_flag=True, help="Only record, and leave settling to the workers.")
 @reading_options
 @pass_book
 def import_files(
-    book: Book, files: Sequence[Path], as_json: bool, no_settle: bool, options: ReadOptions
+    book: Book,
+    files: Sequence[Path],
+    format: str,
+    rules: str | None,
+    as_json: bool,
+    no_settle: bool,
+    options: ReadOptions,
 ) -> None:
-    """Record files of events, of any size.
+    """Record files of events or of whole rounds, of any size.
 
     Every row is checked before any is stored. Running it again, or after a crash, adds only what
-    is missing.
+    is missing. Exits 1 if a round was left out.
     """
     hold_calendar(book, variables_only=True)
+    inputs = Inputs(format, rules, book)
     with open_scratch() as scratch:
         check = FileCheck(scratch, book.calendar, book)
-        _check(check, files, options)
+        inputs.check(check, files, options)
         recorded, duplicates = 0, check.duplicates
         with progress("Recording events", scratch.size) as step:
             for batch in record_scratch(book, scratch):
@@ -75,18 +89,12 @@ def import_files(
     if not no_settle:
         _settle(book)
     if as_json:
-        print_json({"recorded": recorded, "duplicates": duplicates})
+        print_json({"recorded": recorded, "duplicates": duplicates} | inputs.counts())
     else:
         click.echo(f"Recorded {recorded:,} events; {duplicates:,} were duplicates.")
-
-
-def _check(check: FileCheck, files: Sequence[Path], options: ReadOptions) -> None:
-    collect_rarely()
-    for path in files:
-        with progress("Checking rows") as step:
-            reading = check.check(path, options, step)
-        if reading.format != "json":
-            click.echo(f"{path}: {reading.in_words()}", err=True)
+    for line in inputs.not_taken():
+        click.echo(line, err=as_json)
+    raise click.exceptions.Exit(1 if inputs.left_out else 0)
 
 
 def _settle(book: Book) -> None:

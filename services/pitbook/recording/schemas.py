@@ -4,9 +4,14 @@ from typing import Any
 
 import msgspec
 from marshmallow import Schema, fields
+from marshmallow.validate import OneOf
 
+from pitbook.recording.whole_rounds import MAX_REQUEST_ROUNDS
+from pitbook.web.fields import Text
 from pitbook_domain.admission.body import MAX_REQUEST_EVENTS
 from pitbook_domain.events import BOOK_FIELDS, SentEvent
+from pitbook_domain.whole_rounds.own_format import KeptRound
+from pitbook_domain.whole_rounds.rebuilding import FORMATS
 
 _EXAMPLE = [
     {"id": "e-1", "type": "table_opened", "table": "BJ-1", "at": "2026-03-14T20:00:00Z"}
@@ -23,6 +28,40 @@ EVENTS_BODY = {
     "content": {"application/json": {"schema": {"oneOf": [_EVENT, _EVENTS]}, "example": _EXAMPLE}},
 }
 
+_ROUND_EXAMPLE = {
+    "table": "BJ-2",
+    "round": "7",
+    "at": "2026-03-14T12:00:00Z",
+    "currency": "EUR",
+    "dealer_cards": ["9C", "TD"],
+    "boxes": [
+        {
+            "hands": [{"cards": ["KS", "QH"]}],
+            "bets": [{"player": "p-9", "amount": "10", "paid": "20"}],
+        }
+    ],
+}
+_GAME = {"type": "object", "required": ["gameType"], "description": "With `format=evolution`."}
+_ROUND = {"anyOf": [{"$ref": "#/components/schemas/KeptRound"}, _GAME]}
+_ROUNDS = {"type": "array", "items": _ROUND, "maxItems": MAX_REQUEST_ROUNDS}
+
+ROUNDS_BODY = {
+    "required": True,
+    "description": "One round, an array of them, or JSON Lines.",
+    "content": {
+        "application/json": {"schema": {"oneOf": [_ROUND, _ROUNDS]}, "example": _ROUND_EXAMPLE}
+    },
+}
+
+
+class RoundsFormatQuery(Schema):
+    format = fields.String(load_default="rounds", validate=OneOf(list(FORMATS)))
+    rules = Text(
+        4000,
+        load_default=None,
+        metadata={"description": "For tables that the book lacks: a preset, or a JSON object."},
+    )
+
 
 class RecordQuery(Schema):
     is_partial = fields.Boolean(
@@ -38,4 +77,5 @@ def event_components() -> dict[str, Any]:
     for component in components.values():
         for name in BOOK_FIELDS:
             component["properties"].pop(name, None)
-    return components | {"Event": union}
+    _, of_rounds = msgspec.json.schema_components([KeptRound], ref_template=template)
+    return components | of_rounds | {"Event": union}
