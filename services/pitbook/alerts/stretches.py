@@ -14,7 +14,7 @@ from pitbook.rounds.stored import read_day
 from pitbook_domain.alerts.played import Played
 from pitbook_domain.book_events import TableAmended, read_event
 from pitbook_domain.catalogue import type_of
-from pitbook_domain.events import ChipsCounted, DropCounted, ShoeShuffled, TableClosed
+from pitbook_domain.events import ChipsCounted, DropCounted, RoundRebuilt, ShoeShuffled, TableClosed
 from pitbook_domain.round.view import Sheet
 from pitbook_domain.streams import TABLE, name_of
 
@@ -111,10 +111,20 @@ def _read_rounds(
     records = read_last_of_types(connection, stream, _SHUFFLING, after + 1)
     records += read_types(connection, stream, _SHUFFLING, after, through)
     shuffles, table = [0, *(record.seq for record in records)], name_of(stream)
+    shoeless = [seq for seq, _, _, setup, _ in found if records and setup.shoe is None]
+    rebuilt = _rebuilt_among(connection, stream, shoeless)
+
+    def shuffle_of(seq: int) -> int | None:
+        return None if seq in rebuilt else shuffles[bisect_left(shuffles, seq) - 1] or None
+
     return [
-        (
-            seq,
-            Played(table, day, at, shuffles[bisect_left(shuffles, seq) - 1] or None, setup, sheet),
-        )
+        (seq, Played(table, day, at, shuffle_of(seq), setup, sheet))
         for seq, day, at, setup, sheet in found
     ]
+
+
+def _rebuilt_among(connection: Connection, stream: str, firsts: list[int]) -> set[int]:
+    """A round from a history took no card from the shoe that was in play when it was recorded."""
+    spans = [(stream, seq - 1, seq) for seq in firsts]
+    records = read_pages(connection, spans) if spans else []
+    return {record.seq for record in records if record.type == type_of(RoundRebuilt)}
