@@ -216,7 +216,7 @@ def test_a_role_made_late_gets_the_rights_that_the_migrations_give(site):
     """
     migrate(site.url)
     in_time = site.admin(rights)
-    assert site.admin("DROP OWNED BY pitbook_service", rights) == []
+    assert site.admin("DROP OWNED BY pitbook_service; DROP ROLE pitbook_service", rights) == []
     assert not migrate(site.url)
     assert site.admin(rights) == in_time != []
 

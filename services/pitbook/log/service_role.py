@@ -46,9 +46,13 @@ class _Lack(NamedTuple):
 
 def equip(owner: Connection) -> None:
     """Grant what is missing, as far as the owner may."""
-    for lack in list(_lacks(owner)):
-        with suppress(psycopg.ProgrammingError, psycopg.InternalError, psycopg.IntegrityError):
-            owner.execute(lack.remedy)
+    tried: set[_Lack] = set()
+    # A role that has just been made lacks more.
+    while lacks := [lack for lack in _lacks(owner) if lack not in tried]:
+        tried.update(lacks)
+        for lack in lacks:
+            with suppress(psycopg.ProgrammingError, psycopg.InternalError, psycopg.IntegrityError):
+                owner.execute(lack.remedy)
 
 
 def missing_rights(url: str) -> list[str]:
