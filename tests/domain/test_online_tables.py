@@ -3,6 +3,7 @@
 import pytest
 from msgspec import structs
 
+from pitbook.recording.audit_report import AuditSummary
 from pitbook.views.replay import replay
 from pitbook.views.rounds import describe_reckoning
 from pitbook_domain.book_events import Adjust, Replace
@@ -162,6 +163,9 @@ def test_money_that_could_not_be_judged_is_never_said_to_be_right():
         "Not all of this could be checked: the cards cannot judge 5000.00 that the table gave on "
         "stakes of 1.00. No fault was found in the rest."
     )
+    audit = AuditSummary()
+    audit.add(round_.reckoning)
+    assert "5000.00 given that could not be checked" in str(list(audit.lines())[-1])
 
 
 def test_the_replay_says_that_the_system_moved():

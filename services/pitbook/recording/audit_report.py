@@ -28,6 +28,9 @@ class AuditSummary:
         for bet in reckoning.bets:
             money = self._money[bet.unit or reckoning.setup.unit]
             money["staked"] += bet.staked
+            for line in bet.lines:
+                if not line.audited:
+                    money["given that could not be checked"] += line.owed or 0
             if bet.due is None:
                 money["in play"] += bet.staked
             elif bet.due > 0 and not bet.paid and reckoning.setup.payouts == "cashier":
