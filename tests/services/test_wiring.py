@@ -37,7 +37,7 @@ def test_a_part_that_is_misspelt_when_asked_for_is_refused():
 
 def test_a_program_still_finds_a_value_that_the_table_does_not_list():
     assert len(list(wiring.offered("schemas", "LedgerQuery"))) == 1
-    assert list(wiring.offered("tasks", "JOB")) == []
+    assert list(wiring.offered("tasks", "CHORES")) == []
 
 
 def test_every_projector_and_follower_has_a_name_that_outlasts_a_change_to_its_tables():
