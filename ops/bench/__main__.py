@@ -8,13 +8,26 @@ from bench.alerts import study
 from bench.common_hand import common_hand
 from bench.history import history
 from bench.latency import latency
+from bench.long_round import long_round
 from bench.report import report
 from bench.scale import scale
 from bench.statement import statement
 from bench.throughput import throughput
 
 
-@click.group(commands=[throughput, latency, history, common_hand, scale, statement, report, study])
+@click.group(
+    commands=[
+        throughput,
+        latency,
+        history,
+        long_round,
+        common_hand,
+        scale,
+        statement,
+        report,
+        study,
+    ]
+)
 def main() -> None:
     """Measure Pitbook on throwaway servers. With no command: throughput, with its options."""
 

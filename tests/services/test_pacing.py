@@ -88,13 +88,3 @@ def test_a_shift_says_when_its_time_ran_out(book, caller, monkeypatch):
     caller("feed").send(feed.open() + feed.round("1"))
     assert not work_a_shift(book, seconds=0)
     assert backlog(book).events == feed.count - 5
-
-
-def test_a_batch_goes_on_to_the_end_of_a_long_round_and_no_further(book, caller, monkeypatch):
-    monkeypatch.setattr("pitbook.log.checkpoints.BATCH_EVENTS", 5)
-    monkeypatch.setattr("pitbook.log.checkpoints._LONG_TOPIC", 3)
-    feed = Feed()
-    first, second = feed.open() + feed.round("1"), feed.round("2")
-    caller("feed").send(first + second)
-    work_a_shift(book, seconds=0)
-    assert backlog(book).events == len(second)

@@ -1,6 +1,6 @@
 // The look that every document shares. Its fonts ship inside typst.
 
-#let data = json("data.json")
+#let data = json(bytes(sys.inputs.data))
 
 #let ink = rgb("#16211c")
 #let muted = rgb("#5b6862")

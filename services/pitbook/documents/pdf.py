@@ -26,13 +26,13 @@ def render(
 ) -> bytes:
     """The template reads `data` as JSON, so nothing in it is ever taken for markup."""
     files = {"main.typ": template.read_bytes(), "look.typ": _LOOK.read_bytes()}
-    if attachment is not None:
-        files["attachment"] = attachment
+    # As inputs, since typst parses each file that it is given, which takes many times its size.
+    attached = {} if attachment is None else {"attachment": attachment.decode()}
     content = msgspec.to_builtins(data)
 
     def compile_with(shown: Callable[[str], str]) -> bytes:
         printable = msgspec.json.encode(_printable(content, shown))
-        return _compile(files | {"data.json": printable}, int(made_at.timestamp()))
+        return _compile(files, int(made_at.timestamp()), attached | {"data": printable.decode()})
 
     try:
         return compile_with(_itself_if_printable)
@@ -50,11 +50,18 @@ def _forget_layouts() -> None:
         _compile({"main.typ": b""}, 0)
 
 
-def _compile(files: dict[str, bytes], timestamp: int) -> bytes:
+def _compile(
+    files: dict[str, bytes], timestamp: int, inputs: dict[str, str] | None = None
+) -> bytes:
     # The stubs omit that a project may be given as a mapping of names to bytes.
     project: Any = files
     return typst.compile(
-        project, font_paths=_fonts(), pdf_standards=["a-3b"], timestamp=timestamp, pdf_tags=False
+        project,
+        font_paths=_fonts(),
+        sys_inputs=inputs or {},
+        pdf_standards=["a-3b"],
+        timestamp=timestamp,
+        pdf_tags=False,
     )
 
 

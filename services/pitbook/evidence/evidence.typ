@@ -12,7 +12,7 @@
 )
 #pdf.attach(
   "pack.json",
-  read("attachment", encoding: none),
+  bytes(sys.inputs.attachment),
   relationship: "source",
   mime-type: "application/json",
   description: data.title,

@@ -20,6 +20,7 @@ from pitbook.log.appending import peek
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.inspecting import stored_span
+from pitbook.log.long_topics import joined
 from pitbook.log.positions import position
 from pitbook.log.projector import Batch, Projector, projectors_of
 from pitbook.log.records import Record
@@ -113,7 +114,7 @@ class _Pass:
             raise ProofError(f"{stream}: event {first} stands before the start of the chain.")
 
         chain = Chain(stream)
-        for records in chain.read(connection, end):
+        for records in joined(chain.read(connection, end)):
             for projector in own:
                 # A page is consecutive, so this is what the projector's checkpoint has passed.
                 taken = reached.get(projector.consumer.name, end) - records[0].seq + 1

@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
-from itertools import takewhile
+from itertools import chain
 from math import ceil
 from typing import NamedTuple
 
@@ -16,17 +16,17 @@ from pitbook.log import positions
 from pitbook.log.attempts import GivenUpError, attempt, given_up
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
-from pitbook.log.filling import fill
+from pitbook.log.filling import fill, pages_of
+from pitbook.log.long_topics import joined, still_arriving
 from pitbook.log.positions import Standing
 from pitbook.log.projector import Batch, Projector, deferred_prefixes
-from pitbook.log.reading import END, heads, read_pages, read_stream
+from pitbook.log.reading import END, heads, read_pages
 from pitbook.log.records import Record
 from pitbook_domain.errors import Message
 
 BATCH_EVENTS = 4000
 BATCH_STREAMS = 200
-# A batch that ends this far into one topic goes on to the topic's end.
-_LONG_TOPIC = 1000
+_ARRIVING_SECONDS = 0.05
 # Attempts are counted only where events have waited so long, so a live floor pays nothing for it.
 _LATE = timedelta(seconds=10)
 
@@ -81,7 +81,7 @@ def upgrade(book: Book, *, deferred_too: bool = True) -> dict[str, str]:
 
 
 def work_a_shift(book: Book, seconds: float) -> bool:
-    """Project what is behind now. False if the time ran out first.
+    """Project what is behind now. False if the time ran out, or a long round was put off.
 
     It goes round again only for the streams that it held, since another worker may have skipped
     those, and while an upgrade lasts. Events of the others bring their own nudge. To chase them
@@ -89,14 +89,22 @@ def work_a_shift(book: Book, seconds: float) -> bool:
     statements as a large one.
     """
     ends = time.monotonic() + seconds
-    while projected := _pass(book, behind := _behind(book)):
+    while True:
+        with book.connection() as connection:
+            behind = positions.standings(connection, book.projectors)
+            arriving = still_arriving(connection, behind)
+        projected = _pass(book, [each for each in behind if each not in arriving])
+        if not projected:
+            break
         if not any(each.is_outdated and not each.error for each in behind):
             with book.connection() as connection:
                 if not positions.is_any_behind(connection, book.projectors, projected):
                     break
         if time.monotonic() > ends:
             return False
-    return True
+    if arriving:
+        time.sleep(_ARRIVING_SECONDS)
+    return not arriving
 
 
 def wait_for(
@@ -259,22 +267,16 @@ def _advance(
     for record in read_pages(connection, spans):
         records.setdefault(record.stream, []).append(record)
     for stream, some in records.items():
-        if len(some) == BATCH_EVENTS >= _LONG_TOPIC and some[-_LONG_TOPIC].topic == some[-1].topic:
-            some += _rest_of_topic(connection, some[-1], limits.get(stream, END))
+        if len(some) == BATCH_EVENTS:
+            rest = pages_of(connection, stream, some[-1].seq, limits.get(stream, END), BATCH_EVENTS)
+            records[stream] = next(joined(chain([some], rest)))
     if records:
         late = datetime.now(UTC) - _LATE
         with attempt(book, *(s for s, some in records.items() if some[0].recorded_at < late)):
-            projector.project(connection, [Batch(s, some) for s, some in records.items()])
-        positions.move(connection, consumer, {s: some[-1].seq for s, some in records.items()})
+            reread = projector.project(connection, [Batch(*each) for each in records.items()])
+        reached = {stream: some[-1].seq for stream, some in records.items()}
+        positions.move(connection, consumer, reached, reread if type(reread) is dict else None)
     return {stream: len(some) for stream, some in records.items()}
-
-
-def _rest_of_topic(connection: Connection, last: Record, through: int) -> list[Record]:
-    """A round is read and judged whole by each batch that holds any of it, so one should."""
-    if last.topic is None:
-        return []
-    following = read_stream(connection, last.stream, last.seq, through, BATCH_EVENTS)
-    return list(takewhile(lambda record: record.topic == last.topic, following))
 
 
 def _fill_if_free(

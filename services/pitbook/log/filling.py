@@ -1,12 +1,13 @@
 """Filling one projector's tables from one stream, in the transaction that is given."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from psycopg import sql
 
 from pitbook.log import positions
 from pitbook.log.appending import lock
 from pitbook.log.database import Connection
+from pitbook.log.long_topics import joined
 from pitbook.log.projector import Batch, Projector, projectors_of
 from pitbook.log.reading import read_page
 from pitbook.log.records import Record
@@ -52,6 +53,15 @@ def _fill(
 def replay_span(
     connection: Connection, projector: Projector, stream: str, start: int, through: int
 ) -> None:
-    for after in range(start, through, PAGE_EVENTS):
-        if records := read_page(connection, stream, after, min(PAGE_EVENTS, through - after)):
-            projector.project(connection, [Batch(stream, records, is_replay=True)])
+    for records in joined(pages_of(connection, stream, start, through, PAGE_EVENTS)):
+        projector.project(connection, [Batch(stream, records, is_replay=True)])
+
+
+def pages_of(
+    connection: Connection, stream: str, after: int, through: int, size: int
+) -> Iterator[list[Record]]:
+    while after < through and (
+        page := read_page(connection, stream, after, min(size, through - after))
+    ):
+        yield page
+        after = page[-1].seq

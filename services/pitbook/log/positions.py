@@ -1,6 +1,7 @@
 """The table `checkpoints`: how far each consumer has read each stream, and under which version."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 from psycopg import sql
@@ -13,9 +14,10 @@ from pitbook.log.projector import Consumer, Projector
 # Longest waiting first, so that a busy stream starves no other. A failed one rests a while.
 _STANDINGS = """
     SELECT consumer, stream, head, seq, is_outdated, error,
-           error IS NOT NULL AND moved_at >= now() - interval '5 seconds'
+           error IS NOT NULL AND moved_at >= now() - interval '5 seconds',
+           coalesce(reread, 0), moved_at
     FROM (
-        SELECT consumer, stream, head, checkpoints.seq, error, moved_at,
+        SELECT consumer, stream, head, checkpoints.seq, error, moved_at, reread,
                (checkpoints.version <> wanted.version) IS TRUE AS is_outdated
         FROM (
             SELECT consumer, version, stream, seq AS head FROM streams
@@ -46,10 +48,11 @@ _HOLD = """
     ON CONFLICT (consumer, stream) DO UPDATE SET seq = checkpoints.seq RETURNING seq, version
 """
 _MOVE = """
-    INSERT INTO checkpoints (consumer, version, moved_at, stream, seq)
-    SELECT %s, %s, now(), * FROM unnest(%s::text[], %s::bigint[])
+    INSERT INTO checkpoints (consumer, version, moved_at, stream, seq, reread)
+    SELECT %s, %s, now(), * FROM unnest(%s::text[], %s::bigint[], %s::integer[])
     ON CONFLICT (consumer, stream) DO UPDATE
-    SET seq = excluded.seq, version = excluded.version, moved_at = now(), error = NULL
+    SET seq = excluded.seq, version = excluded.version, moved_at = now(), error = NULL,
+        reread = excluded.reread
 """
 _STEP = """
     UPDATE checkpoints SET seq = seq + 1, moved_at = now()
@@ -82,6 +85,9 @@ class Standing(NamedTuple):
     is_outdated: bool
     error: str | None
     is_resting: bool
+    # The events of the long topics that its last batch had to read again.
+    reread: int
+    moved_at: datetime | None
 
     @property
     def reached(self) -> int:
@@ -150,8 +156,14 @@ def hold(connection: Connection, consumer: Consumer, stream: str) -> Checkpoint:
     return Checkpoint(*connection.execute(_HOLD, (consumer.name, stream)).fetchall()[0])
 
 
-def move(connection: Connection, consumer: Consumer, reached: Mapping[str, int]) -> None:
-    values = (consumer.name, consumer.version, list(reached), list(reached.values()))
+def move(
+    connection: Connection,
+    consumer: Consumer,
+    reached: Mapping[str, int],
+    reread: Mapping[str, int] | None = None,
+) -> None:
+    again = [reread.get(stream, 0) if reread else 0 for stream in reached]
+    values = (consumer.name, consumer.version, list(reached), list(reached.values()), again)
     connection.execute(_MOVE, values)
 
 

@@ -33,7 +33,8 @@ class Projector:
     prefixes: tuple[str, ...]
     # Every table that it writes. Each has a `stream` column, by which a rebuild clears it.
     tables: tuple[str, ...]
-    project: Callable[[Connection, Sequence[Batch]], None]
+    # It may give, by stream, how many events it read of long topics that earlier batches began.
+    project: Callable[[Connection, Sequence[Batch]], dict[str, int] | None]
     # Run by a worker, rather than in the transaction that appends. In a stream that it shares,
     # it never passes the deferred projectors that are listed before it.
     is_deferred: bool = False

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pitbook.log.appending import append
 from pitbook.log.database import Connection
+from pitbook.log.long_topics import LONG_EVENTS
 from pitbook.log.projector import Batch, Projector
 from pitbook.log.publishing import SYSTEM
 from pitbook.rounds import projection
@@ -45,7 +46,7 @@ def followed_by(projector: Projector, follower: Follower) -> Projector:
 class _Play:
     followers: Sequence[Follower]
 
-    def __call__(self, connection: Connection, batches: Sequence[Batch]) -> None:
+    def __call__(self, connection: Connection, batches: Sequence[Batch]) -> dict[str, int]:
         progress = {
             batch.stream: Progress(batch.stream, events_of(batch.records), batch.is_replay)
             for batch in batches
@@ -57,6 +58,13 @@ class _Play:
             projection.write_rounds(connection, list(progress.values()))
         for follower in self.followers:
             follower.follow(connection, list(progress.values()))
+        return {stream: _reread(own) for stream, own in progress.items() if own.earlier}
+
+
+def _reread(progress: Progress) -> int:
+    dossiers = (reckoning.dossier for reckoning in progress.reckonings)
+    sizes = (len(dossier.events) for dossier in dossiers if dossier.round in progress.earlier)
+    return sum(size for size in sizes if size >= LONG_EVENTS)
 
 
 def _fold(
