@@ -67,10 +67,10 @@ def shape_event(raw: object) -> Event:
         raise _explained(str(error), kind) from None
 
 
-def shape_as(raw: object, shape: type[Shape], name: str) -> Shape:
+def shape_as(raw: object, shape: type[Shape], name: str, *, strict: bool = True) -> Shape:
     """Any other object of a sender's, such as a whole round, with faults worded as an event's."""
     try:
-        return msgspec.convert(raw, shape)
+        return msgspec.convert(raw, shape, strict=strict)
     except msgspec.ValidationError as error:
         raise _explained(str(error), name) from None
     except UnicodeError:

@@ -23,10 +23,12 @@ from pitbook_domain.whole_rounds.hands import FinalBet, FinalHand, FinalRound, g
 from pitbook_domain.whole_rounds.reading import (
     Cards,
     Figure,
+    PassedOver,
     UnclearError,
     UnitAt,
     WholeRound,
     naming,
+    other_game,
     read_cards,
     read_figure,
 )
@@ -129,12 +131,9 @@ class _Stake(NamedTuple):
         return str(self.who.player_id)
 
 
-def read_game(raw: dict[str, Any], unit_at: UnitAt) -> WholeRound | None:
-    """None for another game, and for one on which this operator's players had no bet."""
-    if not isinstance(kind := raw.get("gameType"), str):
-        raise FieldError("It is missing." if kind is None else "Expected text.", "gameType")
-    if kind.casefold() != "blackjack":
-        return None
+def read_game(raw: dict[str, Any], unit_at: UnitAt) -> WholeRound | PassedOver:
+    if other := other_game(raw.get("gameType"), "gameType"):
+        return other
     head = shape_as(raw, _Head, "A game")
     table, round = str(head.table.id), str(head.id)
     with naming(table, round, ("table.id", "id")):
@@ -146,7 +145,7 @@ def read_game(raw: dict[str, Any], unit_at: UnitAt) -> WholeRound | None:
         _check_figures(game)
         stakes = sorted(_stakes(game, table, unit_at), key=_in_order_placed)
         if not stakes:
-            return None
+            return PassedOver("with no bet")
         _fill(final, stakes, seats, game.result)
     ended = max(game.started_at, game.settled_at or game.started_at)
     dealer = _text(game.dealer.uid) if game.dealer else None

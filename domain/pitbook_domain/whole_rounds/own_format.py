@@ -1,10 +1,11 @@
 """The format `rounds`: Pitbook's own way to write a round's final hands."""
 
+from decimal import Decimal
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from pitbook_domain.admission.shape import shape_as
+from pitbook_domain.admission.shape import number_as_text, shape_as
 from pitbook_domain.errors import FieldError, quoted
 from pitbook_domain.events import MAX_HAND, Box, Currency, SenderMeta
 from pitbook_domain.money import Unit
@@ -22,13 +23,18 @@ from pitbook_domain.whole_rounds.reading import (
     Cards,
     Figure,
     FigureOrNull,
+    PassedOver,
     UnclearError,
     UnitAt,
     WholeRound,
     naming,
+    other_game,
     read_cards,
     read_figure,
 )
+
+# A round, its boxes, a box, its hands, a hand, its players.
+_DEPTH = 6
 
 
 class _Strict(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -83,11 +89,13 @@ class KeptRound(_Strict, kw_only=True):
     meta: SenderMeta | None = None
 
 
-def read_round(raw: dict[str, Any], unit_at: UnitAt) -> WholeRound | None:
-    """None for another game."""
-    if isinstance(game := raw.get("game"), str) and game.casefold() != "blackjack":
-        return None
-    kept = shape_as(raw, KeptRound, "A round")
+def read_round(raw: dict[str, Any], unit_at: UnitAt) -> WholeRound | PassedOver:
+    if other := other_game(raw.get("game", "blackjack"), "game"):
+        return other
+    try:
+        kept = shape_as(raw, KeptRound, "A round", strict=False)
+    except FieldError:
+        kept = shape_as(_with_whole_numbers(raw), KeptRound, "A round", strict=False)
     table, round = str(kept.table), str(kept.round)
     with naming(table, round, ("table", "round")):
         unit_at(table, kept.currency)
@@ -219,6 +227,18 @@ def _turns_on_the_first_pair(kind: str, box: int, final: FinalRound) -> bool:
         return False
     up = final.dealer[:1] if side_bet.cards == "with_up_card" else []
     return len({side_bet.lines_made((first, other, *up)) for other in others}) > 1
+
+
+def _with_whole_numbers(value: object, depth: int = _DEPTH) -> object:
+    """A data frame writes box 3 as 3.0. Few files do, so this is only the second try."""
+    if isinstance(value, Decimal):
+        whole, _, fraction = number_as_text(value).partition(".")
+        return int(whole) if whole.isdigit() and fraction == "0" else value
+    if depth and isinstance(value, dict):
+        return {name: _with_whole_numbers(item, depth - 1) for name, item in value.items()}
+    if depth and isinstance(value, list):
+        return [_with_whole_numbers(item, depth - 1) for item in value]
+    return value
 
 
 def _optional(figure: object, unit: Unit, field: str, *, may_be_zero: bool = False) -> str | None:

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
 from typing import Annotated, Any, NamedTuple
+from unicodedata import normalize
 
 from msgspec import Meta
 
 from pitbook_domain.admission.shape import check_text, number_as_text
 from pitbook_domain.cards import CARDS, Card, read_card
-from pitbook_domain.errors import FieldError
+from pitbook_domain.errors import FieldError, quoted
 from pitbook_domain.money import Unit
 from pitbook_domain.round.hands import MAX_CARDS
 from pitbook_domain.whole_rounds.hands import FinalRound
@@ -34,6 +35,11 @@ class WholeRound(NamedTuple):
     meta: dict[str, Any] | None = None
 
 
+class PassedOver(NamedTuple):
+    # The game's name, or what else makes it no round to audit.
+    what: str
+
+
 class UnclearError(Exception):
     """A round that is well formed, and cannot be read without a guess."""
 
@@ -53,6 +59,14 @@ def naming(table: str, round: str, fields: tuple[str, str]) -> Iterator[None]:
     except UnclearError as error:
         error.table, error.round = table, round
         raise
+
+
+def other_game(name: object, field: str) -> PassedOver | None:
+    """None for blackjack, however it is spelt: a round passed over by mistake is never audited."""
+    if not isinstance(name, str) or not name.strip():
+        raise FieldError("It is missing." if name is None else "Expected a game's name.", field)
+    letters = "".join(filter(str.isalnum, normalize("NFKC", name).casefold()))
+    return None if letters == "blackjack" else PassedOver(quoted(name))
 
 
 def read_cards(texts: Sequence[str], field: str) -> list[Card]:

@@ -1,5 +1,6 @@
 """From the rows of a history to the events that a table would have sent."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -12,11 +13,11 @@ from pitbook_domain.rules import Preset
 from pitbook_domain.whole_rounds.evolution import read_game
 from pitbook_domain.whole_rounds.hands import deal_again, given
 from pitbook_domain.whole_rounds.own_format import read_round
-from pitbook_domain.whole_rounds.reading import UnclearError, UnitAt, WholeRound
+from pitbook_domain.whole_rounds.reading import PassedOver, UnclearError, UnitAt, WholeRound
 
 
 class Format(NamedTuple):
-    read: Callable[[dict[str, Any], UnitAt], WholeRound | None]
+    read: Callable[[dict[str, Any], UnitAt], WholeRound | PassedOver]
     usual_rules: Preset
     # What it calls a round's id and its time.
     id_field: str
@@ -30,6 +31,7 @@ FORMATS = {
 # An object with a list under one of these names, and no table of its own, holds rounds.
 LISTS = ("rounds", "games", "data")
 _MAX_NESTING = 3
+_GAMES_NAMED = 20
 _AFTER_PLAY = ("payout_made", "round_ended")
 
 
@@ -68,7 +70,7 @@ class Rebuilder:
         self._unit_in_book = unit_in_book
         self._units: dict[str, Unit | None] = {}
         self.tables_in_book: list[str] = []
-        self.passed_over = 0
+        self.passed_over: Counter[str] = Counter()
 
     def rebuild(
         self, rows: Iterable[tuple[int, object]]
@@ -76,10 +78,10 @@ class Rebuilder:
         for row, value in rows:
             for path, raw in unwrapped(value):
                 try:
-                    if whole := self._read(raw):
+                    if isinstance(whole := self._read(raw), WholeRound):
                         yield Rebuilt(row, whole.table, whole.round, self._events_of(whole))
                     else:
-                        self.passed_over += 1
+                        self._pass_over(whole.what)
                 except UnclearError as error:
                     yield LeftOut(row, error.table, error.round, error.cause)
                 except FieldError as error:
@@ -107,7 +109,7 @@ class Rebuilder:
         field = self._format.time_field if fault.field == "at" else fault.field
         return fault._replace(field=field, id=None)
 
-    def _read(self, raw: object) -> WholeRound | None:
+    def _read(self, raw: object) -> WholeRound | PassedOver:
         if isinstance(raw, FieldError):
             raise raw
         if not isinstance(raw, dict):
@@ -121,6 +123,10 @@ class Rebuilder:
                 )
                 raise FieldError(cause) from None
             raise
+
+    def _pass_over(self, what: str) -> None:
+        has_room = what in self.passed_over or len(self.passed_over) < _GAMES_NAMED
+        self.passed_over[what if has_room else "others"] += 1
 
     def _table_unit(self, table: str) -> Unit | None:
         if table not in self._units:

@@ -81,7 +81,7 @@ class Inputs:
         """Of whole rounds. Files of events have none."""
         if self._intake is None:
             return {}
-        passed_over = self._intake.rebuilder.passed_over
+        passed_over = self._intake.rebuilder.passed_over.total()
         return {
             "rounds": self._intake.rounds,
             "left_out": self.left_out,
@@ -92,9 +92,10 @@ class Inputs:
         if count := self.left_out:
             rounds = "1 round was" if count == 1 else f"{count:,} rounds were"
             yield f"{rounds} left out, and not checked."
-        if count := self.counts().get("passed_over", 0):
+        if self._intake and (count := (passed := self._intake.rebuilder.passed_over).total()):
+            each = ", ".join(f"{number:,} {what}" for what, number in passed.most_common())
             games = "1 game was" if count == 1 else f"{count:,} games were"
-            yield f"{games} passed over: not blackjack, or with no bet."
+            yield f"{games} passed over: {each}."
 
 
 def _text_of(rules: str) -> str:

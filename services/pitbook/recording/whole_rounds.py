@@ -123,7 +123,7 @@ def _record(
         done = record(book, user, *shape_rows(values))
     except (ConflictError, InvalidError) as error:
         raise refusal_of(intake.rebuilder.in_its_terms(error.faults)) from None
-    passed_over = intake.rebuilder.passed_over
+    passed_over = intake.rebuilder.passed_over.total()
     return RecordedRounds(intake.rounds, done.recorded, done.duplicates, passed_over, left_out)
 
 

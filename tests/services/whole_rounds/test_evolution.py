@@ -123,9 +123,9 @@ def test_a_game_that_needs_a_guess_is_left_out_and_named(audit, played, cause):
 
 def test_other_games_are_passed_over_and_counted(audit):
     others = {"id": "r", "gameType": "roulette"}, game(id="g-2", participants=[])
-    done = audit("evolution", *others, game())
+    done = audit("evolution", *others, game(gameType=" BlackJack."))
     assert (done.returncode, len(done.rounds)) == (0, 1)
-    assert done.stderr == "2 games were passed over: not blackjack, or with no bet.\n"
+    assert done.stderr == '2 games were passed over: 1 "roulette", 1 with no bet.\n'
 
 
 @pytest.mark.parametrize(
@@ -133,6 +133,7 @@ def test_other_games_are_passed_over_and_counted(audit):
     [
         (game(table={}), "table.id: It is missing."),
         (game(gameType=None), "gameType: It is missing."),
+        (game(gameType=""), "gameType: Expected a game's name."),
         (game(startedAt="noon"), "startedAt: Give an RFC 3339 time"),
         (game(startedAt="2999-01-01T00:00:00Z"), "startedAt: It is over a day ahead"),
         (game(dealer_cards="9C 1D"), 'result.dealer.cards[1]: "1D" is no card'),

@@ -66,6 +66,8 @@ def money(shown):
             ["0.00010000 0.00020000 0.00020000"],
         ),
         (box("KS QH", bets=[bet(paid="10", funding="free")]), "9C TD", ["0.00 10.00 10.00"]),
+        (box("KS QH", number="2"), "9C TD", ["10.00 20.00 20.00"]),
+        (box("KS QH", bets=[bet(player=12.0)], number=2.0), "9C TD", ["10.00 20.00 20.00"]),
         (box("10s q♥", bets=[bet(player=12)]), "9c 10d", ["10.00 20.00 20.00"]),
     ],
 )
@@ -193,7 +195,7 @@ def test_a_person_is_told_what_was_not_checked(saved, tmp_path):
         "No findings in 1 round (1 settled).",
         "EUR: 10.00 staked, 0.00 underpaid, 0.00 overpaid.",
         "1 round was left out, and not checked.",
-        "1 game was passed over: not blackjack, or with no bet.",
+        '1 game was passed over: 1 "baccarat".',
     ]
 
 
