@@ -1,5 +1,6 @@
 """The odds of Charlie, Free Bet, the infinite deck and every side bet."""
 
+from copy import deepcopy
 from functools import cache
 from itertools import groupby, permutations, product
 from operator import attrgetter
@@ -38,6 +39,13 @@ def test_every_rule_is_in_the_analysis_or_known_to_move_no_figure():
     idle = {"hole_card", "split_by", "insurance", "dealer_finishes"}
     idle |= {"chip", "rounding", "min_bet", "max_bet"}
     assert set(Rules.__struct_fields__) - read == idle
+
+
+def test_a_game_keeps_its_variant_when_it_is_copied_or_changed():
+    game = game_of(FREE_BET)
+    assert deepcopy(game) == game != Game(*game[:10])
+    assert game._replace(decks=8) == game_of(msgspec.structs.replace(FREE_BET, decks=8))
+    assert "free_splits=True" in repr(game)
 
 
 @pytest.mark.parametrize(("cards", "published"), [(6, -0.16), (5, -1.46)])

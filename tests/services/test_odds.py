@@ -174,3 +174,18 @@ def test_a_bet_with_no_odds_has_no_figure_and_every_answer_says_why(play, operat
     assert edge["not_modelled"]["lucky"] in pitbook("edge", json.dumps(rules)).stdout
     ((why,),) = [table["not_modelled"] for table in operator.all("/wins", **DAYS)]
     assert "5.00 EUR have no theoretical win" in why
+
+
+def test_each_currency_has_a_win_and_a_theory_of_its_own(book, play, operator):
+    feed = Feed()
+    events = feed.open(rules="vegas") + feed.event("bet_placed", round="1", amount="10", player="a")
+    events += feed.event("bet_placed", round="1", amount="20000", player="b", currency="JPY")
+    play(events + feed.round("1", bet="90"))
+    edge = operator.get("/edge", rules="vegas").json["house_edge"]
+    for _ in ("summed afresh", "kept"):
+        rows = operator.all("/wins", **DAYS)
+        assert [(row["currency"], row["win"], row["theoretical_win"]) for row in rows] == [
+            ("EUR", "-150.00", f"{edge:.2f}"),
+            ("JPY", "-30000", f"{200 * edge:.0f}"),
+        ]
+        wagers.keep_wagers(book)

@@ -148,8 +148,10 @@ class _Analysis:
         return self.drawing(self.played_on, spot, out)
 
     def double(self, spot: Spot, out: Cards) -> float:
-        second = spot._replace(is_free=self.game.doubles_free(spot.total))
-        return self.drawing(self.stand, spot, out) + self.drawing(self.stand, second, out)
+        first, is_free = self.drawing(self.stand, spot, out), self.game.doubles_free(spot.total)
+        if is_free == spot.is_free:
+            return 2 * first
+        return first + self.drawing(self.stand, spot._replace(is_free=is_free), out)
 
     def drawing(self, then: Callable[[Spot, Cards], float], spot: Spot, out: Cards) -> float:
         charlie = self.charlie

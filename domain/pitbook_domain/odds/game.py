@@ -1,7 +1,7 @@
 """The part of the rules that the main game's odds turn on, and hands reduced to what they count."""
 
 from functools import cache
-from typing import Literal, NamedTuple, cast
+from typing import Any, Literal, NamedTuple, Self, cast
 
 from pitbook_domain.rules import DoubleOn, Rules, Surrender
 
@@ -86,6 +86,15 @@ class Game(NamedTuple):
 
 class _VariedGame(Game):
     """Programs unpack a game as ten rules, so only one that has a variant holds it, at its end."""
+
+    def __new__(cls, *rules: object) -> Self:
+        return tuple.__new__(cls, rules)
+
+    def __repr__(self) -> str:
+        return f"{Game(*self[:10])!r} with {self.variant!r}"
+
+    def _replace(self, **changes: Any) -> Self:
+        return type(self)(*Game(*self[:10])._replace(**changes), self.variant)
 
     @property
     def variant(self) -> Variant:
@@ -175,4 +184,4 @@ def game_of(rules: Rules) -> Game:
         free_doubles=rules.free_doubles is not None,
         free_splits=rules.free_splits is not None,
     )
-    return game if variant == _PLAIN else tuple.__new__(_VariedGame, (*game, variant))
+    return game if variant == _PLAIN else _VariedGame(*game, variant)

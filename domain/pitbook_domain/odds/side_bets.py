@@ -37,7 +37,7 @@ class _Deal(NamedTuple):
     # In how many orders they can come.
     orders: int
     # The chance that the dealer has a blackjack with them.
-    blackjack: Fraction
+    blackjack: Fraction | int
 
 
 def side_odds(kind: str, pay_table: PayTable, decks: int) -> SideOdds:
@@ -66,9 +66,10 @@ def _chances(bet: SideBet, decks: int, on_dealer: Game | None) -> dict[frozenset
         return frozenset(line.name for line, when in lines if when.holds(cards, blackjack))
 
     suitings = [made(by_suit, cards, False) for cards in _SUITINGS]
-    ways: Counter[tuple[frozenset[str], int, Fraction]] = Counter()
+    asks_blackjack = bet.asks_dealer_blackjack
+    ways: Counter[tuple[frozenset[str], int, Fraction | int]] = Counter()
     for deal in _dealers_hands(on_dealer) if on_dealer else _first_cards(bet, decks):
-        blackjack = deal.blackjack if bet.asks_dealer_blackjack else Fraction()
+        blackjack = deal.blackjack if asks_blackjack else 0
         for has_one, chance in ((True, blackjack), (False, 1 - blackjack)):
             if chance:
                 lines = made(by_rank, tuple(deal.ranks), has_one)
@@ -76,7 +77,7 @@ def _chances(bet: SideBet, decks: int, on_dealer: Game | None) -> dict[frozenset
                     ways[lines & suiting, len(deal.ranks), chance] += deal.orders * number
     chances: dict[frozenset[str], Fraction] = defaultdict(Fraction)
     for (lines, cards, chance), number in ways.items():
-        chances[lines] += chance * number / perm(52 * decks, cards)
+        chances[lines] += Fraction(chance * number, perm(52 * decks, cards))
     return chances
 
 
@@ -113,4 +114,4 @@ def _dealers_hands(game: Game) -> Iterator[_Deal]:
         for tens, ways in faces.items():
             ranks = low + tens
             is_blackjack = len(ranks) == 2 and count(ranks).total == 21
-            yield _Deal(ranks, orders * ways, Fraction(is_blackjack))
+            yield _Deal(ranks, orders * ways, is_blackjack)
