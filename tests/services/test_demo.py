@@ -54,6 +54,11 @@ def test_the_demo_has_work_for_every_role_and_finds_it_again(tmp_path):
         assert len(operator.all("/disputes", status="open")) == 2
         latest = users["cashier"].all("/reconciliations")[0]
         assert set(latest["kinds"]) == {"unpaid", "underpaid", "overpaid", "duplicate", "unknown"}
+        online = [bet for each in operator.all("/rounds", table="LIVE-1") for bet in each["bets"]]
+        assert {bet["currency"] for bet in online} == {"EUR", "USD"}
+        assert {"bust_it", "royal_match"} < {
+            line["kind"] for bet in online for line in bet["lines"]
+        }
         counts = [count for count in operator.all("/counts") if count["closer"]]
         assert {count["variance"] for count in counts} == {"0.00", None}
         assert [flag for count in counts for flag in count["flags"]] == []

@@ -9,6 +9,7 @@ from pitbook_domain.gaming_day import Calendar
 from pitbook_domain.money import unit_of
 from pitbook_domain.round.view import write_time
 from pitbook_domain.simulation import (
+    ONLINE_HABITS,
     USUAL_ERRORS,
     Faults,
     Sitting,
@@ -32,6 +33,18 @@ _PRIVATE_PLAY_BEGAN = timedelta(minutes=12)
 # Not `classic`, whose early surrender gives the player the edge.
 _RULES = {"preset": "vegas", "min_bet": "10.00", "max_bet": "500.00"}
 _FLOOR = TablePlan(name="", rules=_RULES, errors=USUAL_ERRORS.times(1.8), cage=CAGE)
+_ONLINE_SIDE_BETS = {
+    "any_pair": "standard",
+    "hot_3": "standard",
+    "bust_it": "standard",
+    "royal_match": {
+        "cards": "first_two",
+        "lines": [
+            {"name": "royal", "when": {"ranks": "KQ", "suited": True}, "pays": 25},
+            {"name": "suited", "when": {"suited": True}, "pays": "5:2"},
+        ],
+    },
+}
 TABLES = [
     replace(_FLOOR, name="BJ-1", number=1, boxes=5),
     replace(_FLOOR, name="BJ-2", number=2, rules={"preset": "european", "min_bet": "50.00"}),
@@ -42,7 +55,18 @@ TABLES = [
         number=3,
         faults=Faults(missing=("K",), from_round=(_DAYS - 1) * _ROUNDS_A_DAY + 60),
     ),
-    replace(_FLOOR, name=ONLINE_TABLE, number=5, rules="european", payouts="cashier", boxes=2),
+    replace(
+        _FLOOR,
+        name=ONLINE_TABLE,
+        number=5,
+        # The main game of BJ-2, so that the start waits for no more odds.
+        rules={"preset": "european", "side_bets": _ONLINE_SIDE_BETS},
+        payouts="cashier",
+        boxes=2,
+        habits=ONLINE_HABITS,
+        other_currencies=("USD",),
+        brands=("harbour", "meadow"),
+    ),
 ]
 
 
