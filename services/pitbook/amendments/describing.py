@@ -48,13 +48,10 @@ def describe_players(impact: Impact, unit: Unit) -> list[AffectedPlayer]:
 
 
 def _describe_impact(impact: Impact, unit: Unit, left_open: int) -> ImpactAnswer:
-    described: ImpactAnswer = {
-        "currency": unit.code,
-        **_describe_sums(impact.total, unit),
-        "left_open": left_open,
-        "player_count": len(set(impact.players).union(*(own.players for _, own in impact.others))),
-        "players": describe_players(impact, unit)[:PLAYERS_SHOWN],
-    }
+    players = set(impact.players).union(*(own.players for _, own in impact.others))
+    described = cast("ImpactAnswer", {"currency": unit.code, **_describe_sums(impact.total, unit)})
+    described["left_open"], described["player_count"] = left_open, len(players)
+    described["players"] = describe_players(impact, unit)[:PLAYERS_SHOWN]
     if impact.others:
         described["other_currencies"] = [
             {"currency": other.code, **_describe_sums(own.total, other)}

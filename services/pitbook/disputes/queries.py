@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from pitbook.amendments import queries as amendments
 from pitbook.amendments.of_day import costs_of_disputes
@@ -73,7 +73,7 @@ def read_file(book: Book, connection: Connection, dispute_id: str) -> DisputeFil
     zero = Money(0, unit_for(row.currency, read_station(connection, row.table).setup.unit))
     costs = costs_of_disputes(connection, [dispute_id]).get(dispute_id, ())
     own, *others = sum_by_currency([zero, *(cost.amount for cost in costs)]).values()
-    found: DisputeFile = {**dispute, "amendments": named, "cost": str(own)}
+    found = cast("DisputeFile", {**dispute, "amendments": named, "cost": str(own)})
     if any(others):
         found["other_costs"] = [{"currency": m.unit.code, "amount": str(m)} for m in others if m]
     return found

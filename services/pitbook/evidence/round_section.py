@@ -99,7 +99,7 @@ def _bet_rows(bet: BetAnswer, is_mixed: bool, words: Words) -> Iterator[Part]:
     amounts = (bet["staked"], bet["owed"], bet["paid"], bet["due"])
     funding = FUNDINGS.get(bet["funding"])
     notes = (
-        is_mixed and bet["currency"],
+        bet["currency"] if is_mixed else None,
         bet["brand"],
         funding and words.say(funding),
         bet["reference"],
