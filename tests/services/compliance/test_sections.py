@@ -27,7 +27,7 @@ VOIDS = Section(
     key=("table", "round"),
     columns={**columns.OF_A_ROUND, "currency": columns.CURRENCY, "back": Column("amount", "Back")},
     read=lambda source: (
-        columns.of_round(found) | {"back": found.stakes}
+        columns.of_round(found) | {"back": found.read_stakes()[0]}
         for found in rounds_with_status(source.connection, source.day, "void")
     ),
     layouts=[Layout("table round currency back")],
