@@ -10,7 +10,7 @@ from tests.support.online import common_hand, generous_round
     ("language", "free", "cashed", "due", "crowd"),
     [
         ("en", "Free", "Cashed out 4.60", "Due 5.00 USD", "80 boxes"),
-        ("fr", "Offerte", "Encaissé 4,60", "5,00 USD", "80 cases"),
+        ("fr", "Gratuite", "Rachat 4,60", "5,00 USD", "80 cases"),
     ],
 )
 def test_free_stakes_a_cash_out_and_a_crowd(
