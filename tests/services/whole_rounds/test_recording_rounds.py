@@ -213,6 +213,8 @@ def test_the_replay_and_the_evidence_say_that_the_round_was_rebuilt(
     operator.settle()
     told = [operator.get("/tables/T/rounds/7/replay", lang=lang).json for lang in ("en", "fr")]
     assert "rebuilt from its final hands. The order of dealing" in told[0]["steps"][0]["text"]
+    own = operator.get("/tables/T/rounds/7/replay", player="p").json
+    assert own["steps"][0]["text"] == told[0]["steps"][0]["text"]
     assert "reconstitué" in told[1]["steps"][0]["text"]
     pack = tmp_path / "pack.json"
     pack.write_bytes(operator.get("/tables/T/rounds/7/evidence").data)
