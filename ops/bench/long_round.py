@@ -100,13 +100,12 @@ def _send(book: Book, table: str, size: int) -> None:
 
 
 def _play(size: int) -> Iterator[Wire]:
-    """A crowd bets behind one blackjack, and each is paid."""
+    """The costliest kind: a crowd bets behind one blackjack, and each is left unpaid."""
     cards = zip(cycle(("player", "dealer")), ("AS", "9H", "KD", "TD"))
-    players = [{"player": f"p-{number}"} for number in range((size - 5) // 2)]
+    players = [{"player": f"p-{number}"} for number in range(size - 5)]
     steps: list[Wire] = [
         *({"type": "bet_placed", "amount": "10", **player} for player in players),
         *({"type": "card_dealt", "to": to, "card": card} for to, card in cards),
-        *({"type": "payout_made", "amount": "25", **player} for player in players),
         {"type": "round_ended"},
     ]
     yield {"type": "table_opened", "currency": "EUR"}

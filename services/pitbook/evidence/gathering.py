@@ -47,6 +47,7 @@ def packed_round(connection: Connection, table: str, round: str) -> PackedRound:
     standing = read_round(connection, table, round)
     refuse_if_in_play(standing)
     dossier = standing.dossier
+    del standing
     if not is_settled(dossier, settlements):
         # No sealed verdict vouches for what the projection says of the rest of the table.
         dossier = read_dossiers(connection, table, [round], by_log_alone=True)[round]
@@ -65,6 +66,8 @@ def packed_round(connection: Connection, table: str, round: str) -> PackedRound:
         after_a_move=dossier.after_a_move,
         table_opened=dossier.table_opened,
     )
+    # In a round of 50,000 events, each copy is tens of megabytes.
+    del dossier
     reckoning = packed.as_settled()
     refuse_if_in_play(reckoning)
     packed.result = dict(describe_reckoning(reckoning))

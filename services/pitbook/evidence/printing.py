@@ -1,5 +1,6 @@
 """A pack as a PDF. It is made from the pack alone, so it cannot say more than is signed."""
 
+from collections.abc import Callable
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -16,8 +17,8 @@ from pitbook.words import Words
 _TEMPLATE = Path(__file__).with_name("evidence.typ")
 
 
-def print_pack(pack: Pack, signed: bytes, key: PublicKey, lang: str) -> bytes:
-    """The PDF, with the signed pack attached and a blank for its own signature."""
+def printer_of(pack: Pack, key: PublicKey, lang: str) -> Callable[[bytes], bytes]:
+    """Given the signed pack, it gives the PDF, with that attached and a blank for its signature."""
     words = Words(lang, "evidence", ZoneInfo(pack.timezone))
     data = {
         "lang": words.language,
@@ -35,7 +36,8 @@ def print_pack(pack: Pack, signed: bytes, key: PublicKey, lang: str) -> bytes:
         "seal": {"number": pack.seal.number, "digest": pack.seal.digest},
         "signature": BLANK_KEYWORD,
     }
-    return render(_TEMPLATE, data, made_at=pack.made_at, attachment=signed)
+    made_at = pack.made_at
+    return lambda signed: render(_TEMPLATE, data, made_at=made_at, attachment=signed)
 
 
 def _title(pack: Pack, words: Words) -> str:

@@ -11,13 +11,15 @@ from pitbook.integrity.pack import PackedRound
 from pitbook.views.answers import BetAnswer, ReplayStep, RoundAnswer
 from pitbook.views.replay import replay
 from pitbook.views.rounds import describe_reckoning
+from pitbook.views.wording import Wording
 from pitbook.words import Words
 from pitbook_domain.book_events import RoundAmended
 from pitbook_domain.catalogue import type_of
 from pitbook_domain.money import Unit, minor
 from pitbook_domain.round.dossier import Setup
-from pitbook_domain.round.reckoning import Bet
+from pitbook_domain.round.reckoning import Bet, Reckoning
 from pitbook_domain.round.units import units_staked
+from pitbook_domain.round.view import reason_held
 
 # A real round has a few dozen steps. The attached pack has every one, however many.
 MAX_ROWS = 400
@@ -30,11 +32,12 @@ def round_title(table: str, round: str | None, words: Words) -> str:
 
 def round_section(packed: PackedRound, words: Words) -> Part:
     reckoning = packed.as_settled()
-    shown = describe_reckoning(reckoning, words.language)
+    shown = _described(reckoning, words)
     played = replay(reckoning, words.language, limit=MAX_ROWS)
     totals = units_staked(reckoning.bets, reckoning.setup.unit)
     is_mixed = list(totals) != [reckoning.setup.unit]
     money = [row for bet in shown["bets"] for row in _bet_rows(bet, is_mixed, words)]
+    money_rows = sum(1 + len(bet.lines) if len(bet.lines) > 1 else 1 for bet in reckoning.bets)
     findings = [(finding["message"], finding["event"]) for finding in shown["findings"]]
     hands = list(_hands(shown, words))
     return {
@@ -51,15 +54,28 @@ def round_section(packed: PackedRound, words: Words) -> Part:
         ),
         "dealer": {"name": words.say("Dealer"), **shown["dealer_hand"], "outcome": None},
         "hands": _first(hands, len(hands), words, _MAX_HANDS),
-        "money": _first(money, len(money), words),
+        "money": _first(money, money_rows, words),
         "totals": [
             {"currency": unit.code if is_mixed else None, "amounts": _totals(bets, unit, words)}
             for unit, bets in totals.items()
         ],
-        "findings": _first(findings, len(findings), words),
+        "findings": _first(findings, len(reckoning.findings), words),
         "steps": _first(list(_steps(packed, played.steps, words)), played.total, words),
         "rules": list(rules_in_words(reckoning.setup, words)),
     }
+
+
+def _described(reckoning: Reckoning, words: Words) -> RoundAnswer:
+    """With only the bets and findings that are printed. Its summary is of them all."""
+    bets, findings = reckoning.bets, reckoning.findings
+    # A held round cannot be described without its reason, which may come last.
+    kept = findings[:MAX_ROWS] + ([reason_held(findings)] if reckoning.status == "held" else [])
+    first = msgspec.structs.replace(reckoning, bets=bets[:MAX_ROWS], findings=kept)
+    shown = describe_reckoning(first, words.language)
+    del shown["findings"][min(len(findings), MAX_ROWS) :]
+    wording = Wording(words.language, reckoning.setup.unit)
+    shown["summary"] = wording.summary(reckoning.status, bets, findings)
+    return shown
 
 
 def rules_in_words(setup: Setup, words: Words) -> Iterator[str]:

@@ -22,7 +22,7 @@ from pitbook.evidence.gathering import (
     refuse_if_in_play,
     texts_named,
 )
-from pitbook.evidence.printing import print_pack
+from pitbook.evidence.printing import printer_of
 from pitbook.integrity.chain import START
 from pitbook.integrity.keyring import Keyring
 from pitbook.integrity.keys import signing_keys
@@ -84,10 +84,14 @@ def _evidence(book: Book, by: str, subject: _Subject, format: str, lang: str) ->
     with _refusing_a_broken_book():
         keyring = signing_keys(book)
         pack = _checked_pack(book, by, subject, keyring)
+    print_with = printer_of(pack, keyring.public, lang) if format == "pdf" else None
     fields = msgspec.to_builtins(pack) | {"rotations": keyring.rotations}
+    # A long round's pack takes hundreds of megabytes, which the next steps need.
+    del pack
     content = canonical(sign(keyring, PACK, fields))
-    if format == "pdf":
-        content = sign_pdf(keyring, print_pack(pack, content, keyring.public, lang))
+    del fields
+    if print_with:
+        content = sign_pdf(keyring, print_with(content))
     table, round, dispute = subject
     publish_event(book, by, EvidenceExported(table, format, round or UNSET, dispute or UNSET))
     name = re.sub("[^A-Za-z0-9_-]+", "_", dispute or f"{table}-{round}")
