@@ -117,4 +117,5 @@ class Recount:
 def earliest_of(progress: Progress) -> datetime:
     """The earliest time at which the batch can have moved chips."""
     dated = (each for one in progress.reckonings for each in (one, *one.datings))
-    return min(map(attrgetter("at"), chain(progress.events, dated)))
+    earliest: datetime = min(map(attrgetter("at"), chain(progress.events, dated)))
+    return earliest
