@@ -80,6 +80,11 @@ def test_the_last_day_of_1969_is_a_day_like_any_other(app, book, play, caller):
         assert user.get(f"/reports/daily/{FIRST}", format=format).status_code == 200
     reader = Reader(app, user)
     pages = [f"/{page}?day={FIRST}" for page in ("rounds", "counts", "due")]
-    pages += [f"/reports/{FIRST}", "/reports?month=1969-12-01", f"/reports?month={FIRST}", f"/wins?from={FIRST}&to={FIRST}"]
+    pages += [
+        f"/reports/{FIRST}",
+        "/reports?month=1969-12-01",
+        f"/reports?month={FIRST}",
+        f"/wins?from={FIRST}&to={FIRST}",
+    ]
     pages += [f"/rounds?from={FIRST}T06:00", "/tables/BJ-1/rounds/1"]
     assert {page: reader.get(page).status_code for page in pages} == dict.fromkeys(pages, 200)
