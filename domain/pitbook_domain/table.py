@@ -64,6 +64,8 @@ class TableState(Struct, omit_defaults=True):
     last_played: datetime | None = None
     # When the round in play took the table.
     in_play_since: datetime | None = None
+    # The gaming day of the latest opening.
+    opened_on: str = ""
 
     def is_unfinished(self, round: str) -> bool:
         return round == self.in_play or round in self.waiting
@@ -80,7 +82,7 @@ class Past(Protocol):
 def first_state(event: Event) -> TableState:
     if not isinstance(event, TableOpened):
         raise ValueError(f"A table's stream starts with table_opened, not {event.type}.")
-    return TableState(opened(event), first_opened=event.at)
+    return TableState(opened(event), first_opened=event.at, opened_on=event.gaming_day)
 
 
 class TableFold:
@@ -230,6 +232,8 @@ class TableFold:
             return
         if isinstance(event, TableOpened | TableClosed):
             self._move(event)
+        if isinstance(event, TableOpened):
+            state.opened_on = max(state.opened_on, event.gaming_day)
         if isinstance(event, TableAmended):
             was, now = self._past.station(event.seq - 1), self._past.station(event.seq)
             is_open = state.station.is_open if was.is_open == now.is_open else now.is_open
@@ -253,7 +257,16 @@ class TableFold:
             state.last_played,
             state.moved.at if state.moved and not state.moved.round else None,
         )
-        return any(closer.at < at for at in times if at is not None)
+        if any(closer.at < at for at in times if at is not None):
+            return True
+        # The count sheet dates it now unless told otherwise, so its day may be all that tells.
+        return closer.day is not None and str(closer.day) < self._day_under_way()
+
+    def _day_under_way(self) -> str:
+        """The gaming day of the latest opening, or of the round in play if that is later."""
+        round = self.state.in_play
+        dossier = None if round is None else self.dossiers.get(round) or self._recall(round)
+        return max(self.state.opened_on, dossier.events[0].gaming_day if dossier else "")
 
     def _burn(self, event: CardBurned, lacking: str | None) -> None:
         state = self.state

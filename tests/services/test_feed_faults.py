@@ -235,6 +235,27 @@ def test_a_late_round_and_a_late_closer_leave_the_round_in_play_alone(play, ana)
     assert (ana.get(ROUND).json["status"], ana.get("/tables/BJ-1").json["open"]) == ("held", False)
 
 
+@pytest.mark.parametrize("has_reopened", [True, False])
+def test_last_nights_closer_with_todays_time_closes_nothing(book, play, caller, ana, has_reopened):
+    def closer(day):
+        (event,) = feed.event("table_closed", chips="100", day=day)
+        assert caller("cashier").post("/events", event).status_code == 200
+        ana.settle()
+        return ana.get(ROUND).json["status"], ana.get("/tables/BJ-1").json["open"]
+
+    feed = Feed(start="2026-03-13T20:00:00Z")
+    play(feed.open())
+    feed.at += timedelta(days=1)
+    play((feed.open() if has_reopened else []) + feed.deal("1", dealer="9H 7C"))
+    assert closer("2026-03-13") == ("open", True)
+    assert not is_shown("7C", everything_shown(ana))
+    play(feed.finish("1", dealer="9H 7C", paid="25"))
+    # Between rounds, it may end a session that ran on past the start of the day.
+    assert closer("2026-03-13") == ("settled", has_reopened)
+    assert closer("2026-03-14") == ("settled", False)
+    assert_sound(book)
+
+
 def test_an_opening_that_comes_late_between_slow_bets_is_no_reuse(play, ana):
     feed = Feed()
     before, reopening = feed.open() + feed.event("table_closed"), feed.open()
