@@ -345,3 +345,33 @@ def test_a_round_with_a_wrong_clock_is_flagged_and_an_amendment_moves_it(
     win = ana.all("/ledger/balances", day="2026-03-14", account="table:BJ-1:win")
     assert [balance["balance"] for balance in win] == ["15.00"]
     assert_sound(book)
+
+
+@pytest.mark.parametrize("corrected", [slice(1, 6), slice(0, 6), slice(0, None)])
+def test_correcting_some_of_a_rounds_times_does_not_hold_it(book, play, ana, amend, corrected):
+    feed = Feed()
+    opening = feed.open()
+    feed.at = feed.at.replace(year=2016)
+    events = feed.event("bet_placed", round="1", player="p-1", amount="10")
+    events += feed.round("1", paid="50")
+    play(opening + events)
+    changes = [
+        {"op": "replace", "event": event["id"], "with": {"at": "2026" + event["at"][4:]}}
+        for event in events[corrected]
+    ]
+    assert amend(*changes, round="1")
+    ana.settle()
+    round = ana.get(ROUND).json
+    assert (round["status"], money(round)) == ("settled", [("p-1", "20.00", "50.00", "50.00")])
+    assert codes(round) == ["clock_skew"] * corrected.start
+    assert ana.get(ROUND + "/evidence").status_code == 200
+    assert_sound(book)
+
+
+def test_an_end_from_a_slow_clock_is_no_reuse(play, ana):
+    feed = Feed()
+    opening, (bet, *played, end) = feed.open(), feed.round("1", paid="25")
+    play([*opening, bet, *played, end | {"at": bet["at"]}])
+    round = ana.get(ROUND).json
+    assert (round["status"], money(round)) == ("settled", [("p-1", "10.00", "25.00", "25.00")])
+    assert ana.get(ROUND + "/evidence").status_code == 200

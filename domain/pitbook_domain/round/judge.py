@@ -1,5 +1,7 @@
 """The one function that judges a round. It is pure, and any well-formed events get a verdict."""
 
+from msgspec.structs import replace
+
 from pitbook_domain.events import BetPlaced, CardDealt, RoundEnded, RoundEvent, RoundVoided
 from pitbook_domain.money import minor
 from pitbook_domain.round.amended import Amended, as_amended
@@ -36,7 +38,7 @@ def judge(dossier: Dossier) -> Verdict:
     is_timely = is_in_time(record.events)
     is_plain = verdict.ended and is_timely and not (verdict.findings or dossier.after_a_move)
     is_counted = any(event.order for event in record.events[:1])
-    if (is_counted or not is_plain) and (reuse := find_reuse(record.events, dossier.after_a_move)):
+    if (is_counted or not is_plain) and (reuse := _reuse_in(record, dossier)):
         verdict = _reused(record, reuse)
     elif verdict.ended and not is_timely:
         verdict.findings += out_of_order(
@@ -44,6 +46,16 @@ def judge(dossier: Dossier) -> Verdict:
         )
     verdict.findings += clock_skew(dossier)
     return remedied(verdict, record, dossier) if record.remedies else verdict
+
+
+def _reuse_in(record: Amended, dossier: Dossier) -> Reuse | None:
+    """Correcting the times of only some of its events does not make two rounds of one."""
+    reuse = find_reuse(record.events, dossier.after_a_move)
+    if reuse is None:
+        return None
+    sent_at = {event.id: event.at for event in dossier.events}
+    as_sent = [replace(event, at=sent_at.get(event.id, event.at)) for event in record.events]
+    return reuse if find_reuse(as_sent, dossier.after_a_move) else None
 
 
 def agrees_with(stored: Verdict, dossier: Dossier, judged: Verdict) -> bool:

@@ -6,6 +6,7 @@ from datetime import timedelta
 from pitbook_domain.events import (
     BetPlaced,
     CardDealt,
+    CardRevealed,
     PayoutMade,
     RoundEnded,
     RoundEvent,
@@ -94,6 +95,7 @@ class _Signs:
         self._cards = {"player": 0, "dealer": 0}
         self._has_hole_card = self._has_rested = self._has_drawn = False
         self._cards_since = 0
+        self._revealed: CardRevealed | None = None
 
     def is_dealt_again(self, event: RoundEvent) -> bool:
         last, self._last = self._last, event if event.is_sent else self._last
@@ -107,13 +109,25 @@ class _Signs:
                 self.restart = event
                 self._has_rested = event.at - (self._end or last or event).at > LONGEST_REST
             return type(event) is CardDealt and self._shows_a_new_deal(event)
+        elif type(event) is CardRevealed and event.to == "dealer":
+            self._revealed = event
         return False
 
     def _dealt_after(self, end: RoundEvent) -> RoundEvent | None:
         """The first round's end may come so late that the next has its hole card."""
         later = [event for event in self._played if event.at > end.at]
         has_hole_card = any(type(event) is CardDealt and event.face_down for event in later)
-        return later[0] if has_hole_card and self._played[0].at <= end.at else None
+        if not has_hole_card or self._played[0].at > end.at or self._is_one_deal(later):
+            return None
+        return later[0]
+
+    def _is_one_deal(self, later: list[BetPlaced | CardDealt]) -> bool:
+        """No new bet, and one hole card that has been shown: the end's clock is merely behind."""
+        cards = [event for event in self._played if type(event) is CardDealt]
+        holes = [card for card in cards if card.face_down and card.to == "dealer"]
+        if len(holes) != 1 or any(type(event) is BetPlaced for event in later):
+            return False
+        return self._revealed is not None and self._revealed.at >= holes[0].at
 
     def _may_restart(self, event: BetPlaced | CardDealt) -> bool:
         if self._end is not None:
