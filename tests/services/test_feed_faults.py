@@ -82,6 +82,33 @@ def test_a_reused_id_holds_the_round_and_keeps_its_players_apart(
     assert_sound(book)
 
 
+@pytest.mark.parametrize(("sent", "seconds"), [(1, 86_400), (2, 20), (3, 20)])
+def test_a_round_that_was_cut_off_early_takes_none_of_the_next_ones_money(
+    book, play, singly, ana, amend, sent, seconds
+):
+    feed = Feed()
+    play(feed.open() + feed.deal("1", **WINNER)[:sent])
+    before = transfers(ana)
+    feed.at += timedelta(seconds=seconds)
+    singly(feed.round("1", **WINNER, bet="500", player="p-2", paid="1000"))
+    round = ana.get(ROUND).json
+    assert codes(round) == ["round_reused"]
+    assert money(round) == [("p-1", "10.00", None, "0.00"), ("p-2", "500.00", None, "1000.00")]
+    assert amend({"op": "separate", "round": "1b"}, round="1")
+    added(ana, before)
+    assert money(ana.get(ROUND + "b").json) == [("p-2", "500.00", "1000.00", "1000.00")]
+    assert_sound(book)
+
+
+def test_a_round_may_wait_for_hours_once_its_bet_is_withdrawn(play, ana):
+    feed, stake = Feed(), {"round": "1", "player": "p-9", "amount": "5"}
+    play(feed.open() + feed.event("bet_placed", **stake) + feed.event("bet_withdrawn", **stake))
+    feed.at += timedelta(hours=2)
+    play(feed.round("1", paid="25"))
+    round = ana.get(ROUND).json
+    assert (round["status"], codes(round)) == ("settled", [])
+
+
 def test_a_new_bet_after_the_table_has_moved_on_holds_the_round_but_a_late_one_does_not(play, ana):
     feed = Feed()
     opening, old = feed.open(), feed.deal("1")

@@ -13,7 +13,7 @@ from pitbook_domain.round.hands import Hand
 from pitbook_domain.round.order import Gap, first_gap
 from pitbook_domain.round.play import Box, Play
 from pitbook_domain.round.remedies import remedied
-from pitbook_domain.round.reuse import bettors_named, find_reuse, kept_back, parted
+from pitbook_domain.round.reuse import LONGEST_WAIT, bettors_named, find_reuse, kept_back, parted
 from pitbook_domain.round.settlement import lines_owed, lines_staked, lines_voided, outcome_of
 from pitbook_domain.round.showdown import Showdown, is_backed, show_down
 from pitbook_domain.round.verdict import (
@@ -34,9 +34,10 @@ from pitbook_domain.round.verdict import (
 def judge(dossier: Dossier) -> Verdict:
     record = as_amended(dossier)
     verdict = _judge_play(record, first_gap(dossier.events))
-    # Play that ends with no fault, as nearly all does, cannot be two rounds.
+    # Play that ends soon and with no fault, as nearly all does, cannot be two rounds.
     is_timely = is_in_time(record.events)
     is_plain = verdict.ended and is_timely and not (verdict.findings or dossier.after_a_move)
+    is_plain = is_plain and record.events[-1].at - record.events[0].at <= LONGEST_WAIT
     is_counted = any(event.order for event in record.events[:1])
     if (is_counted or not is_plain) and (reuse := _reuse_in(record, dossier)):
         verdict = _reused(record, reuse)

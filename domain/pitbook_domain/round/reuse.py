@@ -1,10 +1,13 @@
 """Noticing that a feed has used a round's id for another round, and keeping their money apart."""
 
+from collections import Counter
 from collections.abc import Container, Sequence
 from datetime import timedelta
+from itertools import pairwise
 
 from pitbook_domain.events import (
     BetPlaced,
+    BetWithdrawn,
     CardDealt,
     CardRevealed,
     PayoutMade,
@@ -17,6 +20,8 @@ from pitbook_domain.round.verdict import Reuse
 
 # No round rests for longer than this and then goes on.
 LONGEST_REST = timedelta(minutes=5)
+# Bets alone may wait through a break, but not for longer than this.
+LONGEST_WAIT = timedelta(hours=1)
 # Two to a box and one to the dealer.
 _OPENING_CARDS = 3
 
@@ -83,6 +88,12 @@ def kept_back(
     return ids
 
 
+def _cards_by_box(events: Sequence[RoundEvent]) -> Counter[int | None]:
+    """The dealer's are under None."""
+    cards = (event for event in events if type(event) is CardDealt)
+    return Counter(card.box if card.to == "player" else None for card in cards)
+
+
 class _Signs:
     """One late bet or one stray card is a slip at the table. These signs are of a new deal."""
 
@@ -96,6 +107,9 @@ class _Signs:
         self._has_hole_card = self._has_rested = self._has_drawn = False
         self._cards_since = 0
         self._revealed: CardRevealed | None = None
+        # The first bet after a long wait, and the boxes that had a stake before it.
+        self._after_a_wait: BetPlaced | None = None
+        self._staked: set[int] = set()
 
     def is_dealt_again(self, event: RoundEvent) -> bool:
         last, self._last = self._last, event if event.is_sent else self._last
@@ -108,10 +122,33 @@ class _Signs:
             if self.restart is None and self._may_restart(event):
                 self.restart = event
                 self._has_rested = event.at - (self._end or last or event).at > LONGEST_REST
+            if type(event) is BetPlaced:
+                return self.restart is None and self._takes_a_left_box(event, last)
             return type(event) is CardDealt and self._shows_a_new_deal(event)
         elif type(event) is CardRevealed and event.to == "dealer":
             self._revealed = event
+        elif type(event) is BetWithdrawn:
+            self._staked.discard(event.box)
         return False
+
+    def _takes_a_left_box(self, bet: BetPlaced, last: RoundEvent | None) -> bool:
+        """The feed stopped before the first card, and long after stakes the same box again."""
+        if self._after_a_wait is None and last and bet.at - last.at > LONGEST_WAIT:
+            self._after_a_wait = bet
+        if bet.kind == "main" and self._after_a_wait is None:
+            self._staked.add(bet.box)
+        elif bet.kind == "main" and bet.box in self._staked:
+            self.restart = self._after_a_wait
+        return self.restart is not None
+
+    def _is_opened_again(self) -> bool:
+        """The feed stopped in mid-deal, and a box that had a card has had a whole deal since."""
+        played = self._played
+        if type(played[0]) is not BetPlaced or any(a.at > b.at for a, b in pairwise(played)):
+            return False
+        place = next(place for place, event in enumerate(played) if event is self.restart)
+        before, since = _cards_by_box(played[:place]), _cards_by_box(played[place:])
+        return since[None] == 2 and any(since[box] == 2 for box in before if box is not None)
 
     def _dealt_after(self, end: RoundEvent) -> RoundEvent | None:
         """The first round's end may come so late that the next has its hole card."""
@@ -146,6 +183,8 @@ class _Signs:
         if self._has_rested or (is_hole_card and had_hole_card):
             return True
         if self._end is None:
+            if is_hole_card and self._is_opened_again():
+                return True
             # Once the opening cards are out, no box gets a card after the dealer has drawn.
             was_dealt = self._cards["player"] > 1 and self._cards["dealer"] > 0
             self._has_drawn |= was_dealt and card.to == "dealer" and not card.face_down
