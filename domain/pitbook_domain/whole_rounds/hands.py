@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from pitbook_domain.cards import Card
+from pitbook_domain.cards import Card, count
 from pitbook_domain.catalogue import Fields
 
 # A card, or a move such as {"type": "doubled"}.
@@ -54,9 +54,17 @@ def deal_again(final: FinalRound) -> list[Fields]:
         events += [_card(box, 1, card) for card in _second_card(hands)]
     events += [_placed(bet) for bet in bets if bet.kind == "insurance"]
     events += [_by(bet, "even_money_taken") for bet in bets if bet.even_money]
+    cash_outs: dict[int, list[Fields]] = {}
+    for bet in bets:
+        if bet.cashed_out:
+            cash_outs.setdefault(bet.box, []).append(_by(bet, "cashed_out", amount=bet.cashed_out))
     for box, hands in final.hands.items():
-        events += _play(box, hands)
-    events += [_by(bet, "cashed_out", amount=bet.cashed_out) for bet in bets if bet.cashed_out]
+        played = list(_play(box, hands))
+        if box in cash_outs and _is_lost(hands[-1]):
+            # Another bettor played on. Nobody is offered anything for a hand that is over.
+            played[-1:-1] = cash_outs.pop(box)
+        events += played
+    events += [event for left in cash_outs.values() for event in left]
     events += _to_dealer(final.dealer[1:])
     events += [_by(bet, "payout_made", amount=bet.paid, kind=bet.kind) for bet in bets if bet.paid]
     return [*events, {"type": "round_ended"}]
@@ -80,6 +88,13 @@ def _placed(bet: FinalBet) -> Fields:
 
 def _by(bet: FinalBet, type: str, /, **fields: object) -> Fields:
     return given(type=type, box=bet.box, player=bet.player, **fields)
+
+
+def _is_lost(hand: FinalHand) -> bool:
+    """Whether it ended by a bust or a surrender."""
+    if not isinstance(last := hand.steps[-1], str):
+        return bool(last["type"] == "surrendered")
+    return count([card for card in hand.steps if isinstance(card, str)]).total > 21
 
 
 def _second_card(hands: list[FinalHand]) -> list[Step]:

@@ -136,13 +136,18 @@ class _BoxReader:
 
     def check_clear(self, final: FinalRound) -> None:
         box, name = self._box, f"Box {self._box.box}"
-        if len(self._mains) > 1 and any(bet.player is None for bet in box.bets):
+        named = {bet.player for bet in box.bets} - {None}
+        is_doubtful = len(self._mains) > 1 or (named and not self._mains)
+        if is_doubtful and any(bet.player is None for bet in box.bets):
             raise UnclearError(f"{name} has several bettors, and a bet that names none of them.")
         if len({(self._owner(bet), bet.kind) for bet in box.bets}) < len(box.bets):
             raise UnclearError(f"{name} has two bets of one kind by one player.")
         if any(hand.doubled and hand.surrendered for hand in box.hands):
             raise UnclearError(f"{name} both doubled and surrendered, in an unknown order.")
+        with_main = {self._owner(bet) for bet in self._mains}
         for bet in box.bets:
+            if bet.kind == "insurance" and self._owner(bet) not in with_main:
+                raise UnclearError(f"{name} has insurance by a player with no main bet there.")
             if bet.kind == "insurance" and bet.funding == "free":
                 raise UnclearError(f"{name} has free insurance, for which there is no rule.")
             if len(box.hands) > 2 and _turns_on_the_first_pair(bet.kind, box.box, final):
@@ -196,6 +201,9 @@ class _BoxReader:
         if hand.doubled:
             less = _optional(hand.doubled_for, self._unit(self._holder), f"{field}.doubled_for")
             players = self._followers(hand.doubled_by, f"{field}.doubled_by")
+            if less and players is not None and self._holder and self._holder not in players:
+                cause = "It is the holder's second stake, so doubled_by must name the holder."
+                raise FieldError(cause, f"{field}.doubled_for")
             steps = with_double(cards, amount=less, players=players)
         elif hand.doubled_for is not None or hand.doubled_by is not None:
             raise FieldError(

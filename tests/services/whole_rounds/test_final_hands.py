@@ -12,6 +12,7 @@ from tests.support.service import run_command
 DOUBLED = {"cards": "6S 5H 9C", "doubled": True}
 PAIRS = bet("5", "35", kind="perfect_pairs")
 BEHIND = bet("4", "8", "q")
+CASHED_OUT = bet("10", "6", "q", cashed_out="6")
 
 
 def money(shown):
@@ -60,6 +61,16 @@ def money(shown):
             ["20.00 20.00 20.00", "4.00 8.00 8.00"],
         ),
         (box("7D 4C", bets=[bet(paid="13", cashed_out="13")]), "3C 9C", ["10.00 13.00 13.00"]),
+        (
+            box("TS 6H 9C", bets=[bet(paid="0"), CASHED_OUT]),
+            "9C TD",
+            ["10.00 0.00 0.00", "10.00 6.00 6.00"],
+        ),
+        (
+            box({"cards": "TS 6H", "surrendered": True}, bets=[bet(paid="5"), CASHED_OUT]),
+            "9C TD",
+            ["10.00 5.00 5.00", "10.00 6.00 6.00"],
+        ),
         (
             box("KS QH", bets=[bet("0.0001", "0.0002", currency="BTC")]),
             "9C TD",
@@ -120,6 +131,14 @@ def test_rules_are_a_preset_an_object_or_a_file(audit, tmp_path):
         (box("8S TH", "8D TS", "8C TC", bets=[bet(), PAIRS]), "first two cards are not known"),
         (box("KS QH", bets=[bet(), {"amount": "4"}]), "a bet that names none of them"),
         (box("KS QH", bets=[bet(), bet()]), "two bets of one kind"),
+        (
+            box("KS QH", bets=[bet(), bet("5", "15", "z", kind="insurance", currency="JPY")]),
+            "no main bet there",
+        ),
+        (
+            box("8S 8H", bets=[PAIRS | {"currency": "JPY"}, bet(player=None, kind="21+3")]),
+            "a bet that names none of them",
+        ),
         (box(DOUBLED | {"surrendered": True}), "both doubled and surrendered"),
     ],
 )
@@ -155,6 +174,10 @@ def test_a_second_split_is_read_where_the_side_bet_comes_out_the_same(audit):
         (
             whole(box("KS QH", bets=[bet(), PAIRS | {"currency": "USD"}])),
             "boxes[0].bets[1].currency",
+        ),
+        (
+            whole(box(DOUBLED | {"doubled_by": ["q"], "doubled_for": "5"}, bets=[bet(), BEHIND])),
+            "boxes[0].hands[0].doubled_for: It is the holder's second stake",
         ),
         (
             whole(box(DOUBLED | {"doubled_by": ["z"]})),
