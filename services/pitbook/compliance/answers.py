@@ -72,5 +72,6 @@ def _rows_of(section: Section) -> Any:
 DailyReport = _shape(
     "DailyReport",
     {name: _TYPES[column.kind] for name, column in HEAD.columns.items()}
+    | {"not_modelled": Annotated[list[str], about("Tables whose theoretical win leaves bets out.")]}
     | {name: _rows_of(section) for name, section in SECTIONS.items()},
 )

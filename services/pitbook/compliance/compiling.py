@@ -12,6 +12,7 @@ from pitbook.compliance.document.comparison import changes_between
 from pitbook.compliance.document.report import Report
 from pitbook.compliance.document.section import write_moment
 from pitbook.compliance.sections import CHANGES, SECTIONS
+from pitbook.compliance.sections.figures import figures_of
 from pitbook.compliance.sections.head import TITLE
 from pitbook.compliance.sections.play import DEALERS, TOTALS
 from pitbook.compliance.sections.source import Source
@@ -49,7 +50,11 @@ def compile_report(book: Book, day: date, by: str, settled_at: datetime, folder:
         report = Report(folder / "new", _head(source, len(versions) + 1, by, settled_at))
         for section in SECTIONS.values():
             report.fill(section, section.rows(source))
-        report.head["summary"] = layout.answer(list(report.rows(TOTALS)), report_words())
+        if tables := source.once(figures_of).not_modelled:
+            report.head["not_modelled"] = tables
+        words = report_words()
+        said = layout.answer(list(report.rows(TOTALS)), words)
+        report.head["summary"] = " ".join([said, *layout.not_modelled(report.head, words)])
         baseline = source.once(baseline_of)
         if versions and previous:
             old = load_report(connection, versions[-1], folder / "old")

@@ -79,6 +79,19 @@ def test_theoretical_win_is_the_house_edge_on_the_stakes(play, issue):
     assert abs(Decimal(figure) - Decimal("42.60")) <= 4
 
 
+def test_a_report_says_where_the_theoretical_win_leaves_bets_out(play, issue):
+    plain, lucky = Feed("PLAIN"), Feed("LUCKY")
+    play(plain.open() + plain.round("1"))
+    assert "not_modelled" not in issue()
+    events = lucky.open(rules={"side_bets": {"lucky": None}})
+    events += lucky.event("bet_placed", round="1", amount="5", player="p-1")
+    events[-1]["kind"] = "lucky"
+    play(events + lucky.round("1"))
+    report = issue()
+    assert report["not_modelled"] == ["LUCKY"]
+    assert report["summary"].endswith("side bets with no odds, at: LUCKY.")
+
+
 def test_voids_open_rounds_and_large_wins_are_named(play, issue):
     feed = Feed()
     play(feed.open() + feed.deal("1") + feed.event("round_voided", round="1", reason="Misdeal"))

@@ -11,6 +11,8 @@ from pitbook.compliance.sections import SECTIONS
 from pitbook.compliance.sections.changes import CAUSES
 from pitbook.words import Words
 
+_TABLES_NAMED = 10
+
 
 @dataclass(frozen=True)
 class Listing:
@@ -65,7 +67,18 @@ def caveats(summary: Summary, words: Words) -> list[str]:
         codes = {code for row in summary.rows["changes"] for code in row["causes"].split()}
         replaces = words.say("This version replaces version {before}.", before=head["version"] - 1)
         said.append(" ".join([replaces, *(say_code(CAUSES, c, words) for c in sorted(codes))]))
-    return said
+    return said + not_modelled(head, words)
+
+
+def not_modelled(head: Row, words: Words) -> list[str]:
+    if not (tables := head.get("not_modelled")):
+        return []
+    named = ", ".join(tables[:_TABLES_NAMED]) + ("…" if len(tables) > _TABLES_NAMED else "")
+    said = words.say(
+        "The theoretical win leaves out free bets, or side bets with no odds, at: {tables}.",
+        tables=named,
+    )
+    return [said]
 
 
 def listings(summary: Summary, words: Words) -> list[Listing]:

@@ -29,6 +29,8 @@ class Figures(NamedTuple):
     totals: list[Row]
     tables: list[Row]
     dealers: list[Row]
+    # The tables whose theoretical win leaves some bets out.
+    not_modelled: list[str]
 
 
 def figures_of(connection: Connection, day: date) -> Figures:
@@ -49,6 +51,7 @@ def figures_of(connection: Connection, day: date) -> Figures:
         [_total(own) for own in by_currency.values()],
         tables,
         [_dealer(own, expected[k], errors[k]) for k, own in dealt.items() if k[0] is not None],
+        sorted({each.table for each in results if each.expectation.not_modelled(each.currency)}),
     )
 
 
