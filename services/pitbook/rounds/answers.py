@@ -11,6 +11,7 @@ class TableAnswer(TypedDict):
     table: str
     open: bool
     tracked: bool
+    shared: Annotated[bool, about("Whether its feed shows only some of its bets.")]
     currency: str
     decimals: Annotated[int, about("How many every amount at this table has.")]
     payouts: str

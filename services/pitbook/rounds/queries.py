@@ -242,6 +242,7 @@ def _describe_table(row: _TableRow) -> TableAnswer:
         "table": name_of(row.stream),
         "open": state.station.is_open,
         "tracked": state.station.is_tracked,
+        "shared": setup.shared,
         "currency": setup.currency,
         "decimals": setup.unit.decimals,
         "payouts": setup.payouts,
