@@ -116,6 +116,8 @@ class Total(Struct, frozen=True):
         return self.stated - self.expected
 
 
+# Table, round, box and player, as a row gives them.
+BetsNamed = tuple[str, str, int | None, str | None]
 LookUp = Callable[[str, list[str]], Iterable[BookRound]]
 
 
@@ -217,6 +219,20 @@ def still_to_book(claim: Claim, booked: Mapping[int, int]) -> dict[int, int]:
     return {box: amount for box, amount in payouts.items() if amount}
 
 
+def other_currencies(rounds: Iterable[BookRound]) -> dict[BetsNamed, tuple[str, ...]]:
+    """For each way to name bets that are not all in their table's currency: their currencies."""
+    found: dict[BetsNamed, tuple[str, ...]] = {}
+    for book in rounds:
+        codes: dict[tuple[int | None, str | None], set[str]] = {}
+        for part in (book, *book.others):
+            for name in (name for bet in part.bets for name in _names_of(bet)):
+                codes.setdefault(name, set()).add(part.currency)
+        for name, used in codes.items():
+            if used != {book.currency}:
+                found[book.table, book.round, *name] = tuple(sorted(used))
+    return found
+
+
 def unusual_decimals(unit: Unit) -> int | None:
     """The `decimals` of a record in this unit."""
     return None if unit.decimals == DECIMALS.get(unit.code) else unit.decimals
@@ -235,13 +251,17 @@ def _rescaled(row: StatementRow, unit: Unit) -> StatementRow:
     return row
 
 
+def _names_of(bet: BookBet) -> set[tuple[int | None, str | None]]:
+    return {(bet.box, bet.player), (bet.box, None), (None, bet.player), (None, None)}
+
+
 class _Bets:
     """A round's bets under each way in which a row may name them."""
 
     def __init__(self, bets: Sequence[BookBet]) -> None:
         self._named: dict[tuple[int | None, str | None], list[BookBet]] = {}
         for bet in bets:
-            for name in {(bet.box, bet.player), (bet.box, None), (None, bet.player), (None, None)}:
+            for name in _names_of(bet):
                 self._named.setdefault(name, []).append(bet)
 
     def fitting(self, row: StatementRow) -> Sequence[BookBet]:

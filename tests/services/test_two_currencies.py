@@ -156,6 +156,31 @@ def test_a_statement_matches_and_books_a_bet_only_in_its_own_currency(book, staf
     assert staff.all("/payouts", due=True) == []
 
 
+def test_a_row_with_no_currency_is_in_that_of_the_bet_that_it_names(book, staff):
+    rows = "MIX,1,,yui,500\nMIX,1,3,,0.00000001\n"
+    staff.post("/reconciliations", data="table,round,box,player,amount\n" + rows, day=DAY)
+    finish_waiting(book)
+    assert staff.all("/reconciliations/R-1/breaks") == []
+    totals = staff.get("/reconciliations/R-1").json["totals"]
+    assert by_currency(totals, "stated") == {"EUR": "0.00", "JPY": "500", "BTC": "0.00000001"}
+
+
+def test_a_row_with_no_currency_that_fits_bets_in_several_is_booked_on_none(book, staff):
+    staff.post("/reconciliations", data="table,round,amount\nMIX,1,7.50\n", day=DAY)
+    finish_waiting(book)
+    breaks = staff.all("/reconciliations/R-1/breaks", kind="wrong_currency")
+    assert [(each["currency"], each["stated"]) for each in breaks] == [("XXX", "7.50")]
+    assert staff.post("/reconciliations/R-1/booking").json["recorded"] == 0
+
+
+def test_a_table_says_whether_it_is_shared(staff, play):
+    play(Feed("ONLINE").open(shared=True))
+    assert {each["table"]: each["shared"] for each in staff.all("/tables")} == {
+        "MIX": False,
+        "ONLINE": True,
+    }
+
+
 def test_a_report_has_a_row_for_each_table_and_currency(staff, play, report):
     feed = Feed("OPEN")
     play(feed.open() + mixed_round(feed, "1", ending=None))

@@ -23,7 +23,7 @@ from pitbook.files.table import Records, Table, describe_columns
 from pitbook_domain.currencies import DECIMALS
 from pitbook_domain.errors import FieldError, Message, quoted
 from pitbook_domain.events import MAX_BOX
-from pitbook_domain.matching import StatementRow, unit_at_scale, unusual_decimals
+from pitbook_domain.matching import BetsNamed, StatementRow, unit_at_scale, unusual_decimals
 from pitbook_domain.money import Money, Unit, sum_by_currency, unit_of
 
 # ISO 4217's code for "no currency".
@@ -56,6 +56,8 @@ class Scope:
     of_the_day: frozenset[str] = frozenset()
     # By table. One that is left out has its currency's own.
     decimals: Mapping[str, int] = field(default_factory=dict)
+    # The currencies of the bets that a row names, unless all are in their table's.
+    currencies_of_bets: Callable[[BetsNamed], Currencies] | None = None
 
     def unit_at(self, table: str) -> Unit:
         code = self.currencies[table]
@@ -174,7 +176,11 @@ class _Statement:
             round_id = read.get(name) or _missing()
             name = "amount"
             text, signs = self._amounts.read(record[name] if name in record else _missing())
-            unit = self._unit(table, self._currency(table, named, signs), text)
+            box, player = read.get("box"), read.get("player")
+            usual: Currencies = (self._scope.currencies.get(table, self._usual_currency),)
+            if len(named) != 1 and (of_bets := self._scope.currencies_of_bets):
+                usual = of_bets((table, round_id, box, player)) or usual
+            unit = self._unit(table, self._currency(usual, named, signs), text)
             amount = unit.read(text, signed=True)
         except FieldError as error:
             raise FileError(error.message, row=row, field=name) from None
@@ -182,7 +188,7 @@ class _Statement:
             if error.row is None:
                 error.row, error.field = row, name
             raise
-        box, player, reference = read.get("box"), read.get("player"), read.get("reference")
+        reference = read.get("reference")
         return StatementRow(
             row, table, round_id, amount, unit.code, box, player, reference, unusual_decimals(unit)
         )
@@ -197,10 +203,9 @@ class _Statement:
         needed = len(amount.partition(".")[2].rstrip("0"))
         return next((unit for unit in units if unit.decimals >= needed), units[-1])
 
-    def _currency(self, table: str, named: Currencies, signs: Currencies) -> str:
-        """A sign such as $ stands for the table's own currency where it can."""
-        usual = self._scope.currencies.get(table, self._usual_currency)
-        allowed = named or signs or self._table.header.currencies or (usual,)
+    def _currency(self, usual: Currencies, named: Currencies, signs: Currencies) -> str:
+        """A sign such as $ stands for the bet's or the table's own currency where it can."""
+        allowed = named or signs or self._table.header.currencies or usual
         if named and signs:
             allowed = tuple(currency for currency in named if currency in signs)
             if not allowed:
@@ -211,7 +216,10 @@ class _Statement:
                         currency=named[0],
                     )
                 )
-        return usual if usual in allowed else allowed[0]
+        if len(usual) == 1:
+            return usual[0] if usual[0] in allowed else allowed[0]
+        meant = [code for code in usual if code in allowed] or allowed[:1]
+        return meant[0] if len(meant) == 1 else NO_CURRENCY
 
     def _is_bare_total(self, record: Record) -> bool:
         """An amount with no label is a total only if it is the sum of the rows above it."""

@@ -121,6 +121,15 @@ def rounds_of_day(connection: Connection, day: date, table: str | None) -> Itera
     return _as_rounds(stream_rows(connection, _RoundToMatch, _TO_MATCH.format(where), values))
 
 
+def rounds_with_other_currencies(
+    connection: Connection, day: date, table: str | None
+) -> Iterator[BookRound]:
+    """The day's rounds that have a bet in another currency than their table's."""
+    where, values = RoundFilter(day=day, table=table).where()
+    query = _TO_MATCH.format(f"{where} AND currencies IS NOT NULL")
+    return _as_rounds(read_rows(connection, _RoundToMatch, query, values))
+
+
 def rounds_of_other_days(
     connection: Connection, day: date, table: str, rounds: list[str]
 ) -> Iterator[BookRound]:

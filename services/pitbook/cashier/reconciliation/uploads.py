@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
+from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -16,8 +17,10 @@ from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.reading import heads
 from pitbook.recording.histories import units_of
+from pitbook.rounds.bets import rounds_with_other_currencies
 from pitbook.temporary import temporary_file
 from pitbook_domain.errors import Message
+from pitbook_domain.matching import BetsNamed, other_currencies
 from pitbook_domain.streams import TABLE, name_of
 
 
@@ -27,7 +30,17 @@ def scope_of(book: Book, table: str | None, day: date | None = None) -> Scope:
         of_the_day = currencies_at_tables(connection, day) if day else frozenset[str]()
     units = units_of(book, map(name_of, streams))
     currencies = {name: unit.code for name, unit in units.items()}
-    return Scope(table, currencies, of_the_day, {name: u.decimals for name, u in units.items()})
+    decimals = {name: unit.decimals for name, unit in units.items()}
+
+    @cache
+    def of_bets() -> dict[BetsNamed, tuple[str, ...]]:
+        """Read only if a row leaves its currency out."""
+        if day is None:
+            return {}
+        with book.connection() as connection:
+            return other_currencies(rounds_with_other_currencies(connection, day, table))
+
+    return Scope(table, currencies, of_the_day, decimals, lambda named: of_bets().get(named, ()))
 
 
 def put_account(connection: Connection, account: FileAccount) -> str:

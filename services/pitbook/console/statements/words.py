@@ -11,7 +11,7 @@ KINDS = {
     "unknown": (later("Unknown"), later("The book has no such bet.")),
     "other_day": (later("Other day"), later("The bet belongs to another gaming day.")),
     "undecided": (later("Undecided"), later("The round is open or held.")),
-    "wrong_currency": (later("Wrong currency"), later("The table plays in another currency.")),
+    "wrong_currency": (later("Wrong currency"), later("The bet is in another currency.")),
     "ambiguous": (later("Ambiguous"), later("The row fits several players.")),
 }
 PASSED_OVER = {
