@@ -94,6 +94,8 @@ class RoundAmended(RoundEvent, tag="round_amended", kw_only=True):
     dealt: dict[str, int] | None = None
     # Given where it corrects when the round began.
     began: Began | None = None
+    # Given where it separates a later round from this one: when that round began.
+    later_began: Time | None = None
 
     @classmethod
     def upgrade(cls, fields: Fields, _version: int) -> Fields:

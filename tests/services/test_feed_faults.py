@@ -137,6 +137,18 @@ def test_an_operator_separates_two_rounds_and_each_is_then_judged(book, play, an
     assert_sound(book)
 
 
+def test_a_payout_that_comes_after_the_separation_is_not_the_first_players(book, play, ana, amend):
+    feed = Feed()
+    play(feed.open() + feed.round("1", **WINNER, paid="20"))
+    play(feed.round("1", **WINNER, bet="500", player="p-2") + feed.round("2"))
+    assert amend({"op": "separate", "round": "1b"}, round="1")
+    play(feed.event("payout_made", round="1", amount="1000"))
+    round = ana.get(ROUND).json
+    assert money(round) == [("p-1", "10.00", "20.00", "20.00"), (None, "0.00", "0.00", "1000.00")]
+    assert "stray_event" in codes(round)
+    assert_sound(book)
+
+
 def test_rounds_that_the_first_judge_merged_still_verify(book, play, ana, monkeypatch):
     feed = Feed()
     with monkeypatch.context() as patch:

@@ -11,7 +11,7 @@ from pitbook_domain.events import PayoutMade, RoundEvent
 from pitbook_domain.money import Unit
 from pitbook_domain.postings import NOTHING, BetKey, Journal, MoneyKey, Position
 from pitbook_domain.round.amended import Amended
-from pitbook_domain.round.reuse import bettors_named, kept_back, parted
+from pitbook_domain.round.reuse import bettors_named, kept_back, paid_after_separation, parted
 from pitbook_domain.round.tally import Tally
 from pitbook_domain.round.verdict import OTHER_ROUND, Finding, Remedy, Stake, Value, Values, Verdict
 
@@ -65,6 +65,7 @@ class Accounts:
         """Post each event's movements. Those up to `since` become its difference."""
         steps = self._steps()
         if since is not None:
+            self._of_later_round = paid_after_separation(events) | self._of_later_round
             for seq, take, argument in steps:
                 if seq <= since.seq:
                     take(argument)

@@ -5,6 +5,7 @@ from collections.abc import Container, Sequence
 from datetime import timedelta
 from itertools import pairwise
 
+from pitbook_domain.book_events import RoundAmended
 from pitbook_domain.events import (
     BetPlaced,
     BetWithdrawn,
@@ -92,6 +93,18 @@ def _cards_by_box(events: Sequence[RoundEvent]) -> Counter[int | None]:
     """The dealer's are under None."""
     cards = (event for event in events if type(event) is CardDealt)
     return Counter(card.box if card.to == "player" else None for card in cards)
+
+
+def paid_after_separation(events: Sequence[RoundEvent]) -> dict[str, str | None]:
+    """By event, whose each payout is that the later round still sent under this id."""
+    named: dict[str, str | None] = {}
+    later_began = None
+    for event in events:
+        if type(event) is RoundAmended:
+            later_began = event.later_began or later_began
+        elif type(event) is PayoutMade and later_began and event.at >= later_began:
+            named[event.id] = event.player
+    return named
 
 
 class _Signs:

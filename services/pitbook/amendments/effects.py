@@ -88,7 +88,9 @@ class Effects:
                 setup=later.setup,
                 impossible=later.impossible,
             )
-            return [structs.replace(left, impossible=later.impossible_left), entered]
+            began = later.entered.events[0].at
+            left = structs.replace(left, impossible=later.impossible_left, later_began=began)
+            return [left, entered]
         return events
 
     def _recount_round(self) -> None:

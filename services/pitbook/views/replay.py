@@ -11,13 +11,15 @@ from pitbook.views.rounds import describe_finding
 from pitbook.views.wording import Wording, tell
 from pitbook_domain.book_events import RoundAmended
 from pitbook_domain.cards import HIDDEN
-from pitbook_domain.events import BoxEvent, CardDealt, Event, HandEvent, RoundEvent
+from pitbook_domain.events import BOOK_FIELDS, BoxEvent, CardDealt, Event, HandEvent, RoundEvent
 from pitbook_domain.round.amended import as_amended
 from pitbook_domain.round.dealing import masked
 from pitbook_domain.round.reckoning import Reckoning
 from pitbook_domain.round.story import Touch, story_of
 from pitbook_domain.round.verdict import Finding
 from pitbook_domain.round.view import sheet_for, sheet_of
+
+_OF_AN_AMENDMENT = ("setup", "impossible", "dealt", "began", "later_began")
 
 
 class Replay(NamedTuple):
@@ -88,7 +90,7 @@ def show_event(event: Event) -> dict[str, Any]:
     shown: dict[str, Any] = msgspec.to_builtins(event)
     if isinstance(event, RoundAmended):
         shown["changes"] = [{"op": change.op} for change in event.changes]
-    for name in ("v", "gaming_day", "salt", "seq", "setup", "impossible", "dealt", "began"):
+    for name in (*BOOK_FIELDS, *_OF_AN_AMENDMENT):
         shown.pop(name, None)
     if isinstance(event, CardDealt) and event.card is None:
         shown["card"] = HIDDEN
