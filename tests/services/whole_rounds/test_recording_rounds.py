@@ -7,8 +7,9 @@ import pytest
 
 from pitbook.alerts import stretches
 from pitbook.recording import checking, importing, whole_rounds
+from tests.support.auditing import assert_sound
 from tests.support.feed import Feed
-from tests.support.histories import bet, box, game, participant, stake, whole
+from tests.support.histories import bet, box, game, participant, seat, stake, whole
 
 
 @pytest.fixture
@@ -233,3 +234,11 @@ def test_rules_given_by_mistake_are_amended_and_each_round_keeps_its_dealer(feed
     proposed = ana.post("/amendments", {"table": "T", "reason": "6:5.", "changes": [change]})
     assert ben.post(f"/amendments/{proposed.json['id']}/approval").status_code == 200
     assert (rounds()["7"]["findings"], rounds()["7"]["dealer"]) == ([], "d-1")
+
+
+def test_other_operators_seats_are_no_fault_at_a_table_that_is_not_shared(book, play, feed, rounds):
+    play(Feed("E").open())
+    seats = {"Seat3": seat(), "Seat1": seat("2S 9H 9D", "Hit")}
+    assert feed.post("/rounds", game(seats=seats), format="evolution").status_code == 200
+    assert standing(rounds()) == {"g-1": ("settled", [])}
+    assert_sound(book)
