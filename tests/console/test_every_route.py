@@ -17,6 +17,7 @@ PUBLIC = re.compile(
 # Who may use the API, written apart from the code. The first pattern that fits decides.
 API_ROLES = [
     ("POST /events", {"feed", "operator", "cashier"}),
+    ("POST /rounds", {"feed"}),
     ("GET /status", set(ROLES)),
     ("GET .*/evidence", {"operator", "compliance"}),
     ("POST /disputes.*", {"operator"}),

@@ -25,7 +25,7 @@ def staff(app, caller, play):
     [
         (FILL | {"table": "T" * 65}, "Le texte dépasse la limite de 64 caractères."),
         (FILL | {"table": ""}, "Le texte est vide."),
-        (BET | {"box": 1000}, "Le nombre doit être au plus 100."),
+        (BET | {"box": 10_001}, "Le nombre doit être au plus 10000."),
         (BET | {"box": 0}, "Le nombre doit être au moins 1."),
         (FILL | {"table": None}, "Cette valeur manque."),
         (FILL | {"type": "chips_bought", "tender": "gold"}, "Le choix 'gold' n’existe pas."),

@@ -88,7 +88,7 @@ def test_a_page_from_the_middle_of_a_list_fetches_few_rows(book, play, owner, ta
     owner.execute("ANALYZE")
     middle = find(book, 150, None)["next"]
     fetched = "SELECT idx_tup_fetch + seq_tup_read FROM pg_stat_xact_user_tables WHERE relname = %s"
-    with book.transaction() as connection:
+    with book.snapshot() as connection:
         (before,) = connection.execute(fetched, [table]).fetchone()
         assert len(find(book, 5, middle)["items"]) == 5
         (after,) = connection.execute(fetched, [table]).fetchone()

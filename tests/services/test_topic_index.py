@@ -134,7 +134,7 @@ def test_a_changed_projection_puts_nothing_false_in_a_pack(feed, play, ann, owne
         round = dossier.round
         query = "UPDATE rounds SET origin = %s WHERE round = %s"
         owner.execute(query, (write_origin(dossier), round))
-        assert read_round(owner, "BJ-1", round).dossier == dossier
+        assert write_origin(read_round(owner, "BJ-1", round).dossier) == write_origin(dossier)
         assert ann.get(f"/tables/BJ-1/rounds/{round}/evidence").status_code == 409
 
 
