@@ -2,14 +2,15 @@
 
 import shutil
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO
+from typing import IO, ClassVar
 
+from pitbook.compliance.document.section import Section
 from pitbook.compliance.events import ReportExported
 from pitbook.compliance.formats import bundle
 from pitbook.compliance.formats.sheets import section_csv, write_workbook
@@ -38,13 +39,17 @@ _DAYS_NAMED = 5
 
 @dataclass(frozen=True)
 class Form:
+    # Another document's form names its own.
+    SHEETS: ClassVar[Mapping[str, Section]] = SHEETS
+
     format: str = "json"
     section: str | None = None
     # Of a PDF, or of the Excel that is to open a CSV.
     lang: str = ENGLISH
 
     def __post_init__(self) -> None:
-        choices = {"format": [*MEDIA_TYPES], "section": [*SHEETS], "lang": [*bundle.CSV_FORMS]}
+        sheets, languages = [*self.SHEETS], [*bundle.CSV_FORMS]
+        choices = {"format": [*MEDIA_TYPES], "section": sheets, "lang": languages}
         for field, known in choices.items():
             if getattr(self, field) not in (None, *known):
                 cause = Message(
@@ -76,9 +81,9 @@ def download(book: Book, by: str, day: date, form: Form, number: int | None = No
     """The very bytes that were signed."""
     standing = standing_of(book, day)
     version = standing.version(number)
-    with _kept_unless_failed() as out:
+    with kept_unless_failed() as out:
         with book.connection() as connection, open_bundle(connection, version) as signed:
-            _copy_form(signed, form, out)
+            copy_form(signed, form, out)
         name = form.file_name(_stem(version))
         publish_event(book, by, ReportExported(day, name, version=version.number))
     is_stale = standing.is_stale and version == standing.versions[-1]
@@ -91,7 +96,7 @@ def download_range(book: Book, by: str, first: date, last: date, form: Form) -> 
     if form.format == "pdf":
         cause = Message("A range has no PDF of its own. Its ZIP holds each day's.")
         raise InvalidError(cause, "format")
-    with _kept_unless_failed() as out:
+    with kept_unless_failed() as out:
         with book.connection() as connection, temporary_folder() as folder:
             versions = _latest_of_each(connection, first, last)
             _write_range(book, connection, versions, form, folder, out)
@@ -100,7 +105,7 @@ def download_range(book: Book, by: str, first: date, last: date, form: Form) -> 
     return Download(name, MEDIA_TYPES[form.format], out)
 
 
-def _copy_form(signed: IO[bytes], form: Form, out: IO[bytes]) -> None:
+def copy_form(signed: IO[bytes], form: Form, out: IO[bytes]) -> None:
     if form.format == "zip":
         shutil.copyfileobj(signed, out)
         return
@@ -161,7 +166,7 @@ def _stem(version: Version) -> str:
 
 
 @contextmanager
-def _kept_unless_failed() -> Iterator[IO[bytes]]:
+def kept_unless_failed() -> Iterator[IO[bytes]]:
     with ExitStack() as on_failure:
         file = on_failure.enter_context(TemporaryFile())
         yield file

@@ -1,12 +1,13 @@
 """The day at a glance: a few large figures, and the bars of two charts."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
 from pitbook.compliance.document.cells import say_cell
 from pitbook.compliance.document.layout import had_play
-from pitbook.compliance.document.section import Row, size
+from pitbook.compliance.document.section import Row, Section, size
 from pitbook.compliance.document.summary import Summary
 from pitbook.compliance.sections import SECTIONS
 from pitbook.compliance.sections.play import TOTALS
@@ -61,23 +62,25 @@ def glances(summary: Summary, words: Words) -> list[Glance]:
                 (words.say(column.label), say_cell(column, total[name], words) or "–")
                 for name, column in figures.items()
             ],
-            _tables_chart(summary, total["currency"], words),
+            tables_chart(summary, total["currency"], words),
             _month_chart(summary, total["currency"], words),
         )
         for total in totals
     ]
 
 
-def attention(summary: Summary, words: Words) -> list[tuple[str, str]]:
+def attention(
+    summary: Summary, words: Words, sections: Mapping[str, Section] = SECTIONS
+) -> list[tuple[str, str]]:
     return [
         (words.number(count), words.say(line.label))
-        for section in SECTIONS.values()
+        for section in sections.values()
         for line in section.attention
         if (count := summary.attention.get(line.name))
     ]
 
 
-def _tables_chart(summary: Summary, currency: str, words: Words) -> Chart:
+def tables_chart(summary: Summary, currency: str, words: Words) -> Chart:
     rows = [r for r in summary.rows["tables"] if r["currency"] == currency and had_play(r)]
     largest = sorted(rows, key=lambda row: -size(row, "win"))[:TABLES_CHARTED]
     title = words.say("Win by table, {currency}", currency=currency)
@@ -88,7 +91,7 @@ def _tables_chart(summary: Summary, currency: str, words: Words) -> Chart:
             currency=currency,
         )
     largest.sort(key=lambda row: -Decimal(row["win"]))
-    return _chart(title, [(row["table"], row) for row in largest], words)
+    return chart_of(title, [(row["table"], row) for row in largest], words)
 
 
 def _month_chart(summary: Summary, currency: str, words: Words) -> Chart:
@@ -99,10 +102,10 @@ def _month_chart(summary: Summary, currency: str, words: Words) -> Chart:
     }
     days = range(1, date.fromisoformat(summary.head["day"]).day + 1) if wins else ()
     rows = [(str(day), wins.get(day, {"win": "0"})) for day in days]
-    return _chart(words.say("Win by day this month, {currency}", currency=currency), rows, words)
+    return chart_of(words.say("Win by day this month, {currency}", currency=currency), rows, words)
 
 
-def _chart(title: str, rows: list[tuple[str, Row]], words: Words) -> Chart:
+def chart_of(title: str, rows: list[tuple[str, Row]], words: Words) -> Chart:
     values = [Decimal(row.get(name) or 0) for _, row in rows for name in ("win", "theoretical_win")]
     low, high = min([Decimal(0), *values]), max([Decimal(0), *values])
 

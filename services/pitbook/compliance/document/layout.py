@@ -1,5 +1,6 @@
 """A summary put into words and listings. The PDF prints this, and the console shows it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import reduce
@@ -81,9 +82,11 @@ def not_modelled(head: Row, words: Words) -> list[str]:
     return [said]
 
 
-def listings(summary: Summary, words: Words) -> list[Listing]:
+def listings(
+    summary: Summary, words: Words, sections: Mapping[str, Section] = SECTIONS
+) -> list[Listing]:
     """Those of the sections that this version has."""
-    layouts = [(s, own) for s in SECTIONS.values() if s.name in summary.rows for own in s.layouts]
+    layouts = [(s, own) for s in sections.values() if s.name in summary.rows for own in s.layouts]
     layouts.sort(key=lambda pair: not pair[1].comes_first)
     return [_listing(section, layout, summary, words) for section, layout in layouts]
 

@@ -1,7 +1,7 @@
 """As much of a report as a person reads: the PDF and the page are both drawn from this."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any
 
@@ -27,8 +27,8 @@ class Summary(Struct):
     attention: dict[str, int]
 
 
-def summarise(report: Report) -> Summary:
-    sections = [SECTIONS[name] for name in report.lengths]
+def summarise(report: Report, known: Mapping[str, Section] = SECTIONS) -> Summary:
+    sections = [known[name] for name in report.lengths]
     rows = {
         section.name: [
             row

@@ -1,11 +1,13 @@
 """The signed ZIP that holds every format of a report, and the one that holds a range of days."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
+from functools import partial
 from tempfile import TemporaryFile
 from typing import IO
 
 from pitbook.compliance.document.report import Report
+from pitbook.compliance.document.section import Section
 from pitbook.compliance.document.summary import Summary
 from pitbook.compliance.formats.pdf import report_pdf
 from pitbook.compliance.formats.sheets import section_csv, write_workbook
@@ -41,15 +43,28 @@ def chunks_of(file: IO[bytes]) -> Iterator[bytes]:
 
 
 def write_bundle(out: IO[bytes], report: Report, summary: Summary, keyring: Keyring) -> None:
-    head = report.head
-    issued_at = datetime.fromisoformat(head["issued_at"])
+    about = {name: report.head[name] for name in ("casino", "day", "version")}
+    pdf_in = partial(report_pdf, summary)
+    write_document_bundle(out, report, SHEETS, pdf_in, keyring, "daily-report", about)
+
+
+def write_document_bundle(
+    out: IO[bytes],
+    report: Report,
+    sheets: Mapping[str, Section],
+    pdf_in: Callable[[str], bytes],
+    keyring: Keyring,
+    kind: str,
+    about: Mapping[str, object],
+) -> None:
+    """Any document that is made of sections. `pdf_in` is given each language."""
+    issued_at = datetime.fromisoformat(report.head["issued_at"])
     with BundleWriter(out, issued_at) as bundle:
         bundle.add(JSON_MEMBER, report.json_chunks(), large=_is_large([report]))
         for language in LANGUAGES:
-            bundle.add(pdf_member(language), [report_pdf(summary, language)])
-        _add_sheets(bundle, [report], issued_at, dated=False)
-        about = {name: head[name] for name in ("casino", "day", "version")}
-        bundle.sign(keyring, "daily-report", about)
+            bundle.add(pdf_member(language), [pdf_in(language)])
+        _add_sheets(bundle, [report], issued_at, dated=False, sheets=sheets)
+        bundle.sign(keyring, kind, about)
 
 
 def write_range_bundle(
@@ -79,15 +94,20 @@ def range_json(reports: Sequence[Report]) -> Iterator[bytes]:
 
 
 def _add_sheets(
-    bundle: BundleWriter, reports: Sequence[Report], made_at: datetime, *, dated: bool
+    bundle: BundleWriter,
+    reports: Sequence[Report],
+    made_at: datetime,
+    *,
+    dated: bool,
+    sheets: Mapping[str, Section] = SHEETS,
 ) -> None:
     large = _is_large(reports)
     with TemporaryFile() as workbook:
-        write_workbook(workbook, reports, made_at, dated=dated)
+        write_workbook(workbook, reports, made_at, dated=dated, sections=sheets)
         workbook.seek(0)
         bundle.add(XLSX_MEMBER, chunks_of(workbook), large=large)
     for language, form in CSV_FORMS.items():
-        for name, section in SHEETS.items():
+        for name, section in sheets.items():
             chunks = section_csv(reports, section, form, dated=dated)
             bundle.add(csv_member(name, language), chunks, large=large)
 

@@ -1,14 +1,18 @@
 """The report as PDF/A: the day at a glance, then the rows of each section that matter most."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
 
 from pitbook.compliance.document import layout
 from pitbook.compliance.document.cells import report_words
 from pitbook.compliance.document.glance import attention, glances
+from pitbook.compliance.document.section import Section
 from pitbook.compliance.document.summary import Summary
+from pitbook.compliance.sections import SECTIONS
 from pitbook.compliance.sections.head import TITLE
 from pitbook.documents.pdf import render
+from pitbook.words import Words
 
 _TEMPLATE = Path(__file__).with_name("report.typ")
 _PRINTED = ("heading", "headers", "numeric", "prose", "cells", "notes")
@@ -17,11 +21,8 @@ _PRINTED = ("heading", "headers", "numeric", "prose", "cells", "notes")
 def report_pdf(summary: Summary, language: str) -> bytes:
     head = summary.head
     words = report_words(language, head["timezone"])
-    listings = layout.listings(summary, words)
-    data = {
-        "language": language,
+    front = {
         "title": words.say(TITLE),
-        "casino": head["casino"],
         "period": layout.period(summary, words),
         "made": words.say(
             "{day} · version {version} · issued {at}",
@@ -32,7 +33,20 @@ def report_pdf(summary: Summary, language: str) -> bytes:
         "answer": layout.answer(summary.rows["totals"], words),
         "caveats": layout.caveats(summary, words),
         "glances": glances(summary, words),
-        "attention": attention(summary, words),
+    }
+    return document_pdf(summary, SECTIONS, words, front)
+
+
+def document_pdf(
+    summary: Summary, sections: Mapping[str, Section], words: Words, front: Mapping[str, object]
+) -> bytes:
+    """`front` has the `title`, `period`, `made` (the footer), `answer`, `caveats` and `glances`."""
+    head, listings = summary.head, layout.listings(summary, words, sections)
+    data = {
+        **front,
+        "language": words.language,
+        "casino": head["casino"],
+        "attention": attention(summary, words, sections),
         "listings": [
             {name: getattr(each, name) for name in _PRINTED} for each in listings if each.rows
         ],

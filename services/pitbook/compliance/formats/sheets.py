@@ -1,6 +1,6 @@
 """Reports as CSV and XLSX: one day's, or several days' one under the other."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from decimal import Decimal
 from typing import IO, Any, Literal
@@ -29,11 +29,16 @@ def section_csv(
 
 
 def write_workbook(
-    out: IO[bytes], reports: Sequence[Report], made_at: datetime, *, dated: bool = False
+    out: IO[bytes],
+    reports: Sequence[Report],
+    made_at: datetime,
+    *,
+    dated: bool = False,
+    sections: Mapping[str, Section] = SHEETS,
 ) -> None:
     sheets = (
         Sheet(name, _columns(section, dated), _rows(reports, section, dated))
-        for name, section in SHEETS.items()
+        for name, section in sections.items()
     )
     write_xlsx(out, sheets, made_at)
 
@@ -47,7 +52,7 @@ def _rows(reports: Sequence[Report], section: Section, dated: bool) -> Iterator[
     for report in reports:
         zone = ZoneInfo(report.head["timezone"])
         which = [report.head["day"], report.head["version"]] if dated else []
-        for row in [report.head] if section is HEAD else report.rows(section):
+        for row in [report.head] if section.name == HEAD.name else report.rows(section):
             cells = (_value(c.kind, row.get(name), zone) for name, c in section.columns.items())
             yield [*which, *cells]
 
