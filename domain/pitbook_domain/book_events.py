@@ -6,7 +6,16 @@ import msgspec
 from msgspec import Struct
 
 from pitbook_domain.catalogue import FORMAT_VERSION, Affects, Fields, decode, decoder_of, upgraded
-from pitbook_domain.events import CAGE, TABLE, BoxEvent, Event, RoundEvent, SentEvent, Time
+from pitbook_domain.events import (
+    CAGE,
+    TABLE,
+    BoxEvent,
+    Event,
+    RoundEvent,
+    SentEvent,
+    TableEvent,
+    Time,
+)
 from pitbook_domain.round.dossier import Mark, Setup
 
 
@@ -126,6 +135,25 @@ class RoundResettled(RoundEvent, tag="round_resettled", kw_only=True):
     AFFECTS = Affects.HISTORY
 
     judge: int
+
+
+class GoodwillEvent(TableEvent, kw_only=True):
+    """A negative amount takes goodwill back. It is in the dispute's currency."""
+
+    AFFECTS = Affects.NOTHING
+
+    dispute: str
+    amount: str
+    currency: str
+    player: str | None = None
+
+
+class GoodwillGranted(GoodwillEvent, tag="goodwill_granted", kw_only=True):
+    pass
+
+
+class GoodwillPaid(GoodwillEvent, tag="goodwill_paid", kw_only=True):
+    pass
 
 
 def _with_events_upgraded(amended: Fields) -> Fields:

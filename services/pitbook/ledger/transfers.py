@@ -6,10 +6,13 @@ from typing import Literal, NamedTuple
 
 from pitbook.rounds.progress import Progress
 from pitbook.rounds.stored import read_day
+from pitbook_domain import goodwill
+from pitbook_domain.book_events import GoodwillEvent
 from pitbook_domain.catalogue import Affects, kinds_of
 from pitbook_domain.chip_postings import posting_of, unit_at_cage
-from pitbook_domain.events import RoundEvent
+from pitbook_domain.events import Event, RoundEvent
 from pitbook_domain.money import Unit
+from pitbook_domain.postings import Posting
 from pitbook_domain.round.reckoning import Dating, Reckoning
 
 _CORRECTIONS = frozenset(kinds_of(RoundEvent, Affects.HISTORY))
@@ -107,10 +110,16 @@ def _as_dated(transfer: Transfer, datings: list[Dating]) -> Transfer:
 
 def transfers_outside_rounds(progress: Progress) -> Iterator[Transfer]:
     for event in progress.events:
-        if not isinstance(event, RoundEvent) and (posting := posting_of(event)):
+        if isinstance(event, RoundEvent):
+            continue
+        if isinstance(event, GoodwillEvent):
+            yield _outside(progress, event, goodwill.posting_of(event), goodwill.unit_of(event))
+        elif posting := posting_of(event):
             unit = progress.station.setup.unit if progress.station else unit_at_cage(event)
-            day = read_day(posting.posted_day)
-            place = (progress.stream, day, event.seq, 0, None, event.at, None)
-            yield Transfer(
-                *place, unit.code, unit.decimals, *posting[:6], day, None, posting.player
-            )
+            yield _outside(progress, event, posting, unit)
+
+
+def _outside(progress: Progress, event: Event, posting: Posting, unit: Unit) -> Transfer:
+    day = read_day(posting.posted_day)
+    place = (progress.stream, day, event.seq, 0, None, event.at, None)
+    return Transfer(*place, unit.code, unit.decimals, *posting[:6], day, None, posting.player)
