@@ -54,7 +54,6 @@ def test_in_french_a_claim_is_redacted_and_the_audit_log_says_so(
     claim = {"table": "BJ-1", "round": "1", "claim": MARKUP}
     dispute = caller("operator").post("/disputes", claim).json["id"]
     page = signed_in("compliance", language="fr")
-    page.on("dialog", lambda dialog: dialog.accept())
 
     page.goto(f"/redaction?dispute={dispute}")
     expect(page.locator("main")).to_contain_text(MARKUP)
@@ -62,6 +61,7 @@ def test_in_french_a_claim_is_redacted_and_the_audit_log_says_so(
     page.get_by_label("La réclamation").check()
     page.fill("[name=reason]", "À la demande du client")
     page.get_by_role("button", name="Effacer définitivement").click()
+    page.click("#confirm")
     expect(page.locator("main")).not_to_contain_text(MARKUP)
 
     page.goto("/audit-log")

@@ -28,7 +28,6 @@ def upload(page, text):
 
 def test_a_cashier_uploads_a_statement_resolves_a_break_and_books_it(signed_in, book, screenshot):
     page = signed_in("cashier")
-    page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_role("link", name="Statements").click()
     upload(page, STATEMENT)
     expect(page.get_by_role("alert")).to_contain_text("Row 2, amount: No column is named")
@@ -51,6 +50,7 @@ def test_a_cashier_uploads_a_statement_resolves_a_break_and_books_it(signed_in, 
         page.get_by_role("link", name="CSV").click()
     assert "The wallet pays it tomorrow." in download.value.path().read_text()
     page.get_by_role("button", name="Book the payments").click()
+    page.click("#confirm")
     expect(page.get_by_role("status").first).to_contain_text("2 payouts are recorded.")
     page.get_by_role("link", name="To resolve").click()
     expect(page.locator(".breaks tbody tr")).to_have_count(3)

@@ -23,9 +23,17 @@ class Reader:
     def post(self, path, **fields):
         if self._token is None:
             self._token = re.search('"csrf_token" value="(.*?)"', self.get("/sign-in").text)[1]
-        return self.client.post(path, data={"csrf_token": self._token, **fields}, buffered=True)
+        sent = {"csrf_token": self._token, "confirmed": "yes", **fields}
+        return self.client.post(path, data=sent, buffered=True)
 
 
 def words(answer):
     """What a page says, without its markup."""
     return " ".join(unescape(re.sub("<[^>]*>", " ", answer.text)).split())
+
+
+def hidden_fields(answer, action):
+    """Those of the page's first form that is sent to an address which holds `action`."""
+    form = re.search(f'<form[^>]* action="[^"]*{action}.*?</form>', answer.text, re.DOTALL)[0]
+    fields = re.findall('<input type="hidden" name="(.*?)" value="(.*?)">', form, re.DOTALL)
+    return {name: unescape(value) for name, value in fields}

@@ -12,6 +12,10 @@ _PATIENCE_SECONDS = 3
 
 def let_settle(book: Book, stream: str) -> None:
     """What was recorded stands whether or not this succeeds, so a slow stream is no error."""
+    book.after_commit(lambda: _wait(book, stream))
+
+
+def _wait(book: Book, stream: str) -> None:
     if backlog(book).events > BATCH_EVENTS:
         return
     with book.connection() as connection:

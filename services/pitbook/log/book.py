@@ -33,6 +33,7 @@ class _Running(threading.local):
         self.is_between_steps = False
         self.connection: Connection | None = None
         self.nudges: set[tuple[str, str, bool]] = set()
+        self.afterwards: list[Callable[[], object]] = []
 
 
 class _KnownCalendar(NamedTuple):
@@ -103,6 +104,7 @@ class Book:
                 yield running.connection
             return
         running.nudges = set()
+        afterwards = running.afterwards = []
         with self.connection() as connection, connection.transaction():
             running.connection = connection
             try:
@@ -111,6 +113,21 @@ class Book:
                 running.connection = None
         for job, queue, can_wait in running.nudges:
             self._nudger.nudge(job, queue, can_wait=can_wait)
+        for step in afterwards:
+            step()
+
+    def after_commit(self, step: Callable[[], object]) -> None:
+        """Takes the step once the running transaction has committed, or now if there is none."""
+        if self.is_in_transaction:
+            self._running.afterwards.append(step)
+        else:
+            step()
+
+    @property
+    def has_written(self) -> bool:
+        """Whether the running transaction has changed or locked a row."""
+        connection = self._running.connection
+        return connection is not None and bool(connection.execute(_HAS_WRITTEN).rowcount)
 
     @contextmanager
     def one_commit(self) -> Iterator[Connection]:
@@ -129,7 +146,7 @@ class Book:
             with self.transaction() as connection:
                 connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
                 yield connection
-        elif self._running.is_between_steps and not connection.execute(_HAS_WRITTEN).rowcount:
+        elif self._running.is_between_steps and not self.has_written:
             # Isolation is fixed when a transaction begins, and one that is empty can begin again.
             connection.execute("COMMIT; BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
             try:

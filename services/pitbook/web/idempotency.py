@@ -1,7 +1,11 @@
-"""`Idempotency-Key`: the key, the work and its answer are committed together, or not at all."""
+"""Acting once on a request's key: the key, the work and its answer are committed together.
+
+A program sends its key as `Idempotency-Key`, and a form of the console in a hidden field.
+"""
 
 import re
 from collections.abc import Callable
+from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import partial, wraps
 from hashlib import sha256
@@ -28,9 +32,14 @@ _USED = "This key was used for another request. Give a new one."
 _QUOTED = re.compile(r'"((?:[^"\\]|\\["\\])+)"')
 # The first release kept a key's quotation marks.
 _FIND = """
-    SELECT fingerprint, status, headers, body FROM idempotency_keys
+    SELECT fingerprint, status, headers, body, claimed_at FROM idempotency_keys
     WHERE sender = %(sender)s AND key IN (%(key)s, %(quoted)s)
     ORDER BY fingerprint <> %(fingerprint)s LIMIT 1
+"""
+_FIND_ALIKE = """
+    SELECT fingerprint, status, headers, body, claimed_at FROM idempotency_keys
+    WHERE sender = %(sender)s AND fingerprint = %(fingerprint)s AND claimed_at > now() - %(within)s
+    ORDER BY claimed_at DESC LIMIT 1
 """
 _KEEP = """
     INSERT INTO idempotency_keys (sender, key, fingerprint, status, headers, body)
@@ -47,17 +56,18 @@ _decode = msgspec.json.Decoder(float_hook=Decimal).decode
 _encode = msgspec.json.Encoder(decimal_format="number").encode
 
 
-class _Claim(NamedTuple):
+class Claim(NamedTuple):
     sender: str
     key: str
     fingerprint: bytes
 
 
-class _Kept(NamedTuple):
+class Kept(NamedTuple):
     fingerprint: bytes
     status: int
     headers: dict[str, str]
     body: bytes
+    claimed_at: datetime
 
 
 class _NotKeptError(Exception):
@@ -75,8 +85,8 @@ def idempotent(view: Callable[..., Any], sender: Callable[[], str]) -> Callable[
             key = re.sub(r"\\(.)", r"\1", quoted[1])
         if not (1 <= len(key) <= MAX_KEY_LENGTH and key.isprintable()):
             raise InvalidError(f"A key has 1 to {MAX_KEY_LENGTH} printable characters.", HEADER)
-        claim = _Claim(sender(), key, _fingerprint())
-        return _first_answer(claim) or _answer(claim, partial(view, **arguments))
+        claim = Claim(sender(), key, _fingerprint())
+        return act_once(claim, partial(view, **arguments), _as_given, partial(_replay, claim))
 
     return once
 
@@ -98,36 +108,56 @@ def edit_answers_that_quote(connection: Connection, edit: Callable[[list[Any]], 
             connection.execute(update, (_encode(answer), sender, key))
 
 
-def _answer(claim: _Claim, work: Callable[[], Any]) -> Response:
-    """The key is written last, since a transaction that has written can take no snapshot.
+def act_once(
+    claim: Claim,
+    work: Callable[[], Any],
+    keep: Callable[[Response], Response | None],
+    replay: Callable[[Kept], Response],
+) -> Response:
+    """`keep` gives what is kept of the work's answer, if anything, and `replay` answers a repeat.
 
-    So retries that race all do the work. The first to commit stands, and the rest give its answer.
+    The key is written last, since a transaction that has written can take no snapshot. So retries
+    that race all do the work. The first to commit stands, and the rest give its answer.
     """
+    if first := _find(claim):
+        return replay(first)
     try:
         with current_book().one_commit() as connection:
             response = make_response(work())
             if response.status_code >= 400:
                 raise _NotKeptError(response)
-            headers, body = Jsonb(dict(response.headers)), response.get_data()
-            answer = {"status": response.status_code, "headers": headers, "body": body}
-            if not connection.execute(_KEEP, claim._asdict() | answer).rowcount:
-                raise ConflictError(_USED, HEADER)
+            if (kept := keep(response)) is not None:
+                headers, body = Jsonb(dict(kept.headers)), kept.get_data()
+                answer = {"status": kept.status_code, "headers": headers, "body": body}
+                if not connection.execute(_KEEP, claim._asdict() | answer).rowcount:
+                    raise ConflictError(_USED, HEADER)
             return response
     except _NotKeptError as refused:
-        return _first_answer(claim) or refused.response
+        return replay(first) if (first := _find(claim)) else refused.response
     except (RefusalError, FieldError):
         # What refused this request may be the work of the one that it repeats.
-        if first := _first_answer(claim):
-            return first
+        if first := _find(claim):
+            return replay(first)
         raise
 
 
-def _first_answer(claim: _Claim) -> Response | None:
+def find_alike(claim: Claim, within: timedelta) -> Kept | None:
+    """The sender's latest request with the same fingerprint, under any key."""
+    with current_book().connection() as connection:
+        return read_row(connection, Kept, _FIND_ALIKE, claim._asdict() | {"within": within})
+
+
+def _find(claim: Claim) -> Kept | None:
     quoted = '"' + re.sub(r'["\\]', r"\\\g<0>", claim.key) + '"'
     with current_book().connection() as connection:
-        kept = read_row(connection, _Kept, _FIND, claim._asdict() | {"quoted": quoted})
-    if kept is None:
-        return None
+        return read_row(connection, Kept, _FIND, claim._asdict() | {"quoted": quoted})
+
+
+def _as_given(response: Response) -> Response:
+    return response
+
+
+def _replay(claim: Claim, kept: Kept) -> Response:
     if kept.fingerprint != claim.fingerprint:
         raise ConflictError(_USED, HEADER)
     return Response(kept.body, kept.status, {**kept.headers, "Idempotent-Replayed": "true"})

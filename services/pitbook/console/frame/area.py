@@ -6,8 +6,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import Literal, TypeVar
 
-from flask import Blueprint, flash, redirect
+from flask import Blueprint
 from flask.typing import ResponseReturnValue
+
+from pitbook.console.frame.confirming import asking_first
+from pitbook.console.frame.once import acting_once
 
 CONSOLE = Path(__file__).parent.parent
 AREAS = (
@@ -52,20 +55,31 @@ class Area:
         return self._route("GET", rule, roles, back)
 
     def action(
-        self, rule: str, *, roles: Iterable[str] | None, back: View | None = None
+        self, rule: str, *, roles: Iterable[str] | None, back: View | None = None, once: bool = True
     ) -> Callable[[V], V]:
-        """A form's target. `back` is given those of the URL's parts that it has arguments for."""
-        return self._route("POST", rule, roles, back)
+        """A form's target. `back` is given those of the URL's parts that it has arguments for.
+
+        It runs in one transaction, and once however often its form is sent. One whose refusal must
+        leave a trace, as a wrong password does, says `once=False`.
+        """
+        return self._route("POST", rule, roles, back, once and roles is not None)
 
     def menu(self, label: str, view: View, *, icon: str, section: Section, order: int = 50) -> None:
         """Lists a page in the menu of those who may open it."""
         self.entries.append(MenuEntry(label, self._endpoint(view), icon, section, order))
 
     def _route(
-        self, method: str, rule: str, roles: Iterable[str] | None, back: View | None
+        self,
+        method: str,
+        rule: str,
+        roles: Iterable[str] | None,
+        back: View | None,
+        once: bool = False,
     ) -> Callable[[V], V]:
         def register(view: V) -> V:
-            self.blueprint.add_url_rule(rule, view_func=view, methods=[method])
+            asks = asking_first(view) if method == "POST" else view
+            answer = acting_once(asks) if once else asks
+            self.blueprint.add_url_rule(rule, view_func=answer, methods=[method])
             allowed = None if roles is None else frozenset(roles)
             self.pages[self._endpoint(view)] = Page(allowed, back)
             return view
@@ -78,9 +92,3 @@ class Area:
 
 def load_areas() -> list[Area]:
     return [import_module(f"pitbook.console.{folder}.pages").area for folder in AREAS]
-
-
-def done(message: str, url: str) -> ResponseReturnValue:
-    """Ends an action: says what happened, on a page that is safe to reload."""
-    flash(message)
-    return redirect(url, 303)

@@ -7,6 +7,7 @@ from jinja2 import FileSystemLoader, PrefixLoader
 from pitbook.console.frame import card_faces, clock, felt, formats, guard, links, refusals, wording
 from pitbook.console.frame.area import CONSOLE, load_areas
 from pitbook.console.frame.language import gettext_markup, language, language_names, ngettext_markup
+from pitbook.console.frame.once import new_form_key
 from pitbook_domain.cards import CARDS
 
 _A_DAY = 24 * 3600
@@ -33,6 +34,7 @@ def install(app: Flask) -> None:
     )
     app.register_blueprint(console)
     app.register_error_handler(404, refusals.answer_not_found)
+    app.register_error_handler(405, refusals.answer_wrong_method)
     app.add_url_rule("/assets/cards/<card>.svg", "card", _card)
     app.add_url_rule(f"/assets/<any({', '.join(folders)}):area>/<name>", "asset", _asset)
     _teach_templates(app)
@@ -75,7 +77,9 @@ def _teach_templates(app: Flask) -> None:
         language=language,
         language_names=language_names,
         menu=links.menu,
+        new_form_key=new_form_key,
         ngettext=ngettext_markup,
+        page_address=links.page_address,
         round_url=links.round_url,
         today=clock.today,
         wording=wording,

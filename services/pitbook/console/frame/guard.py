@@ -8,7 +8,7 @@ from wtforms import ValidationError  # type: ignore[import-untyped]
 from pitbook.access.sign_ins import user_of_ticket
 from pitbook.access.users import User
 from pitbook.console.frame.language import _, language
-from pitbook.console.frame.links import here, page_at
+from pitbook.console.frame.links import page_address, page_at
 from pitbook.errors import ForbiddenError, UnavailableError
 from pitbook.web.routes import current_book
 
@@ -65,8 +65,7 @@ def add_headers(response: Response) -> Response:
 def _to_sign_in() -> ResponseReturnValue:
     if is_fetch():
         return "", 401
-    wanted = here() if request.method == "GET" else None
-    return redirect(url_for("console.sign_in.form", next=wanted), 303)
+    return redirect(url_for("console.sign_in.form", next=page_address()), 303)
 
 
 def _check_form_token() -> None:

@@ -1,15 +1,20 @@
 """Links between pages, and the menu, which offers a reader only what they may open."""
 
+import re
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 from urllib.parse import quote, urlencode
 
 from flask import current_app, g, request, url_for
+from werkzeug.exceptions import HTTPException
 
 from pitbook.console.frame.area import Area, MenuEntry, Page, Section
 from pitbook.console.frame.language import _, words
 from pitbook.words import later
 
+# A browser takes "//host" and "/\host" for another site, and drops tabs and line breaks first.
+OWN_PAGE = re.compile(r"/(?![/\\])[!-~]*")
 _SECTIONS: dict[Section, str] = {
     "pit": later("Pit"),
     "cage": later("Cage"),
@@ -66,6 +71,16 @@ def here(**changes: object) -> str:
     query = {**request.args.to_dict(), **changes}
     kept = urlencode({name: value for name, value in query.items() if value not in (None, "")})
     return quote(request.script_root + request.path) + (f"?{kept}" if kept else "")
+
+
+def page_address() -> str | None:
+    """Where the reader is: this page or, when a form is sent, the page that it was sent from."""
+    if request.method != "POST":
+        return here()
+    with suppress(HTTPException):
+        if OWN_PAGE.fullmatch(address := request.form.get("form_page", "")):
+            return address
+    return None
 
 
 def _areas() -> list[Area]:

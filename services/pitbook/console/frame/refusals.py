@@ -1,13 +1,27 @@
 """Shows why a request was refused: on the form that it came from, where there is one."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from inspect import signature
+from typing import Any
+from urllib.parse import urlencode
 
-from flask import Response, g, make_response, render_template, request
+from flask import (
+    Response,
+    current_app,
+    g,
+    make_response,
+    redirect,
+    render_template,
+    request,
+    url_for,
+)
 from psycopg import OperationalError
 from werkzeug.exceptions import HTTPException, NotFound
+from werkzeug.routing import BuildError
 
+from pitbook.console.frame.area import Page
 from pitbook.console.frame.guard import add_headers, is_fetch, recognise
 from pitbook.console.frame.language import _
 from pitbook.console.frame.links import can_open, page_at
@@ -47,6 +61,28 @@ def answer_not_found(error: HTTPException) -> Response:
     with suppress(OperationalError):
         recognise()
     return add_headers(answer_refusal(error))
+
+
+def answer_wrong_method(error: HTTPException) -> Response:
+    """A refused form leaves its own address in the browser's bar. Opening that gives its page."""
+    if request.method == "GET" and "text/html" in request.headers.get("Accept", ""):
+        with suppress(HTTPException):
+            adapter = current_app.url_map.bind_to_environ(request.environ)
+            endpoint, parts = adapter.match(method="POST")
+            if page := page_at(endpoint):
+                return make_response(redirect(_address_behind(page, parts), 303))
+    return answer_problem(error)
+
+
+def _address_behind(page: Page, parts: Mapping[str, Any]) -> str:
+    for endpoint, view in current_app.view_functions.items():
+        if view is page.back:
+            takes = signature(view).parameters
+            with suppress(BuildError):
+                address = url_for(endpoint, **{n: v for n, v in parts.items() if n in takes})
+                query = urlencode(request.args.to_dict())
+                return f"{address}?{query}" if query else address
+    return url_for("console.sign_in.home")
 
 
 def shown(error: Exception, refusal: RefusalError) -> Shown:

@@ -10,10 +10,15 @@ from pitbook.console.frame.language import _, words
 from pitbook_domain.admission.values import FIRST_DAY
 from pitbook_domain.errors import FieldError, quoted
 from pitbook_domain.leap_seconds import without_leap_second
+from pitbook_domain.money import Unit
 
 # From the month of the earliest gaming day.
 _FIRST, _LAST = FIRST_DAY.replace(day=1), date(2999, 12, 31)
 _GROUPING_SPACE = re.compile(r"(?<=[0-9])\s(?=[0-9]{3}(?![0-9]))")
+_GROUPED = re.compile(
+    r"-?[1-9][0-9]{0,2}(?P<mark>[.,])[0-9]{3}(?:(?P=mark)[0-9]{3})*"
+    r"(?P<fraction>(?!(?P=mark))[.,][0-9]+)?"
+)
 _COMMA_THOUSANDS = re.compile(r",[0-9]{3}")
 _POINT_THOUSANDS = re.compile(r"^-?[1-9][0-9]{0,2}(\.[0-9]{3})+$")
 
@@ -26,21 +31,27 @@ def typed(name: str) -> str | None:
     return text or None
 
 
-def typed_amount(name: str) -> str | None:
+def typed_amount(name: str, unit: Unit | None = None) -> str | None:
     """Decimal text with a point, for the use case to check against its currency."""
     text = typed(name)
-    return None if text is None else with_decimal_point(text, name)
+    return None if text is None else with_decimal_point(text, name, unit)
 
 
-def with_decimal_point(text: str, name: str) -> str:
-    """Either mark is taken for the decimal one, unless the reader could mean thousands by it."""
-    text = _GROUPING_SPACE.sub("", text).replace("−", "-").removeprefix("+")
-    thousands = _COMMA_THOUSANDS if words().decimal_mark == "." else _POINT_THOUSANDS
-    if ("," in text and "." in text) or thousands.search(text):
+def with_decimal_point(text: str, name: str, unit: Unit | None = None) -> str:
+    """Reads an amount as any language's pages print it, unless it could be two amounts."""
+    plain = _GROUPING_SPACE.sub("", text).replace("−", "-").removeprefix("+")
+    own_mark = "," if words().decimal_mark == "." else "."
+    if grouped := _GROUPED.fullmatch(plain):
+        mark = grouped["mark"]
+        is_sure = grouped["fraction"] or plain.count(mark) > 1
+        if is_sure or (mark == own_mark and unit is not None and unit.decimals == 0):
+            return plain.replace(mark, "").replace(",", ".")
+    thousands = _COMMA_THOUSANDS if own_mark == "," else _POINT_THOUSANDS
+    if ("," in plain and "." in plain) or thousands.search(plain):
         raise FieldError(
             _("{text} can be read two ways. Leave out the thousands mark.", text=quoted(text)), name
         )
-    return text.replace(",", ".")
+    return plain.replace(",", ".")
 
 
 def typed_number(name: str) -> int | None:

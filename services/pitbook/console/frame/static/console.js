@@ -1,9 +1,11 @@
 // What every page shares. Pages work without it, except that they do not refresh themselves.
 
+import "./drafts.js";
+
 /** Fetches a page's own markup. A sign-in that has ended sends the browser to sign in again. */
 async function fetchMarkup(url, options = {}) {
   const response = await fetch(url, { ...options, headers: { "X-Requested-With": "fetch" } });
-  if (response.status === 401) location.reload();
+  if (response.status === 401) "wasSent" in document.body.dataset ? location.assign(document.body.dataset.page ?? "/") : location.reload();
   if (response.status >= 500 || response.status === 401) throw new Error(response.statusText);
   return new DOMParser().parseFromString(await response.text(), "text/html");
 }
@@ -36,9 +38,8 @@ document.querySelectorAll("[data-refresh]").forEach(keepFresh);
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if (form.getAttribute("method") !== "post") return;
-  const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
-  // A double click must not post twice.
-  if (form.hasAttribute("aria-busy") || (question && !confirm(question))) return event.preventDefault();
+  // The book would act once anyway, but the first answer may hold a secret that is shown only once.
+  if (form.hasAttribute("aria-busy")) return event.preventDefault();
   form.setAttribute("aria-busy", "true");
   // A form that answers with a download leaves the page in place.
   setTimeout(() => form.removeAttribute("aria-busy"), 5000);
