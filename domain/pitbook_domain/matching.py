@@ -22,16 +22,28 @@ KINDS: tuple[str, ...] = (*get_args(BetKind), *get_args(RowKind))
 _ROUNDS_LOOKED_UP_AT_ONCE = 2000
 
 
-class StatementRow(Struct, frozen=True, gc=False):
+Movement = Literal["stake", "win", "rollback", "other"]
+# The `table` of a row that names none.
+NO_TABLE = ""
+
+
+class StatementRow(Struct, frozen=True, gc=False, omit_defaults=True):
     row: int
     table: str
     round: str
+    # A stake is positive. A rollback that gives no amount has 0.
     amount: int
     currency: str
     box: int | None = None
     player: str | None = None
     reference: str | None = None
     decimals: int | None = None
+    # None in a file that has no kinds, whose rows are all wins.
+    kind: Movement | None = None
+    failed: bool = False
+    # The reference of the row that a rollback cancels.
+    reverses: str | None = None
+    brand: str | None = None
 
     @property
     def unit(self) -> Unit:
