@@ -165,3 +165,14 @@ def test_a_bare_date_number_counts_from_its_workbooks_own_first_day(tmp_path, ep
     book.save(tmp_path / "file")
     events = [event for _, event in read_event_rows(tmp_path / "file", ReadOptions())]
     assert events == [{"type": "hit", "at": "2026-03-28T18:00:00", "day": "2026-03-28"}] * 3
+
+
+def test_json_takes_the_spellings_that_a_spreadsheet_does(saved):
+    text = (
+        '{"type": "Card_Dealt", "box": "1", "hand": 1.0, "to": "PLAYER", "face_down": "false"}\n'
+        '{"TYPE": "bet_placed", "PLAYER": "Ana", "box": 1.5, "boxes": ["1", 2.0]}\n'
+    )
+    card, bet = (event for _, event in read_event_rows(saved(text), ReadOptions()))
+    assert card == {"type": "card_dealt", "box": 1, "hand": 1, "to": "player", "face_down": False}
+    assert type(card["hand"]) is int
+    assert bet == {"type": "bet_placed", "player": "Ana", "box": 1.5, "boxes": [1, 2]}

@@ -74,6 +74,13 @@ def is_amount(cell: Cell, own_codes: Container[str] = ()) -> bool:
     return bool(_readings(cell, own_codes)[0])
 
 
+def divided(text: str, scale: int) -> str:
+    """Plain decimal text over a power of ten, exactly."""
+    if scale == 1:
+        return text
+    return f"{Decimal(f'{text}E-{len(str(scale)) - 1}'):f}"
+
+
 class AmountReader:
     """Reads one file's amounts. `1,250` is settled by the file's other amounts, or refused."""
 

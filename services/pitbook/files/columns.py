@@ -110,7 +110,11 @@ class ColumnNames:
         if dot and key and parent.lower() in self.layout.nested:
             return f"{parent.lower()}.{key}"
         bare = _NUMBER_OF.sub("", folded(title))
-        return self._usual.get(_squeezed(title)) or self._usual.get(_squeezed(bare))
+        if name := self._usual.get(_squeezed(title)):
+            return name
+        # "Bet no." is no amount.
+        name = self._usual.get(_squeezed(bare))
+        return None if name in self.layout.amounts else name
 
     def _amount_with_unit(self, title: str, header: Header) -> str | None:
         if (found := _UNIT.fullmatch(title)) is None:

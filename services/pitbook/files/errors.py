@@ -57,4 +57,4 @@ class FileTooLargeError(FileError):
 
 
 def _as_argument(choice: str) -> str:
-    return f'"{choice}"' if " " in choice else choice
+    return f'"{choice}"' if " " in choice or "*" in choice else choice

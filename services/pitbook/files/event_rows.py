@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, get_args
@@ -87,9 +88,28 @@ def read_event_rows(
     """
     with opened(path, options, Reading() if reading is None else reading) as source:
         if source.reading.format == "json":
-            yield from json_objects(source)
+            yield from ((row, _respelt(event)) for row, event in json_objects(source))
         elif source.path.stat().st_size:
             yield from _EventTable(source).events()
+
+
+def _respelt(event: dict[str, Any]) -> dict[str, Any]:
+    """A JSON event with `"box": "1"` or `"to": "PLAYER"`, as a table would have spelt it.
+
+    What cannot be read is left as it is, for the checks of events to refuse.
+    """
+    if not event.keys() <= EVENTS.names.keys():
+        lowered = {key.lower() if key.lower() in EVENTS.names else key: key for key in event}
+        if len(lowered) == len(event):
+            event = {name: event[key] for name, key in lowered.items()}
+    for name in event.keys() & _SPELLINGS.keys():
+        if type(cell := event[name]) in (str, Decimal) and str(cell).strip():
+            with suppress(FileError):
+                event[name] = _SPELLINGS[name](cell.strip() if type(cell) is str else cell)
+    if type(boxes := event.get("boxes")) is list and all(box != "" for box in boxes):
+        with suppress(FileError):
+            event["boxes"] = [read_whole_number(box) for box in boxes]
+    return event
 
 
 class _EventTable:
@@ -114,13 +134,10 @@ class _EventTable:
         # By table, box and player: the round and currency of the latest first stake.
         self._staked_in: dict[tuple[Any, ...], tuple[Any, str | None]] = {}
         self._readers: dict[str, Callable[[Cell], Any]] = {
-            **dict.fromkeys(("type", "to", "tender", "payouts", "funding", "cause"), _word),
-            **dict.fromkeys(("box", "hand", "decimals", "order"), read_whole_number),
-            **dict.fromkeys(("face_down", "tracked", "shared"), read_yes_or_no),
+            **_SPELLINGS,
             "at": dates.moment,
             "day": dates.day,
             "currency": self._code,
-            "kind": _kind,
             "rules": _rules,
             "meta": _json,
             "players": _players,
@@ -239,3 +256,11 @@ def _json(cell: Cell) -> Any:
         return _OBJECT_OR_LIST.decode(str(cell))
     except (ValueError, ArithmeticError, RecursionError):
         raise FileError(f"{quoted(cell)} is not a JSON object or list.") from None
+
+
+_SPELLINGS: dict[str, Callable[[Cell], Any]] = {
+    **dict.fromkeys(("type", "to", "tender", "payouts", "funding", "cause"), _word),
+    **dict.fromkeys(("box", "hand", "decimals", "order"), read_whole_number),
+    **dict.fromkeys(("face_down", "tracked", "shared"), read_yes_or_no),
+    "kind": _kind,
+}

@@ -16,7 +16,7 @@ from pitbook_domain.errors import Message, quoted
 
 Objects = Iterator[tuple[int, dict[str, Any]]]
 
-_LISTS = ("rows", "items", "events", "statement", "payments", "payouts", "transactions", "data")
+LISTS = ("rows", "items", "events", "statement", "payments", "payouts", "transactions", "data")
 _CHUNK_CHARACTERS = 1 << 18
 _BLANK = " \t\n\ufeff\x1a"
 _NOT_BLANK = re.compile(f"[^{_BLANK}]")
@@ -27,7 +27,7 @@ _decode = msgspec.json.Decoder(float_hook=Decimal).decode
 _skim = json.JSONDecoder(parse_float=str, parse_int=str).raw_decode
 
 
-def json_objects(source: Source, lists: Sequence[str] = _LISTS) -> Objects:
+def json_objects(source: Source, lists: Sequence[str] = LISTS) -> Objects:
     """Each object with its line, or its place in an array. No number passes through a float.
 
     `lists` are the names under which one outer object may hold the array.

@@ -4,11 +4,15 @@ import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from functools import wraps
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from pitbook.files.errors import FileError
+from pitbook.files.layouts import check_scale, layout_given, layout_names, layout_text
+from pitbook.files.limits import LAYOUT_CHARACTERS
+from pitbook.files.meanings import pairs_given
 from pitbook_domain.errors import Message, quoted
 
 DECIMALS = ("comma", "point")
@@ -23,9 +27,16 @@ HELP = {
     "sheet": "The sheet of a workbook to read.",
     "column": "FIELD=HEADER: the column that holds a field. May be repeated.",
     "ignore_column": "A column to leave unread. May be repeated.",
+    "kind": "VALUE=stake|win|rollback|other: what a word means; * is any other. May be repeated.",
+    "status": "VALUE=ok|failed: whether rows with that status count. May be repeated.",
+    "layout": "The name of a built-in layout, or the file of your own.",
+    "scale": "What the amounts are divided by, such as 100 for cents.",
 }
 CHOICES = {"decimal": DECIMALS, "dates": DATE_ORDERS, "delimiter": tuple(DELIMITERS)}
-REPEATED = ("column", "ignore_column")
+REPEATED = ("column", "ignore_column", "kind", "status")
+KINDS = ("stake", "win", "rollback", "other", "round")
+STATUSES = ("ok", "failed")
+_OF_STATEMENTS = ("kind", "status", "layout", "scale")
 
 Result = TypeVar("Result")
 
@@ -41,6 +52,11 @@ class ReadOptions:
     sheet: str | None = None
     column: Sequence[str] = ()
     ignore_column: Sequence[str] = ()
+    kind: Sequence[str] = ()
+    status: Sequence[str] = ()
+    # A built-in layout's name, or the text of a user's own.
+    layout: str | None = None
+    scale: int | None = None
 
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
@@ -52,6 +68,12 @@ class ReadOptions:
                 raise FileError(
                     Message("{text} is not FIELD=HEADER.", text=quoted(pair)), field="column"
                 )
+        pairs_given("kind", self.kind, KINDS)
+        pairs_given("status", self.status, STATUSES)
+        if self.layout is not None:
+            layout_given(self.layout)
+        if self.scale is not None:
+            check_scale(self.scale)
         if self.encoding is not None:
             try:
                 io.TextIOWrapper(io.BytesIO(), self.encoding).read()
@@ -61,14 +83,32 @@ class ReadOptions:
 
 
 def reading_options(command: Callable[..., Result]) -> Callable[..., Result]:
-    """Gives a click command the options above, which it receives as `options`."""
-    names = [field.name for field in fields(ReadOptions)]
+    """Gives a click command the options of any file, which it receives as `options`."""
+    return _with_options(
+        command, [f.name for f in fields(ReadOptions) if f.name not in _OF_STATEMENTS]
+    )
 
+
+def statement_options(command: Callable[..., Result]) -> Callable[..., Result]:
+    """The same, with those that only a statement has."""
+    return _with_options(command, [field.name for field in fields(ReadOptions)])
+
+
+def _named_or_read(layout: str) -> str:
+    if layout.lower() in layout_names() or not Path(layout).is_file():
+        return layout
+    with Path(layout).open("rb") as file:
+        return layout_text(file.read(LAYOUT_CHARACTERS + 1))
+
+
+def _with_options(command: Callable[..., Result], names: list[str]) -> Callable[..., Result]:
     @wraps(command)
     def with_options(*arguments: Any, **given: Any) -> Result:
         try:
+            if given.get("layout"):
+                given["layout"] = _named_or_read(given["layout"])
             options = ReadOptions(**{name: given.pop(name) for name in names})
-        except FileError as error:
+        except (FileError, OSError) as error:
             raise click.UsageError(str(error)) from None
         return command(*arguments, options=options, **given)
 
@@ -76,7 +116,11 @@ def reading_options(command: Callable[..., Result]) -> Callable[..., Result]:
     for name in reversed(names):
         decorated = click.option(
             f"--{name.replace('_', '-')}",
-            type=click.Choice(CHOICES[name]) if name in CHOICES else str,
+            type=click.Choice(CHOICES[name])
+            if name in CHOICES
+            else int
+            if name == "scale"
+            else str,
             multiple=name in REPEATED,
             help=HELP[name],
         )(decorated)

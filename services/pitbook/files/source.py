@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO, TextIO
 
 from pitbook.files import limits
+from pitbook.files.code_pages import code_page_of
 from pitbook.files.errors import FileError, FileTooLargeError
 from pitbook.files.options import ReadOptions
 from pitbook.files.reading import Reading
@@ -121,7 +122,7 @@ def _copied(stream: IO[bytes]) -> Iterator[Path]:
 
 
 def _encoding_of(path: Path, start: bytes) -> str:
-    """The mark, then UTF-8, then cp1252. Guessing by letter frequency misreads short files."""
+    """The mark, then UTF-8, then a code page. Guessing by letter frequency misreads short files."""
     for mark, encoding in _MARKS.items():
         if start.startswith(mark):
             return encoding
@@ -135,7 +136,7 @@ def _encoding_of(path: Path, start: bytes) -> str:
                 damaged = damaged or re.search("[\udc80-\udcff]", chunk) is not None
                 accented = accented or re.search("[\xa0-\u017f\u2000-\u26ff]", chunk) is not None
     # Damaged UTF-8 stays UTF-8, to be refused at its row: as cp1252 it would be misread.
-    return "cp1252" if damaged and not accented else "utf-8"
+    return code_page_of(path) if damaged and not accented else "utf-8"
 
 
 def _undecodable(path: Path, encoding: str) -> FileError:

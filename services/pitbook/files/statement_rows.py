@@ -11,38 +11,30 @@ from sys import intern
 from typing import Any
 
 from pitbook.files import limits
-from pitbook.files.amounts import AmountReader, Currencies, currencies_meant, is_amount
-from pitbook.files.cells import SPACES, Cell, Record, read_text, read_whole_number
-from pitbook.files.columns import USUAL_NAMES, ColumnNames, Header, Layout
+from pitbook.files.amounts import AmountReader, Currencies, currencies_meant, divided, is_amount
+from pitbook.files.cells import Cell, Record, read_text, read_whole_number
+from pitbook.files.columns import Layout
 from pitbook.files.errors import FileError, FileTooLargeError
-from pitbook.files.json_values import json_objects
+from pitbook.files.json_table import JsonTable
+from pitbook.files.layouts import PLAIN
 from pitbook.files.options import ReadOptions
-from pitbook.files.reading import Reading
+from pitbook.files.reading import Reading, SampleRow
+from pitbook.files.row_kinds import RowKinds
 from pitbook.files.source import Source, opened
-from pitbook.files.table import Records, Table, describe_columns
+from pitbook.files.statement_columns import AMOUNTS, STATEMENT, StatementColumns
+from pitbook.files.statement_sums import Sums
+from pitbook.files.table import Table
+from pitbook.files.unread_columns import UnreadColumns
 from pitbook_domain.currencies import DECIMALS
 from pitbook_domain.errors import FieldError, Message, quoted
 from pitbook_domain.events import MAX_BOX
-from pitbook_domain.matching import BetsNamed, StatementRow, unit_at_scale, unusual_decimals
-from pitbook_domain.money import Money, Unit, sum_by_currency, unit_of
+from pitbook_domain.matching import NO_TABLE, BetsNamed, Movement, StatementRow, unusual_decimals
+from pitbook_domain.money import Unit, unit_of
 
 # ISO 4217's code for "no currency".
 NO_CURRENCY = "XXX"
 
-STATEMENT = Layout(
-    names=USUAL_NAMES
-    | {
-        "reference": "ref, transaction, transaction ref, transaction reference, txn, tx, "
-        "payment reference, payment ref, reference du paiement, operation, id"
-    },
-    required=("table", "round", "amount"),
-    identifying=("table", "round"),
-    amounts=("amount",),
-    is_entry=lambda record: (
-        is_amount(record.get("amount", "")) and " " not in str(record.get("round", " "))
-    ),
-)
-
+_SAMPLED_OF_A_KIND = 3
 _LONGEST_NAME = 128
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -74,8 +66,8 @@ class Scope:
 def read_statement(
     path: Path, options: ReadOptions, scope: Scope, reading: Reading
 ) -> Iterator[StatementRow]:
-    layout = STATEMENT if scope.table is None else replace(STATEMENT, required=("round", "amount"))
-    layout = replace(layout, own_codes=frozenset(scope.currencies.values()))
+    """A row with a stake and a win gives two, and an object with a list one for each item."""
+    layout = replace(STATEMENT, own_codes=frozenset(scope.currencies.values()))
     with opened(path, options, reading) as source:
         check_size(source.path.stat().st_size)
         yield from _Statement(source, layout, scope).rows()
@@ -89,51 +81,27 @@ def check_size(size_bytes: int) -> None:
         )
 
 
-class _JsonTable:
-    """JSON objects as rows, with their keys named as columns are."""
-
-    def __init__(self, source: Source, layout: Layout) -> None:
-        self._source = source
-        self._names = ColumnNames(layout, source.options)
-        self._header_of = lru_cache(maxsize=256)(self._header)
-        self.header = Header(0, [])
-        self.totals: list[tuple[int, Record]] = []
-
-    def records(self) -> Records:
-        for row, fields in json_objects(self._source):
-            self.header = self._header_of(tuple(fields))
-            if self.header.clash:
-                self.header.clash.row = row
-                raise self.header.clash
-            yield row, _record(self.header, list(fields.values()))
-
-    def cells_of(self, names: tuple[str, ...]) -> Iterator[Cell]:
-        for _, fields in json_objects(self._source):
-            record = _record(self._header_of(tuple(fields)), list(fields.values()))
-            yield from (record[name] for name in names if name in record)
-
-    def _header(self, keys: tuple[str, ...]) -> Header:
-        header = self._names.header(0, keys)
-        describe_columns(header, self._source.reading)
-        return header
-
-
-def _record(header: Header, values: list[Any]) -> Record:
-    cells = ((name, values[place]) for name, place in header.places.items())
-    tidy = ((name, cell.strip(SPACES) if type(cell) is str else cell) for name, cell in cells)
-    return {name: cell for name, cell in tidy if cell is not None and cell != ""}
-
-
 class _Statement:
     def __init__(self, source: Source, layout: Layout, scope: Scope) -> None:
-        self._reading = source.reading
-        self._is_json = source.reading.format == "json"
-        self._table = (_JsonTable if self._is_json else Table)(source, layout)
+        self._reading = reading = source.reading
+        self._is_json = reading.format == "json"
+        self._table: Table | JsonTable
+        if self._is_json:
+            self._table = JsonTable(source, layout)
+            names, wallet = self._table.names, self._table.wallet
+        else:
+            names = StatementColumns(layout, source.options)
+            self._table = Table(source, layout, names)
+            wallet = names.wallet_of(self._table.header.titles)
+        named = {*names.needed_by(wallet), *names.named_by(wallet).keys() & reading.columns.keys()}
+        self._kinds = RowKinds(source, wallet, named)
+        reading.layout = None if wallet is PLAIN else wallet.name
+        reading.scale = source.options.scale or wallet.scale
         self._scope = scope
         self._usual_currency = scope.usual_currency
         self._amounts = AmountReader(
             source.options.decimal,
-            source.reading,
+            reading,
             lambda: self._table.cells_of(layout.amounts),
             point_is_decimal=self._is_json,
             own_codes=layout.own_codes,
@@ -141,10 +109,15 @@ class _Statement:
         self._own_codes = layout.own_codes
         self._units = {table: scope.unit_at(table) for table in scope.currencies}
         self._units_in_use = sorted(set(self._units.values()))
-        self._sums: Counter[tuple[str, int | None]] = Counter()
+        self._sums = Sums()
+        self._unread = UnreadColumns()
+        self._sampled: Counter[str] = Counter()
+        # By whether it is negative: the first row with such a stake.
+        self._stake_signs: dict[bool, int] = {}
         self._last_row = 0
 
     def rows(self) -> Iterator[StatementRow]:
+        count = 0
         for count, (row, record) in enumerate(self._table.records(), 1):
             if count > limits.STATEMENT_ROWS:
                 cause = Message(
@@ -153,45 +126,102 @@ class _Statement:
                 )
                 raise FileTooLargeError(cause, row=row)
             if "round" not in record and self._is_bare_total(record):
-                self._reading.pass_over(row, "total", str(record["amount"]))
+                text = " ".join(str(record[name]) for name in AMOUNTS if name in record)
+                self._reading.pass_over(row, "total", text)
                 continue
-            read = self._row(row, record)
-            self._sums[read.currency, read.decimals] += read.amount
+            self._note_unread(row, record)
+            columns = self._table.header.places
+            failed = self._kinds.has_failed(row, record, columns)
+            for kind, amount_field in self._kinds.parts(row, record, columns):
+                yield self._row(row, record, kind, amount_field, failed=failed)
             self._last_row = row
-            yield read
+        self._kinds.finish(count)
+        self._unread.check(self._reading)
         self._check_total()
 
-    def _row(self, row: int, record: Record) -> StatementRow:
+    def _note_unread(self, row: int, record: Record) -> None:
+        header, cells = self._table.header, self._table.cells
+        if header.unknown:
+            size = len(cells)
+            self._unread.note(
+                row, [(header.titles[at], cells[at]) for at in header.unknown if at < size]
+            )
+        # "Opération" may head references, or words such as "mise".
+        if self._last_row < limits.ROWS_ABOVE_HEADER and "reference" in record:
+            self._unread.note(
+                row, [(header.titles[header.places["reference"]], record["reference"])]
+            )
+
+    def _row(
+        self, row: int, record: Record, kind: Movement | None, amount_field: str, *, failed: bool
+    ) -> StatementRow:
         read: dict[str, Any] = {}
+        is_aside = failed or kind == "other"
         name = "table"
         try:
             for name, reader in _READERS.items():
-                if name in record:
+                if name in record and (name != "reverses" or kind == "rollback"):
                     read[name] = reader(record[name], self._is_json)
             name = "currency"
             named = _currencies_named(str(record[name]), self._own_codes) if name in record else ()
-            name = "table"
-            table = intern(read.get(name) or self._scope.table or _missing())
+            table = intern(read.get("table") or self._scope.table or NO_TABLE)
             name = "round"
-            round_id = read.get(name) or _missing()
-            name = "amount"
-            text, signs = self._amounts.read(record[name] if name in record else _missing())
+            may_be_bare = is_aside or "reverses" in read
+            round_id = read.get(name) or ("" if may_be_bare else _missing())
+            name = amount_field
+            has_amount = name in record or not may_be_bare
+            text, signs = self._amount(record, name) if has_amount else ("0", ())
             box, player = read.get("box"), read.get("player")
             usual: Currencies = (self._scope.currencies.get(table, self._usual_currency),)
             if len(named) != 1 and (of_bets := self._scope.currencies_of_bets):
                 usual = of_bets((table, round_id, box, player)) or usual
             unit = self._unit(table, self._currency(usual, named, signs), text)
             amount = unit.read(text, signed=True)
+            if kind == "stake" and amount and not failed:
+                self._check_sign(row, amount)
         except FieldError as error:
             raise FileError(error.message, row=row, field=name) from None
         except FileError as error:
             if error.row is None:
                 error.row, error.field = row, name
             raise
-        reference = read.get("reference")
-        return StatementRow(
-            row, table, round_id, amount, unit.code, box, player, reference, unusual_decimals(unit)
+        sort = "failed" if failed else kind or "win"
+        self._sums.add(amount_field, sort, unit, amount)
+        found = StatementRow(
+            row,
+            table,
+            round_id,
+            abs(amount) if kind in ("stake", "rollback") else amount,
+            unit.code,
+            box,
+            player,
+            read.get("reference"),
+            unusual_decimals(unit),
+            kind=kind,
+            failed=failed,
+            reverses=read.get("reverses"),
+            brand=read.get("brand") and intern(read["brand"]),
         )
+        if self._sampled[sort] < _SAMPLED_OF_A_KIND:
+            self._sampled[sort] += 1
+            self._reading.sample.append(_sample(found, unit, has_amount=has_amount))
+        return found
+
+    def _amount(self, record: Record, name: str) -> tuple[str, Currencies]:
+        text, signs = self._amounts.read(record[name] if name in record else _missing())
+        return divided(text, self._reading.scale), signs
+
+    def _check_sign(self, row: int, stake: int) -> None:
+        """A wallet may write every stake as a debit, with a minus. A mixture means something."""
+        self._stake_signs.setdefault(stake < 0, row)
+        if len(self._stake_signs) > 1:
+            raise FileError(
+                Message(
+                    "This stake and that of row {row} have opposite signs. Mark a stake that was "
+                    "given back as a rollback.",
+                    row=self._stake_signs[stake > 0],
+                )
+            )
 
     def _unit(self, table: str, code: str, amount: str) -> Unit:
         """The table's. For a row that fits no table, the narrowest in use that holds the amount."""
@@ -201,6 +231,9 @@ class _Statement:
         if code in DECIMALS and (not units or units[-1].decimals < DECIMALS[code]):
             units.append(unit_of(code))
         needed = len(amount.partition(".")[2].rstrip("0"))
+        if table == NO_TABLE and code == NO_CURRENCY:
+            # Its bet will give its currency, so any table's scale may be its own.
+            units += sorted(Unit(code, unit.decimals) for unit in self._units_in_use)
         return next((unit for unit in units if unit.decimals >= needed), units[-1])
 
     def _currency(self, usual: Currencies, named: Currencies, signs: Currencies) -> str:
@@ -223,21 +256,17 @@ class _Statement:
 
     def _is_bare_total(self, record: Record) -> bool:
         """An amount with no label is a total only if it is the sum of the rows above it."""
+        amounts = record.keys() & AMOUNTS
         return (
-            "amount" in record
-            and record.keys() <= {"amount", "currency"}
+            bool(amounts)
+            and record.keys() <= {*AMOUNTS, "currency"}
             and not self._is_json
-            and self._adds_up(record["amount"])
+            and all(self._adds_up(record, name) for name in amounts)
         )
 
-    def _sums_so_far(self) -> list[Money]:
-        sums = (Money(amount, unit_at_scale(*scale)) for scale, amount in self._sums.items())
-        return list(sum_by_currency(sums).values())
-
-    def _adds_up(self, total: Cell) -> bool:
-        sums = [Fraction(str(money)) for money in self._sums_so_far()]
+    def _adds_up(self, record: Record, name: str) -> bool:
         try:
-            return bool(sums) and Fraction(self._amounts.read(total)[0]) in (*sums, sum(sums))
+            return self._sums.could_total(name, Fraction(self._amount(record, name)[0]))
         except FileError:
             return False
 
@@ -246,15 +275,33 @@ class _Statement:
         if len(self._table.totals) != 1:
             return
         ((row, record),) = self._table.totals
-        total = record.get("amount", "")
-        if (
-            row > self._last_row > 0
-            and is_amount(total, self._own_codes)
-            and not self._adds_up(total)
-        ):
-            sums = ", ".join(f"{money} {money.unit.code}" for money in self._sums_so_far())
-            warning = f"Row {row} gives a total of {quoted(total)}. The rows add up to {sums}."
-            self._reading.warnings.append(warning)
+        for name in AMOUNTS if row > self._last_row > 0 else ():
+            sums = self._sums.of(name).values()
+            is_figure = is_amount(record.get(name, ""), self._own_codes)
+            if sums and is_figure and not self._adds_up(record, name):
+                self._reading.warn(
+                    Message(
+                        "Row {row} gives a total of {total}. The rows add up to {sums}.",
+                        row=row,
+                        total=quoted(record[name]),
+                        sums=", ".join(f"{money} {money.unit.code}" for money in sums),
+                    )
+                )
+
+
+def _sample(found: StatementRow, unit: Unit, *, has_amount: bool) -> SampleRow:
+    return SampleRow(
+        row=found.row,
+        kind=found.kind or "win",
+        failed=found.failed,
+        table=found.table or None,
+        round=found.round,
+        player=found.player,
+        reference=found.reference,
+        reverses=found.reverses,
+        amount=unit.write(found.amount) if has_amount else None,
+        currency=found.currency,
+    )
 
 
 def _missing() -> Any:
@@ -298,6 +345,6 @@ def _currencies_named(text: str, own_codes: frozenset[str]) -> Currencies:
 
 
 _READERS: dict[str, Callable[[Cell, bool], Any]] = {
-    **dict.fromkeys(("table", "round", "player", "reference"), _name),
+    **dict.fromkeys(("table", "round", "player", "reference", "reverses", "brand"), _name),
     "box": _box,
 }

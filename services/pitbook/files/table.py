@@ -7,10 +7,11 @@ from itertools import islice
 from pitbook.files import limits
 from pitbook.files.amounts import currencies_meant, is_amount
 from pitbook.files.cells import Cell, Record, folded
+from pitbook.files.code_pages import has_odd_words, unclear_encoding
 from pitbook.files.columns import ColumnNames, Header, Layout
 from pitbook.files.errors import FileError
 from pitbook.files.grids import Grid, grids_of
-from pitbook.files.reading import Reading
+from pitbook.files.reading import Reading, printable
 from pitbook.files.source import Source
 from pitbook_domain.errors import Message, quoted, term
 
@@ -31,14 +32,16 @@ _LIKE_A_ROW = re.compile(r"([,;|\t].*){2}|(?<![\d.])\d+[.,]\d\d(?![\d.])")
 
 
 class Table:
-    def __init__(self, source: Source, layout: Layout) -> None:
+    def __init__(self, source: Source, layout: Layout, names: ColumnNames | None = None) -> None:
         self._source = source
         self._layout = layout
         self._reading = reading = source.reading
-        self._grid, self.header = _find_header(source, ColumnNames(layout, source.options))
+        self._grid, self.header = _find_header(source, names or ColumnNames(layout, source.options))
         self.counts_from_1904 = self._grid.counts_from_1904
         self._places = list(self.header.places.items())
         self._identifying = {name for name in layout.identifying if name in self.header.places}
+        # The row that was last given, with the cells that no field has.
+        self.cells: Sequence[Cell] = ()
         # The totals rows met so far, for whoever can check them.
         self.totals: list[tuple[int, Record]] = []
         reading.delimiter, reading.sheet = self._grid.delimiter, self._grid.sheet
@@ -62,7 +65,7 @@ class Table:
                     self._check_other_cells(row, cells)
                 if len(cells) < width and len(short_rows) < 2:
                     short_rows.append(row)
-                previous, set_apart = record, False
+                previous, set_apart, self.cells = record, False, cells
                 yield row, record
         # A download that broke off in "1250.00" would otherwise pay 12.
         if short_rows == [row] and row > self.header.row + 1 and self._source.ends_in_mid_line():
@@ -172,10 +175,6 @@ def describe_columns(header: Header, reading: Reading) -> None:
             reading.ignored_columns.append(title)
 
 
-def printable(text: str) -> str:
-    return "".join(c if c.isprintable() else " " for c in text[:120])
-
-
 def _is_total(texts: list[str], layout: Layout) -> bool:
     """A label such as "Total" among figures, with at most the name of what was added up."""
     others = [text for text in texts if not _TOTAL.fullmatch(text[:200])]
@@ -214,7 +213,13 @@ def _find_header(source: Source, names: ColumnNames) -> tuple[Grid, Header]:
     nearest = max(near_misses, key=_likelihood, default=None)
     if refusals and not (nearest and nearest.places):
         raise refusals[0]
+    if nearest and source.options.encoding is None and _is_garbled(nearest, source.reading):
+        raise unclear_encoding()
     raise names.no_such_column(nearest) if nearest else FileError(Message("The file is empty."))
+
+
+def _is_garbled(header: Header, reading: Reading) -> bool:
+    return reading.encoding == "cp1252" and has_odd_words(" ".join(header.titles))
 
 
 def _likeliest_header(grid: Grid, names: ColumnNames) -> Header | None:

@@ -3,6 +3,7 @@
 from typing import Annotated, Literal, TypedDict
 
 from pitbook.cashier.reconciliation.model import BookingStatus, Status
+from pitbook.files.reading import ReadingAnswer
 from pitbook.web.problems import FaultAnswer
 from pitbook_domain.answers import AmountText, DayText, TimeText, about
 from pitbook_domain.matching import BetKind, RowKind
@@ -57,27 +58,6 @@ class BookingAnswer(TypedDict):
     payouts: int
     skipped: Annotated[int, about("Bets that were no longer decided, or no longer there.")]
     totals: list[BookedTotal]
-
-
-class PassedOverAnswer(TypedDict):
-    row: int
-    why: Literal["title", "empty", "header", "total", "note"]
-    text: str
-
-
-class ReadingAnswer(TypedDict):
-    format: str
-    encoding: str | None
-    delimiter: str | None
-    sheet: str | None
-    header_row: int | None
-    decimal: str | None
-    dates: str | None
-    columns: dict[str, str]
-    ignored_columns: list[str]
-    passed_over: list[PassedOverAnswer]
-    passed_over_count: int
-    warnings: list[str]
 
 
 class ReconciliationAnswer(TypedDict):

@@ -12,7 +12,7 @@ from pitbook.cashier.reconciliation import queries, reconciling, service
 from pitbook.cashier.reconciliation.answers import WholeReconciliation
 from pitbook.cashier.reconciliation.model import DEFAULT_SOURCE, job_of
 from pitbook.files.errors import FileError
-from pitbook.files.options import ReadOptions, reading_options
+from pitbook.files.options import ReadOptions, statement_options
 from pitbook.files.reading import Reading
 from pitbook.log.book import Book
 from pitbook.log.exclusive import exclusive
@@ -32,7 +32,7 @@ _BREAK_LINE = "{number:>4}  {kind:<14} {difference:>14} {currency}  {table} roun
 @click.option("--table", help="Reconcile this table alone.")
 @click.option("--source", default=DEFAULT_SOURCE, show_default=True, help="Who paid.")
 @json_option
-@reading_options
+@statement_options
 def reconcile(
     file: IO[bytes], day: date, table: str | None, source: str, as_json: bool, options: ReadOptions
 ) -> None:

@@ -97,7 +97,7 @@ def get(book: Book, reconciliation_id: str) -> WholeReconciliation:
     if account.failure:
         error = account.failure.as_error()
         faults = [Fault(error.row, error.field, error.route_message)]
-    reading = msgspec.to_builtins(account.reading)
+    reading = account.reading.answer() if account.reading else None
     return {**_show(found), "reading": reading, "errors": describe_faults(faults)}
 
 

@@ -3,11 +3,11 @@
 from typing import Any, get_args
 
 from marshmallow import Schema, fields
-from marshmallow.validate import Length, OneOf
+from marshmallow.validate import OneOf
 
 from pitbook.cashier.reconciliation.model import DEFAULT_SOURCE, Status
+from pitbook.cashier.reconciliation.reading_query import ReadingQuery
 from pitbook.cashier.reconciliation.service import MAX_REASON_CHARACTERS, MAX_SOURCE_CHARACTERS
-from pitbook.files.options import DECIMALS, DELIMITERS, HELP
 from pitbook.files.writing import CSV_TYPE, XLSX_TYPE
 from pitbook.web.fields import Day, Language, Text
 from pitbook.web.json_schemas import FILE
@@ -42,16 +42,10 @@ def _said(description: str) -> dict[str, Any]:
     return {"metadata": {"description": description}}
 
 
-class StatementQuery(Schema):
+class StatementQuery(ReadingQuery):
     day = Day(required=True)
     table = Text(**_said("Reconcile this table alone."))
     source = Text(MAX_SOURCE_CHARACTERS, load_default=DEFAULT_SOURCE, **_said("Who paid."))
-    decimal = fields.String(validate=OneOf(DECIMALS), **_said(HELP["decimal"]))
-    delimiter = fields.String(validate=OneOf(DELIMITERS), **_said(HELP["delimiter"]))
-    encoding = Text(**_said(HELP["encoding"]))
-    sheet = Text(**_said(HELP["sheet"]))
-    column = fields.List(Text(256), validate=Length(max=32), **_said(HELP["column"]))
-    ignore_column = fields.List(Text(256), validate=Length(max=32), **_said(HELP["ignore_column"]))
 
 
 class ReconciliationsQuery(PageQuery):
