@@ -6,6 +6,9 @@ from typing import Literal, NamedTuple
 # Money that the casino holds, and the chips that are at no table and with no player.
 CASH = "cash"
 CAGE = "cage"
+# Credit that players owe the casino, and front money that it keeps for them.
+MARKERS = "markers"
+DEPOSITS = "deposits"
 # What the house has granted on disputes beyond what bets are owed, and the part not yet paid.
 GOODWILL = "goodwill"
 GOODWILL_DUE = "goodwill_due"

@@ -26,7 +26,7 @@ TABLE = "table:"
 CAGE = "cage:"
 
 # The book fills these in. A sender who gives one is told that there is no such field.
-BOOK_FIELDS = ("v", "gaming_day", "salt", "seq")
+BOOK_FIELDS = ("v", "gaming_day", "salt", "seq", "on_credit")
 
 Box = Annotated[int, Meta(ge=1, le=MAX_BOX)]
 Order = Annotated[
@@ -135,6 +135,8 @@ class ChipsBought(Event, tag="chips_bought", kw_only=True):
     currency: Currency | None = None
     player: Name | None = None
     tender: Tender = "cash"
+    # Set on a marker as it is admitted. One that was stored without it goes on posting as cash.
+    on_credit: bool = False
 
     def check(self) -> None:
         if (self.table is None) == (self.cage is None):
@@ -146,15 +148,50 @@ class ChipsBought(Event, tag="chips_bought", kw_only=True):
             raise FieldError(Message("A buy-in at a table is in the table's currency."), "currency")
 
 
-class ChipsCashed(Event, tag="chips_cashed", kw_only=True):
+class CageEvent(Event, kw_only=True):
     STREAMS = (CAGE,)
     AFFECTS = Affects.NOTHING
 
     cage: Id
     currency: Currency
     amount: Amount
+
+
+class ChipsCashed(CageEvent, tag="chips_cashed", kw_only=True):
     player: Name | None = None
     tender: Tender = "cash"
+    # As on a buy-in.
+    on_credit: bool = False
+
+
+class MarkerRepaid(CageEvent, tag="marker_repaid", kw_only=True):
+    """A player pays credit back."""
+
+    player: Name
+    tender: Tender = "cash"
+
+    def check(self) -> None:
+        if self.tender == "marker":
+            raise FieldError(Message("A marker cannot be repaid with a marker."), "tender")
+
+
+class DepositMade(CageEvent, tag="deposit_made", kw_only=True):
+    """A player leaves front money with the cage."""
+
+    player: Name
+    tender: Tender = "cash"
+
+
+class DepositReturned(CageEvent, tag="deposit_returned", kw_only=True):
+    """A player takes front money back."""
+
+    player: Name
+    tender: Tender = "cash"
+
+
+# Money or credit that changes hands with a player, outside rounds.
+MoneyIn = ChipsBought | MarkerRepaid | DepositMade
+Exchanged = MoneyIn | ChipsCashed | DepositReturned
 
 
 class FillReceived(TableEvent, tag="fill_received", kw_only=True):

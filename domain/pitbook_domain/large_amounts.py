@@ -11,16 +11,16 @@ from pitbook_domain.money import Money
 
 
 class Exchange(NamedTuple):
-    """Chips that a player bought, or cashed, at any table or cage."""
+    """Money that came in, which `is_bought`, or went out, at any table or cage."""
 
-    player: str
+    player: str | None
     tender: str
     amount: Money
     is_bought: bool
 
 
 class LargeCash(NamedTuple):
-    player: str
+    player: str | None
     currency: str
     cash_in: Money
     cash_out: Money
@@ -40,17 +40,24 @@ class CashRule:
 
 
 def large_cash(exchanges: Iterable[Exchange], rule: CashRule) -> list[LargeCash]:
-    """By player and currency. What came in and what went out are never netted."""
+    """By player and currency. What came in and what went out are never netted.
+
+    Exchanges that name nobody cannot be added up, so each large one comes first, by itself.
+    """
+    unnamed = []
     sums: dict[tuple[str, str], tuple[Money, Money]] = {}
     for exchange in exchanges:
         if exchange.tender in rule.tenders:
             amount, zero = exchange.amount, Money(0, exchange.amount.unit)
-            key = (exchange.player, amount.unit.code)
-            cash_in, cash_out = sums.get(key, (zero, zero))
             # Adding zero to the other side keeps both at one scale.
             bought, cashed = (amount, zero) if exchange.is_bought else (zero, amount)
-            sums[key] = (cash_in + bought, cash_out + cashed)
-    return [
+            if exchange.player is not None:
+                key = (exchange.player, amount.unit.code)
+                cash_in, cash_out = sums.get(key, (zero, zero))
+                sums[key] = (cash_in + bought, cash_out + cashed)
+            elif rule.is_large(amount):
+                unnamed.append(LargeCash(None, amount.unit.code, bought, cashed))
+    return unnamed + [
         LargeCash(*key, *sums[key]) for key in sorted(sums) if any(map(rule.is_large, sums[key]))
     ]
 

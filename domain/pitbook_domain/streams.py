@@ -2,7 +2,7 @@
 
 from pitbook_domain import events
 from pitbook_domain.book_events import TableAmended
-from pitbook_domain.events import ChipsBought, ChipsCashed, Event, TableEvent
+from pitbook_domain.events import CageEvent, ChipsBought, Event, TableEvent
 
 TABLE = events.TABLE
 CAGE = events.CAGE
@@ -31,6 +31,6 @@ def stream_of(event: Event) -> str:
         return TABLE + event.table
     if isinstance(event, ChipsBought | TableAmended) and event.table is not None:
         return TABLE + event.table
-    if isinstance(event, ChipsBought | ChipsCashed | TableAmended) and event.cage is not None:
+    if isinstance(event, ChipsBought | CageEvent | TableAmended) and event.cage is not None:
         return CAGE + event.cage
     raise ValueError(f"{event.type} names neither a table nor a cage")

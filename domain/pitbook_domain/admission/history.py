@@ -18,6 +18,7 @@ from pitbook_domain.events import (
     ChipsBought,
     ChipsCashed,
     Event,
+    Exchanged,
     RoundEvent,
     RoundRebuilt,
     TableOpened,
@@ -29,7 +30,7 @@ LATE_BET_GRACE = timedelta(minutes=5)
 # The id of the opening that is derived for a history's table. It never reopens a table.
 OPENING_FOR_ROUNDS = "opened#for-whole-rounds"
 ENDS = kinds_of(Event, Affects.END)
-_EXCHANGES = (ChipsBought, ChipsCashed)
+_OF_CHIPS = (ChipsBought, ChipsCashed)
 
 
 @dataclass(slots=True)
@@ -127,7 +128,9 @@ def _is_same(known: Event, event: Event, sent_by_others: set[str], ended: set[st
         # Otherwise "duplicate" would confirm a stranger's guess at a card that is still hidden.
         if known.id in sent_by_others and known.round not in ended:
             known.card = event.card
-    if isinstance(known, _EXCHANGES) and isinstance(event, _EXCHANGES):
+    if isinstance(known, _OF_CHIPS) and isinstance(event, _OF_CHIPS):
+        known.on_credit = event.on_credit
+    if isinstance(known, Exchanged) and isinstance(event, Exchanged):
         # A cage fixes no scale, so a currency may have gained decimals since this was stored.
         code = known.currency or ""
         if Money.of_stored(code, known.amount) == Money.of_stored(code, event.amount):

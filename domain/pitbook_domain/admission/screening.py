@@ -16,6 +16,7 @@ from pitbook_domain.events import (
     ChipsBought,
     ChipsCashed,
     Event,
+    Exchanged,
     RoundEvent,
     TableOpened,
 )
@@ -98,9 +99,13 @@ class Screening:
         # Checked before its values, since it says which stream and which currency are meant.
         event.check()
         stream = stream_of(event)
+        if isinstance(event, ChipsBought | ChipsCashed):
+            if event.on_credit:
+                raise no_such_field(event.type, "on_credit")
+            event.on_credit = event.tender == "marker"
         if isinstance(event, TableOpened):
             self._open(event)
-        elif isinstance(event, ChipsBought | ChipsCashed) and event.currency is not None:
+        elif isinstance(event, Exchanged) and event.currency is not None:
             normalise(event, event.currency)
         else:
             normalise(event, self._unit_at(name_of(stream)))

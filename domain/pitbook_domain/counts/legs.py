@@ -5,7 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from pitbook_domain.chart import CASH, accounts_of
-from pitbook_domain.chip_postings import posting_of
+from pitbook_domain.chip_postings import postings_of
 from pitbook_domain.counts.timeline import Point
 from pitbook_domain.events import DropCounted, Event
 from pitbook_domain.money import minor
@@ -41,21 +41,21 @@ class Cover(NamedTuple):
 
 
 def leg_of(event: Event) -> Leg | None:
-    """What one event outside rounds moves by itself."""
-    if isinstance(event, DropCounted):
-        route = Route(event.day, "drop", CASH, accounts_of(event.table).drop)
-        return Leg(route, minor(event.amount), event)
-    posting = posting_of(event)
-    if posting is None:
-        return None
-    currency = getattr(event, "currency", "") if getattr(event, "cage", None) else ""
-    day, player = date.fromisoformat(posting.posted_day), posting.player or ""
-    route = Route(day, posting.cause, posting.debit, posting.credit, currency, player)
-    return Leg(route, posting.amount, event)
+    """The first of an event's legs. Only a marker at a table has two."""
+    return next(legs_of([event]), None)
 
 
 def legs_of(events: Iterable[Event]) -> Iterator[Leg]:
-    return filter(None, map(leg_of, events))
+    """What events outside rounds move by themselves."""
+    for event in events:
+        if isinstance(event, DropCounted):
+            route = Route(event.day, "drop", CASH, accounts_of(event.table).drop)
+            yield Leg(route, minor(event.amount), event)
+        currency = getattr(event, "currency", "") if getattr(event, "cage", None) else ""
+        for posting in postings_of(event):
+            day, player = date.fromisoformat(posting.posted_day), posting.player or ""
+            route = Route(day, posting.cause, posting.debit, posting.credit, currency, player)
+            yield Leg(route, posting.amount, event)
 
 
 def difference(before: Iterable[Leg], after: Iterable[Leg], event: Event | None) -> list[Leg]:

@@ -9,7 +9,7 @@ from pitbook.rounds.stored import read_day
 from pitbook_domain import goodwill
 from pitbook_domain.book_events import GoodwillEvent
 from pitbook_domain.catalogue import Affects, kinds_of
-from pitbook_domain.chip_postings import posting_of, unit_at_cage
+from pitbook_domain.chip_postings import postings_of, unit_at_cage
 from pitbook_domain.events import Event, RoundEvent
 from pitbook_domain.money import Unit
 from pitbook_domain.postings import Posting
@@ -114,9 +114,9 @@ def transfers_outside_rounds(progress: Progress) -> Iterator[Transfer]:
             continue
         if isinstance(event, GoodwillEvent):
             yield _outside(progress, event, goodwill.posting_of(event), goodwill.unit_of(event))
-        elif posting := posting_of(event):
+        for position, posting in enumerate(postings_of(event)):
             unit = progress.station.setup.unit if progress.station else unit_at_cage(event)
-            yield _outside(progress, event, posting, unit)
+            yield _outside(progress, event, posting, unit)._replace(position=position)
 
 
 def _outside(progress: Progress, event: Event, posting: Posting, unit: Unit) -> Transfer:

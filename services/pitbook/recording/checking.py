@@ -143,6 +143,8 @@ class FileCheck:
 
 
 def _digest(event: Event) -> str:
+    if isinstance(event, ChipsBought | ChipsCashed):
+        event = structs.replace(event, on_credit=False)
     return sha256(encode_sorted(structs.replace(event, v=0, gaming_day=""))).hexdigest()[:24]
 
 

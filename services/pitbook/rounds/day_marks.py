@@ -12,10 +12,10 @@ from pitbook.log.rows import columns, read_rows
 from pitbook.rounds.progress import Follower, Progress
 from pitbook_domain.book_events import Insert, Replace, TableAmended
 from pitbook_domain.catalogue import Affects, kinds_of
-from pitbook_domain.events import ChipsCashed, Event
+from pitbook_domain.events import CageEvent, Event
 
 # The events outside rounds that move chips or money.
-MOVING_CHIPS = frozenset[type[Event]]({*kinds_of(Event, Affects.COUNT), ChipsCashed})
+MOVING_CHIPS = frozenset[type[Event]]({*kinds_of(Event, Affects.COUNT), *kinds_of(CageEvent)})
 _MARKED = MOVING_CHIPS | {TableAmended}
 _MARK = """
     INSERT INTO day_marks AS held (stream, day, first_seq, last_seq)
