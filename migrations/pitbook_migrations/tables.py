@@ -15,5 +15,6 @@ TABLES_OF = {
     "disputes": "disputes dispute_notes",
     "alerts": "alerts table_detectors dealer_detectors",
     "compliance": "report_days report_versions",
+    "changes": "new_changes changes watched_reports",
 }
 TABLES = tuple(table for tables in TABLES_OF.values() for table in tables.split())

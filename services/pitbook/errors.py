@@ -32,6 +32,10 @@ class ConflictError(RefusalError):
     status = 409
 
 
+class GoneError(RefusalError):
+    status = 410
+
+
 class TooLargeError(RefusalError):
     status = 413
 

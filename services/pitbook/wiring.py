@@ -34,6 +34,7 @@ _PARTS: dict[str, tuple[str, ...]] = {
     "evidence": (_EVENTS, _ROUTES),
     "alerts": (_EVENTS, _ROUTES, _JOBS, _PROJECTORS),
     "compliance": (_EVENTS, _ROUTES, _JOBS, _PROJECTORS),
+    "changes": (_ROUTES, _JOBS, _PROJECTORS, _FOLLOWERS),
     "running": (_ROUTES,),
 }
 CAPABILITIES = tuple(_PARTS)

@@ -37,6 +37,13 @@ from pitbook_domain.catalogue import FORMAT_VERSION, NewerFormatError
 from pitbook_migrations.retired import RETIRED
 
 _SHOWN_LOSSES = 10
+# A column that numbers its rows must go on from those that were loaded.
+_COUNT_ON = """
+    SELECT format('SELECT setval(%%L, max(%%I)) FROM %%I',
+                  pg_get_serial_sequence(name, attname), attname, name)
+    FROM unnest(%s::text[]) AS name JOIN pg_attribute ON attrelid = to_regclass(name)
+    WHERE attidentity <> ''
+"""
 
 
 class RestorePlan(NamedTuple):
@@ -177,6 +184,8 @@ def _load(book: Book, owner: Connection, file: IO[bytes], manifest: Document) ->
                     _drain(owner)
     for table in former:
         owner.execute(f"{RETIRED[table].carry_over}; DROP TABLE {table}")
+    for (statement,) in owner.execute(_COUNT_ON, (tables,)).fetchall():
+        owner.execute(statement)
 
 
 def _keep_calendar(owner: Connection, about: Document) -> None:

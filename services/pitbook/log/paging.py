@@ -109,11 +109,13 @@ class Pager:
         raise InvalidError(cause, "cursor")
 
 
+def cursor_of(key: Key) -> str:
+    return urlsafe_b64encode(msgspec.json.encode(key)).decode().rstrip("=")
+
+
 def _page(found: Sequence[Item], limit: int, key: Callable[[Item], Key]) -> Page[Item]:
     """`found` has one item more than `limit` if there is a next page."""
-    cursor = None
-    if len(found) > limit:
-        cursor = urlsafe_b64encode(msgspec.json.encode(key(found[limit - 1]))).decode().rstrip("=")
+    cursor = cursor_of(key(found[limit - 1])) if len(found) > limit else None
     return {"items": list(found[:limit]), "next": cursor}
 
 

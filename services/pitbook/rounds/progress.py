@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pitbook.log.database import Connection
 from pitbook_domain.events import Event
 from pitbook_domain.round.reckoning import Reckoning
+from pitbook_domain.round.verdict import Verdict
 from pitbook_domain.station import Station
 
 # The consumer that settles. Its followers share its checkpoints.
@@ -26,6 +27,8 @@ class Progress:
     reckonings: list[Reckoning] = field(default_factory=list)
     # Those of them that were projected before.
     earlier: set[str] = field(default_factory=set)
+    # For each of those that was settled or held before the batch: its verdicts, oldest first.
+    stood: dict[str, list[Verdict]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -68,6 +68,14 @@ class Settlements:
         ended = {seq for seq, verdict in stored.items() if verdict.ended} if stored else ()
         return reckon(dossier, self._verdict_of, ended)
 
+    def before(self, table: str, rounds: Iterable[str], seq: int) -> dict[str, list[Verdict]]:
+        """For each round that has any, the verdicts on its events before `seq`, oldest first."""
+        return {
+            round: [stored[through] for through in sorted(stored) if through < seq]
+            for round in rounds
+            if (stored := self._stored.get((table, round)))
+        }
+
     def entries(self) -> dict[str, list[Entry]]:
         entries: dict[str, list[Entry]] = {}
         for settled in self.new:

@@ -92,9 +92,9 @@ def _settle(
     rounds = [(fold.table, round) for fold in folds.values() for round in fold.dossiers]
     settlements = Settlements(connection, rounds)
     for stream, fold in folds.items():
-        progress[stream].reckonings = [
-            settlements.reckon(dossier) for dossier in fold.dossiers.values()
-        ]
+        own = progress[stream]
+        own.stood = settlements.before(fold.table, own.earlier, own.events[0].seq)
+        own.reckonings = [settlements.reckon(dossier) for dossier in fold.dossiers.values()]
     if not any(own.is_replay for own in progress.values()):
         append(connection, SYSTEM, settlements.entries())
 

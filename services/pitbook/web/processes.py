@@ -7,6 +7,8 @@ from typing import Any
 
 from gunicorn.workers.gthread import ThreadWorker
 
+from pitbook.web.threads import RequestThreads
+
 _PLACES = 256
 _VACANT = 2**31 - 1
 # A busy process needs a few turns at the interpreter's lock before it can accept.
@@ -43,6 +45,9 @@ class SharingProcess(ThreadWorker):  # type: ignore[misc]
 
     connections = Connections()
     _gives_way_from = 0.0
+
+    def get_thread_pool(self) -> RequestThreads:
+        return RequestThreads(self.cfg.threads, lambda: bool(self.alive))
 
     def notify(self) -> None:
         """Called at each turn of gunicorn's loop."""
