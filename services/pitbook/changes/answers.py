@@ -50,7 +50,7 @@ class ChangeData(TypedDict, total=False):
     paid: AmountText
     due: AmountText | None
     other_currencies: list[ChangedSums]
-    payouts: Annotated[str, about("Who pays at this table: `table` or `cashier`.")]
+    payouts: Annotated[str, about("The table's `payouts`: `reported` or `cashier`.")]
     amount: AmountText | None
     reference: str | None
     reconciliation: str | None
