@@ -19,6 +19,7 @@ from pitbook.access.service import add_user
 from pitbook.log.database import connect
 from pitbook_ops import servers
 from tests.support import conformance
+from tests.support.audit_log import require_no_holes
 from tests.support.books import Shelf, ThrowawayPostgres
 from tests.support.clients import AppCaller
 from tests.support.service import Service, run_command
@@ -102,6 +103,8 @@ def book(request, shelf, tmp_path, book_settings):
         values["redis_url"] = request.getfixturevalue("redis_url")
     with shelf.book(tmp_path / "data", **values) as book:
         yield book
+        if {"app", "service"} & set(request.fixturenames):
+            require_no_holes(book)
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from pitbook import console, wiring
-from pitbook.access import guard
+from pitbook.access import guard, witness
 from pitbook.access.sign_ins import cookie_secret
 from pitbook.log.book import Book
 from pitbook.web import every_request, openapi
@@ -24,6 +24,7 @@ def make_app(book: Book) -> Flask:
     app.url_map.merge_slashes = False
     openapi.install(app, wiring.routes())
     every_request.install(app)
+    witness.install(app)
     guard.install(app, book)
     console.install(app)
     if proxies := book.settings.number("proxies", 0):

@@ -21,7 +21,10 @@ _PARTS: dict[str, tuple[str, ...]] = {
     "log": (_JOBS,),
     "web": (_ROUTES, _JOBS),
     "access": (_EVENTS, _JOBS, _PROJECTORS),
-    "recording": (_ROUTES,),
+    "recording": (
+        _EVENTS,
+        _ROUTES,
+    ),
     "rounds": (_ROUTES, _FOLLOWERS),
     "ledger": (_ROUTES, _FOLLOWERS),
     "amendments": (_EVENTS, _ROUTES, _JOBS, _PROJECTORS, _FOLLOWERS),

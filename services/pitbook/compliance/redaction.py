@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from pitbook.access.trail import TRAIL
 from pitbook.alerts.events import ALERTS
 from pitbook.alerts.queries import no_such_alert
 from pitbook.amendments.events import AMENDMENTS
@@ -19,6 +20,7 @@ from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.publishing import event_of, publish_event
 from pitbook.log.reading import read_topics
+from pitbook.log.searching import records_naming
 from pitbook_domain.catalogue import blobs_of
 from pitbook_domain.errors import Message, quoted
 
@@ -72,11 +74,23 @@ def redact(book: Book, by: str, digests: Sequence[str], reason: str | None = Non
                 digests=[piece.digest for piece in blanked],
                 kinds=[piece.kind for piece in blanked],
                 reason_digest=blobs.put_text(connection, "reason", reason) if reason else None,
+                of=_holders_of(connection, [piece.digest for piece in blanked]),
             )
             publish_event(book, by, redacted)
         # After the trail is locked, so that every request that has quoted them has committed.
         remove_copies(book, {piece.text for piece in blanked if piece.text is not None})
     return [piece.digest for piece in blanked]
+
+
+def _holders_of(connection: Connection, digests: Sequence[str]) -> list[str]:
+    """Each as its kind and its id. A reason that only the audit log holds is named by its entry."""
+    holders = [
+        f"{holder} {record.topic}"
+        for holder, (stream, _) in _HOLDERS.items()
+        for record in records_naming(connection, stream, digests)
+    ]
+    holders = holders or [f"entry {r.seq}" for r in records_naming(connection, TRAIL, digests)]
+    return list(dict.fromkeys(holders))
 
 
 def _piece(connection: Connection, digest: str) -> Piece:

@@ -57,3 +57,5 @@ class Redacted(TrailEvent, tag="redacted"):
     digests: list[str]
     kinds: list[str]
     reason_digest: Blob | None
+    # What held them, such as "dispute D-3". The first release did not say.
+    of: list[str] | UnsetType = UNSET

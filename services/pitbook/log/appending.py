@@ -1,6 +1,7 @@
 """The one way into the log."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextvars import ContextVar
 from struct import Struct
 
 from pitbook.log.database import Connection
@@ -46,6 +47,9 @@ _length = Struct("!i").pack
 _bigint = Struct("!iq").pack
 _seq_and_hash = Struct("!iqi32s").pack
 
+# Whoever sets it is told each stream that is then appended to, with the sender.
+APPENDED: ContextVar[set[tuple[str, str]] | None] = ContextVar("appended", default=None)
+
 
 def lock(connection: Connection, streams: Iterable[str]) -> dict[str, Head]:
     """Hold these streams until the transaction ends, so that nobody else appends to them."""
@@ -79,7 +83,10 @@ def append_if_unmoved(
     last = chain_hash(head.hash, header, body)
     values = (event_id, kind, topic, sender, head.now, body, last, stream, head.seq)
     was_added = connection.execute(_APPEND_ONE, values).rowcount
-    return Head(head.seq + 1, last, head.now) if was_added else None
+    if not was_added:
+        return None
+    _tell(sender, [stream])
+    return Head(head.seq + 1, last, head.now)
 
 
 def append(
@@ -105,7 +112,13 @@ def append(
         copy.write(b"".join(parts))
     seqs, hashes, _ = zip(*moved.values(), strict=True)
     connection.execute(_MOVE_HEADS, (list(moved), list(seqs), list(hashes)))
+    _tell(sender, moved)
     return moved
+
+
+def _tell(sender: str, streams: Iterable[str]) -> None:
+    if (appended := APPENDED.get()) is not None:
+        appended.update((stream, sender) for stream in streams)
 
 
 def _chain(

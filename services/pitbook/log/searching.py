@@ -71,3 +71,26 @@ def types_in_topics(
         ) AS found WHERE seq > %s AND seq <= %s
     """
     return {kind for (kind,) in connection.execute(query, (list(topics), stream, after, through))}
+
+
+def records_naming(connection: Connection, stream: str, digests: Sequence[str]) -> list[Record]:
+    """The events whose body holds any of these. It reads the whole stream."""
+    query = """
+        SELECT stream, seq, id, type, topic, sender, recorded_at, body, hash FROM events
+        WHERE stream = %s AND encode(body, 'escape') LIKE ANY(%s) ORDER BY seq
+    """
+    found = connection.execute(query, (stream, [f"%{digest}%" for digest in digests]))
+    return list(map(Record._make, found))
+
+
+def senders_in_topics(
+    connection: Connection, stream: str, topics: Sequence[str], after: int, through: int
+) -> list[tuple[str, str, str]]:
+    """Each topic, type and sender among these topics' events between two positions."""
+    query = """
+        SELECT DISTINCT wanted, type, sender FROM unnest(%s::text[]) AS wanted, LATERAL (
+            SELECT type, sender, seq FROM events
+            WHERE stream = (SELECT %s::text) AND topic = wanted OFFSET 0
+        ) AS found WHERE seq > %s AND seq <= %s ORDER BY 1, 2, 3
+    """
+    return connection.execute(query, (list(topics), stream, after, through)).fetchall()

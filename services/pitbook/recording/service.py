@@ -16,6 +16,7 @@ from pitbook.log.book import Book
 from pitbook.log.nudging import CATCH_UP, SETTLE_QUEUE
 from pitbook.log.records import Entry, Head
 from pitbook.recording.histories import read_histories, read_unit, stakes_in, units_of
+from pitbook.recording.keyed import KEYING_ROLES, note_keyed
 from pitbook_domain.admission.body import Row, shape_rows
 from pitbook_domain.admission.history import admit
 from pitbook_domain.admission.screening import ByStream, Screening, tables_of
@@ -61,20 +62,24 @@ def record(
     faults += misshapen
     if faults and not partial:
         raise refusal_of(faults)
-    recorded = record_screened(book, user.name, batch, partial=partial)
+    is_keyed = user.has(*KEYING_ROLES)
+    recorded = record_screened(book, user.name, batch, partial=partial, is_keyed=is_keyed)
     recorded.refused = sorted([*faults, *recorded.refused], key=_row_of)
     return recorded
 
 
-def record_screened(book: Book, sender: str, batch: ByStream, *, partial: bool = False) -> Recorded:
+def record_screened(
+    book: Book, sender: str, batch: ByStream, *, partial: bool = False, is_keyed: bool = False
+) -> Recorded:
+    """What `is_keyed` in by staff also goes into the audit log."""
     if not batch:
         return Recorded()
     try:
-        if _append_lone_event(book, sender, batch):
+        if not is_keyed and _append_lone_event(book, sender, batch):
             return Recorded(recorded=1)
-        return _append_new(book, sender, batch, partial, is_thorough=False)
+        return _append_new(book, sender, batch, partial, is_keyed, is_thorough=False)
     except (UniqueViolation, _LookAgainError):
-        return _append_new(book, sender, batch, partial, is_thorough=True)
+        return _append_new(book, sender, batch, partial, is_keyed, is_thorough=True)
 
 
 def append_events(
@@ -131,9 +136,9 @@ def _append_lone_event(book: Book, sender: str, batch: ByStream) -> bool:
 
 
 def _append_new(
-    book: Book, sender: str, batch: ByStream, partial: bool, *, is_thorough: bool
+    book: Book, sender: str, batch: ByStream, partial: bool, is_keyed: bool, *, is_thorough: bool
 ) -> Recorded:
-    result, entries = Recorded(), {}
+    result, entries, events = Recorded(), {}, list[Event]()
     with book.transaction() as connection:
         heads = lock(connection, batch)
         sizes = {stream: head.seq for stream, head in heads.items()}
@@ -144,6 +149,7 @@ def _append_new(
                 _check_unit(read_unit(connection, stream), row, first)
             admitted = admit(rows, histories[stream], new_salt)
             entries[stream] = [entry_of(event) for event in admitted.events]
+            events += admitted.events
             result.recorded += len(admitted.events)
             result.duplicates += admitted.duplicates
             result.refused += admitted.faults
@@ -152,6 +158,8 @@ def _append_new(
         if result.refused and not partial:
             raise refusal_of(result.refused)
         append(connection, sender, entries, heads)
+        if is_keyed:
+            note_keyed(book, sender, events)
         _nudge(book, chain.from_iterable(entries.values()))
     return result
 

@@ -24,7 +24,23 @@ STATUSES = {
 INCIDENTS = {
     "void": later("Void round"),
     "amendment": later("Amendment"),
+    "late_entry": later("Late entry"),
     **findings.NAMES,
+}
+# What staff may key in, by the type of its event.
+ENTRIES = {
+    "table_opened": later("opening"),
+    "table_closed": later("closing"),
+    "chips_counted": later("count of chips"),
+    "drop_counted": later("count of the drop"),
+    "fill_received": later("fill received"),
+    "credit_sent": later("credit sent"),
+    "chips_bought": later("chips bought"),
+    "chips_cashed": later("chips cashed"),
+    "rules_changed": later("change of rules"),
+    "dealer_changed": later("change of dealer"),
+    "shoe_shuffled": later("new shoe"),
+    "card_burned": later("burned card"),
 }
 
 ID = Column("text", later("Id"))

@@ -1,7 +1,10 @@
 """The audit log's actions and details in words. One that has none is shown by its own name."""
 
+from typing import Any, NamedTuple
+
 from pitbook.compliance.document.section import as_text
-from pitbook.console.frame import _, later
+from pitbook.compliance.sections.columns import ENTRIES
+from pitbook.console.frame import _, formats, later
 from pitbook_domain.catalogue import Fields
 
 _ACTIONS = {
@@ -36,13 +39,24 @@ _ACTIONS = {
     "seals_accepted": later("Accepted seals that another key made"),
     "loss_accepted": later("Restored a backup, accepting a loss"),
     "rounds_resettled": later("Settled rounds again"),
+    "entry_keyed": later("Keyed in an entry"),
+    "file_exported": later("Downloaded a file"),
+    "remedy_exported": later("Downloaded a remedy’s list"),
+    "unnamed_change": later("Changed the book"),
 }
 _DETAILS = {
     "address": later("address"),
     "alert": later("alert"),
     "amendment": later("amendment"),
     "amount": later("amount"),
+    "cage": later("cage"),
+    "currency": later("currency"),
     "day": later("day"),
+    "entry": later("entry"),
+    "of": later("held by"),
+    "path": later("from the address"),
+    "slip": later("slip"),
+    "table": later("table"),
     "dispute": later("dispute"),
     "event": later("event"),
     "file": later("file"),
@@ -70,16 +84,44 @@ _KINDS = {
 _DETAIL_CHARACTERS = 200
 
 
+class Detail(NamedTuple):
+    name: str
+    text: str
+    # Given where `text` is only its start.
+    whole: str | None
+
+
 def action(code: str) -> str:
     return _(_ACTIONS[code]) if code in _ACTIONS else code.replace("_", " ").capitalize()
 
 
-def details(given: Fields) -> list[tuple[str, str]]:
-    return [
-        (_(_DETAILS[name]) if name in _DETAILS else name, text[:_DETAIL_CHARACTERS])
-        for name, value in given.items()
-        if "digest" not in name and (text := as_text(value))
-    ]
+def details(given: Fields) -> list[Detail]:
+    found = []
+    for name, value in given.items():
+        is_redacted = value is None and given.get(f"{name}_digest")
+        if "digest" not in name and (text := _("Redacted") if is_redacted else _said(name, value)):
+            label = _(_DETAILS[name]) if name in _DETAILS else name.replace("_", " ")
+            if len(text) > _DETAIL_CHARACTERS:
+                found.append(Detail(label, f"{text[:_DETAIL_CHARACTERS].rstrip()}…", text))
+            else:
+                found.append(Detail(label, text, None))
+    return found
+
+
+def _said(name: str, value: Any) -> str | None:
+    match name, value:
+        case "entry", str() if value in ENTRIES:
+            return _(ENTRIES[value])
+        case "amount", str() if value.lstrip("-").replace(".", "", 1).isdecimal():
+            return formats.amount(value)
+        case "kinds", list():
+            return ", ".join(_(_KINDS[k]) if k in _KINDS else str(k) for k in value)
+        case "of", list():
+            holders = (str(each).partition(" ") for each in value)
+            return ", ".join(
+                f"{_(_DETAILS[h]) if h in _DETAILS else h} {n}" for h, _gap, n in holders
+            )
+    return as_text(value)
 
 
 def holders() -> list[tuple[str, str]]:
