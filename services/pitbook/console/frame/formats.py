@@ -1,6 +1,6 @@
 """Amounts, numbers and times as the reader writes them. Times are in the casino's zone."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import reduce
@@ -60,6 +60,15 @@ def total(rows: Iterable[Mapping[str, object]], figure: str) -> str | None:
     if not figures or any(each is None for _, each in figures):
         return None
     return str(reduce(add, (Money.of_stored(code, str(each)) for code, each in figures)))
+
+
+def dues(rows: Sequence[Mapping[str, object]]) -> list[str | None]:
+    """What is short and what is over, apart: one player's excess does not pay another."""
+    if (net := total(rows, "due")) is None:
+        return [None]
+    short = [row for row in rows if Decimal(str(row["due"])) > 0]
+    over = [row for row in rows if Decimal(str(row["due"])) < 0]
+    return [total(short, "due"), total(over, "due")] if short and over else [net]
 
 
 def nonzero(value: Amount | None) -> bool:
@@ -127,6 +136,6 @@ def _tag(wall: datetime, text: str) -> Markup:
 
 
 FILTERS = (
-    *(amount, money, short, as_typed, total, nonzero, number, percent),
+    *(amount, money, short, as_typed, total, dues, nonzero, number, percent),
     *(day, moment, clock, age, ago, local),
 )

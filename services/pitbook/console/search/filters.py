@@ -39,6 +39,8 @@ def wanted_rounds() -> tuple[RoundFilter, datetime | None]:
 
 def _moments(day: date | None) -> list[datetime]:
     if (text := typed("time")) is not None:
+        if typed("ago") is not None:
+            raise FieldError(_("Give the minutes or the time, and not both."), "ago")
         match = _TIME.fullmatch(text)
         if match is None:
             raise FieldError(_("{text} is no time. Write it as 21:40.", text=quoted(text)), "time")
@@ -49,7 +51,13 @@ def _moments(day: date | None) -> list[datetime]:
     minutes = typed_number("ago")
     if minutes is not None and minutes > _MAX_MINUTES:
         raise FieldError(_("For over a week ago, give the day and the time."), "ago")
-    return [] if minutes is None else [now() - timedelta(minutes=minutes)]
+    if minutes is None:
+        return []
+    moment = now() - timedelta(minutes=minutes)
+    if day not in (None, calendar().day_of(moment)):
+        cause = _("Those minutes do not reach that gaming day. Clear one, or give a time.")
+        raise FieldError(cause, "ago")
+    return [moment]
 
 
 def _on_day(day: date, wall: time) -> list[datetime]:
