@@ -7,7 +7,8 @@ from pitbook_domain.chart import CASH, GOODWILL, GOODWILL_DUE
 from pitbook_domain.money import Unit, minor
 from pitbook_domain.postings import Posting
 
-Status = Literal["proposed", "approved", "rejected", "withdrawn"]
+Decision = Literal["approved", "rejected", "withdrawn"]
+Status = Literal["proposed", Decision]
 
 
 def unit_of(event: GoodwillEvent) -> Unit:

@@ -20,6 +20,8 @@ API_ROLES = [
     ("POST /rounds", {"feed"}),
     ("GET /status", set(ROLES)),
     ("GET .*/evidence", {"operator", "compliance"}),
+    ("GET /disputes/.*/attachments/.*", {"operator", "compliance"}),
+    ("POST /disputes/.*/payout", {"cashier"}),
     ("POST /disputes.*", {"operator"}),
     ("POST /amendments", {"operator", "cashier"}),
     ("POST /amendments/.*", {"operator"}),

@@ -1,10 +1,12 @@
 """Disputes through the API."""
 
 from concurrent.futures import ThreadPoolExecutor
-from datetime import date
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
+from pitbook.disputes.events import DisputeResolved
+from pitbook.disputes.history import History, Resolution, Signature
 from pitbook.disputes.queries import of_day
 from pitbook.log.blobs import blank
 from pitbook.log.rebuilding import rebuild
@@ -121,3 +123,87 @@ def test_amounts_are_in_the_unit_of_the_disputes_table(operator, play):
     dispute = operator.post("/disputes", claim | {"amount": "0.005"}).json
     assert (dispute["amount"], dispute["cost"]) == ("0.00500000", "0.00000000")
     assert operator.post("/disputes", claim | {"amount": "0.000000001"}).status_code == 422
+
+
+def test_a_time_never_finds_a_round_that_only_another_patron_played(operator):
+    claim = {"table": "BJ-1", "at": "2026-03-14T20:00:12Z", "claim": "It was taken."}
+    assert operator.post("/disputes", claim | {"player": "p-2"}).json["round"] is None
+    assert operator.post("/disputes", claim | {"box": 4}).json["round"] is None
+    assert operator.post("/disputes", claim | {"player": "p-1"}).json["round"] == "2"
+    assert operator.post("/disputes", claim | {"has_no_round": True}).json["round"] is None
+
+
+def test_a_disputes_round_can_be_changed_and_its_evidence_follows(operator):
+    operator.post("/disputes", CLAIM | {"amount": "5"})
+    for _ in range(2):
+        moved = operator.post("/disputes/D-1/round", {"table": "BJ-1", "round": "2", "box": 1}).json
+    assert (moved["round"], moved["player"], moved["amount"]) == ("2", "p-1", "5.00")
+    assert [each["round"] for each in moved["earlier_rounds"]] == ["1"]
+    assert [each["id"] for each in operator.all("/disputes", table="BJ-1", round="2")] == ["D-1"]
+    assert [each["round"] for each in operator.get("/disputes/D-1/evidence").json["rounds"]] == [
+        "2"
+    ]
+
+
+def test_an_amendment_and_its_dispute_are_about_one_round(operator, caller):
+    operator.post("/disputes", CLAIM)
+    void = {"table": "BJ-1", "reason": "Misdeal", "dispute": "D-1", "changes": [{"op": "void"}]}
+    refused = operator.post("/amendments", void | {"round": "2"})
+    assert (refused.status_code, refused.json["errors"][0]["field"]) == (422, "dispute")
+    amendment = operator.post("/amendments", void | {"round": "1"}).json["id"]
+    to_two = {"table": "BJ-1", "round": "2"}
+    assert operator.post("/disputes/D-1/round", to_two).status_code == 409
+    caller("operator", name="second").post(f"/amendments/{amendment}/rejection")
+    assert operator.post("/disputes/D-1/round", to_two).status_code == 200
+    assert operator.post("/amendments", void | {"round": "1"}).status_code == 422
+    assert operator.post("/amendments", void | {"round": "2"}).status_code == 201
+
+
+def test_a_reopened_dispute_keeps_its_first_resolution(operator, book):
+    operator.post("/disputes", CLAIM)
+    ruling = {"reason": "The regulator found for the patron."}
+    assert operator.post("/disputes/D-1/reopening", ruling).status_code == 409
+    operator.post("/disputes/D-1/resolution", UPHELD | {"outcome": "rejected"})
+    assert operator.post("/disputes/D-1/reopening", ruling).json["status"] == "open"
+    assert operator.post("/disputes/D-1/reopening", ruling).status_code == 409
+    dispute = operator.post("/disputes/D-1/resolution", UPHELD).json
+    (first,) = dispute["earlier_resolutions"]
+    assert (dispute["outcome"], first["outcome"]) == ("upheld", "rejected")
+    assert first["reopened_because"] == ruling["reason"]
+    before = projections(book)
+    rebuild(book)
+    assert projections(book) == before
+
+
+def test_a_reopened_dispute_was_still_resolved_on_the_days_between():
+    opened = datetime(2026, 3, 14, tzinfo=UTC)
+    resolved, reopened = (Signature("anna", opened + timedelta(days=n)) for n in (1, 30))
+    first = Resolution(DisputeResolved("rejected", None, "digest"), resolved, (reopened, "why"))
+    history = History(None, resolutions=[first])
+    stood = [history.resolution_at(opened + timedelta(days=n)) for n in (1, 2, 30, 31)]
+    assert stood == [None, first, first, None]
+
+
+def attach(operator, content, name="still.html"):
+    return operator.post("/disputes/D-1/attachments", data=content, name=name)
+
+
+def test_an_attachment_is_only_ever_a_download_and_can_be_redacted(operator, caller):
+    operator.post("/disputes", CLAIM)
+    page = b"<script>alert(1)</script>"
+    (file,) = attach(operator, page, "C:\\video\\Mr Secret.html").json["attachments"]
+    assert (file["name"], file["size"]) == ("Mr Secret.html", len(page))
+    got = operator.get("/disputes/D-1/attachments/1")
+    assert (got.data, got.headers["Content-Type"]) == (page, "application/octet-stream")
+    assert got.headers["Content-Disposition"] == "attachment; filename=D-1-attachment-1.html"
+    caller("compliance").post("/redactions", {"dispute": "D-1"})
+    (file,) = operator.get("/disputes/D-1").json["attachments"]
+    assert (file["name"], file["redacted"]) == (None, True)
+    assert operator.get("/disputes/D-1/attachments/1").status_code == 404
+
+
+@pytest.mark.parametrize(("size", "status"), [(0, 422), ((25 << 20) + 1, 413), (27 << 20, 413)])
+def test_an_empty_or_oversized_attachment_is_refused(operator, size, status):
+    operator.post("/disputes", CLAIM)
+    assert attach(operator, bytes(size)).status_code == status
+    assert operator.get("/disputes/D-1").json["attachments"] == []

@@ -143,6 +143,8 @@ class Draft:
     def _named(self, event_id: str, field: str) -> Event:
         place = place_of(event_id, self.events)
         if place is not None:
+            if isinstance(self.events[place], stored.GoodwillEvent):
+                raise FieldError(Message("Goodwill is taken back on its dispute."), field)
             return self.events[place]
         if elsewhere := self.of_rounds.get(event_id):
             cause = Message(

@@ -5,6 +5,7 @@ from msgspec import UNSET
 from pitbook.amendments import applying, events, queries
 from pitbook.amendments.answers import AmendmentAnswer, AmendmentPreview, PreviewedAmendment
 from pitbook.amendments.describing import describe_preview
+from pitbook.amendments.disputed import check_dispute
 from pitbook.amendments.effects import Effects
 from pitbook.amendments.plans import Plan, plan_of
 from pitbook.amendments.previews import preview_of
@@ -12,13 +13,13 @@ from pitbook.amendments.request import Request, checked_reason
 from pitbook.amendments.state import Amendment, hold_amendment
 from pitbook.amendments.storing import load, store
 from pitbook.amendments.unfinished import check_applied
-from pitbook.errors import ConflictError, ForbiddenError, InvalidError
+from pitbook.errors import ConflictError, ForbiddenError
 from pitbook.log import blobs
 from pitbook.log.appending import lock
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.publishing import events_among, publish_event
-from pitbook.log.reading import END, read_topics, read_types, topics_between
+from pitbook.log.reading import END, read_types, topics_between
 from pitbook.recording.histories import read_unit
 from pitbook.recording.service import append_events
 from pitbook.rounds.logged import AMENDED
@@ -34,8 +35,6 @@ ROUNDS_ANSWERED = 10_000
 ROUNDS_KEPT = 100
 # Up to this many rounds are amended in the approval itself. A worker does a larger amendment.
 ROUNDS_AT_APPROVAL = 500
-
-_DISPUTES = "disputes"
 
 
 def preview(
@@ -62,9 +61,8 @@ def propose(
     reason = checked_reason(request.reason)
     with book.snapshot() as connection:
         plan = plan_of(book, connection, request)
-        if request.dispute and not read_topics(connection, _DISPUTES, [request.dispute]):
-            cause = Message("There is no dispute {dispute}.", dispute=quoted(request.dispute))
-            raise InvalidError(cause, "dispute")
+        if request.dispute:
+            check_dispute(connection, request.dispute, plan)
         seen = preview_of(book, connection, plan, rounds_shown=max(rounds_shown, ROUNDS_KEPT))
         unit = read_unit(connection, plan.stream)
     others = sum_by_currency(Money(own.total.difference, u) for u, own in seen.impact.others)

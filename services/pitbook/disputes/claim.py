@@ -15,30 +15,45 @@ MAX_VIDEO = 500
 
 
 @dataclass(frozen=True, kw_only=True)
-class Claim:
+class Place:
+    """Where and when the disputed play was, and whose."""
+
     table: str
-    claim: str
     # The round or, as nobody at a table knows its id, about when it was played.
     round: str | None = None
     at: datetime | None = None
+    # None of the rounds that the book has at that time is the one.
+    has_no_round: bool = False
     box: int | None = None
     player: str | None = None
     amount: str | None = None
-    supervisor: str | None = None
-    video: str | None = None
 
     def __post_init__(self) -> None:
         check_prose(self.table, "table", MAX_NAME)
-        check_prose(self.claim, "claim")
         if self.round is None and self.at is None:
             raise InvalidError(
                 Message("Give the round, or the time at which it was played."), "round"
             )
+        if self.round is not None and self.has_no_round:
+            raise InvalidError(Message("Give a round, or say that there is none."), "round")
         if self.box is not None and not 1 <= self.box <= MAX_BOX:
             raise InvalidError(
                 Message("A box is numbered from 1 to {limit}.", limit=MAX_BOX), "box"
             )
-        for field, limit in (("player", MAX_NAME), ("supervisor", MAX_NAME), ("video", MAX_VIDEO)):
+        if self.player is not None:
+            check_prose(self.player, "player", MAX_NAME)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim(Place):
+    claim: str
+    supervisor: str | None = None
+    video: str | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_prose(self.claim, "claim")
+        for field, limit in (("supervisor", MAX_NAME), ("video", MAX_VIDEO)):
             if (text := getattr(self, field)) is not None:
                 check_prose(text, field, limit)
 

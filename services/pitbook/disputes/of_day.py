@@ -18,13 +18,10 @@ class DisputeOfDay(NamedTuple):
     amount: str | None
     opened_at: datetime
     opened_day: date
-    outcome: str | None
-    fault: str | None
-    resolved_at: datetime | None
 
 
 def disputes_during(connection: Connection, day: date, start: datetime) -> list[DisputeOfDay]:
-    """Those about the day's play, and those open at some time from its `start` to its end."""
+    """Those about the day's play, and earlier ones that were not resolved for good by its start."""
     query = f"""
         SELECT {columns(DisputeOfDay)} FROM disputes WHERE day = %(day)s
         OR opened_day <= %(day)s AND (resolved_at IS NULL OR resolved_at >= %(start)s)

@@ -7,7 +7,12 @@ from pitbook.disputes.events import (
     DisputeEvent,
     DisputeNoted,
     DisputeOpened,
+    DisputeReopened,
     DisputeResolved,
+    DisputeTied,
+    GoodwillDecided,
+    GoodwillPaidOut,
+    GoodwillProposed,
 )
 from pitbook.log.database import Connection
 from pitbook.log.projector import Batch, Projector
@@ -33,13 +38,34 @@ _STATEMENTS: dict[type[DisputeEvent], str] = {
             resolved_by = %(sender)s, resolved_at = %(recorded_at)s
         WHERE id = %(topic)s
     """,
+    DisputeReopened: """
+        UPDATE disputes SET outcome = NULL, fault = NULL, reason_digest = NULL,
+            resolved_by = NULL, resolved_at = NULL
+        WHERE id = %(topic)s
+    """,
+    DisputeTied: """
+        UPDATE disputes SET "table" = %(table)s, round = %(round)s, at = %(at)s, day = %(day)s,
+            box = %(box)s, player = %(player)s, dealer = %(dealer)s, amount = %(amount)s,
+            currency = %(currency)s
+        WHERE id = %(topic)s
+    """,
+    GoodwillProposed: "UPDATE disputes SET has_proposal = true WHERE id = %(topic)s",
+    GoodwillDecided: """
+        UPDATE disputes SET has_proposal = false, goodwill_due = goodwill_due
+            + CASE %(status)s::text WHEN 'approved' THEN %(amount)s::numeric ELSE 0 END
+        WHERE id = %(topic)s
+    """,
+    GoodwillPaidOut: """
+        UPDATE disputes SET goodwill_due = goodwill_due - %(amount)s::numeric WHERE id = %(topic)s
+    """,
 }
 
 
 def _project(connection: Connection, batches: Sequence[Batch]) -> None:
     for batch in batches:
         for record, event in events_among(batch.records, DisputeEvent):
-            connection.execute(_STATEMENTS[type(event)], event.details | record._asdict())
+            if statement := _STATEMENTS.get(type(event)):
+                connection.execute(statement, event.details | record._asdict())
 
 
 PROJECTORS = [Projector((DISPUTES,), ("disputes", "dispute_notes"), _project, name="disputes")]

@@ -7,6 +7,9 @@ from typing import NamedTuple, cast
 from pitbook.amendments import queries as amendments
 from pitbook.amendments.of_day import costs_of_disputes
 from pitbook.disputes.answers import Dispute, DisputeFacts, DisputeFile, Note
+from pitbook.disputes.describing import describe_history
+from pitbook.disputes.events import AboutPlay
+from pitbook.disputes.history import read_histories
 from pitbook.errors import NotFoundError
 from pitbook.log.blobs import read_texts
 from pitbook.log.book import Book
@@ -53,7 +56,13 @@ class _NoteRow(NamedTuple):
 
 _SELECT = f"SELECT {columns(_DisputeRow)} FROM disputes"
 _NOTES = f"SELECT {columns(_NoteRow)} FROM dispute_notes WHERE dispute = ANY(%s) ORDER BY seq"
-_STATUSES = {None: "true", "open": "outcome IS NULL", "resolved": "outcome IS NOT NULL"}
+_HAS_GOODWILL_WAITING = "(has_proposal OR goodwill_due <> 0)"
+_STATUSES = {
+    None: "true",
+    "open": "outcome IS NULL",
+    "resolved": "outcome IS NOT NULL",
+    "goodwill_waiting": _HAS_GOODWILL_WAITING,
+}
 _AS_OPENED = Pager({"seq": int})
 
 
@@ -70,13 +79,20 @@ def read_file(book: Book, connection: Connection, dispute_id: str) -> DisputeFil
         raise no_such_dispute(dispute_id)
     (dispute,) = _with_texts(connection, [row])
     named = amendments.search(book, dispute=dispute_id, limit=MAX_LIMIT)["items"]
-    zero = Money(0, unit_for(row.currency, read_station(connection, row.table).setup.unit))
+    history = read_histories(connection, [dispute_id])[dispute_id]
+    zero = zero_of(connection, history.about)
     costs = costs_of_disputes(connection, [dispute_id]).get(dispute_id, ())
-    own, *others = sum_by_currency([zero, *(cost.amount for cost in costs)]).values()
-    found = cast("DisputeFile", {**dispute, "amendments": named, "cost": str(own)})
+    own, *others = sum_by_currency([history.granted(zero), *(c.amount for c in costs)]).values()
+    done = describe_history(connection, history, zero)
+    found = cast("DisputeFile", {**dispute, **done, "amendments": named, "cost": str(own)})
     if any(others):
         found["other_costs"] = [{"currency": m.unit.code, "amount": str(m)} for m in others if m]
     return found
+
+
+def zero_of(connection: Connection, about: AboutPlay) -> Money:
+    """No money, in the unit that a dispute counts in."""
+    return Money(0, unit_for(about.currency, read_station(connection, about.table).setup.unit))
 
 
 def search(
@@ -110,6 +126,12 @@ def of_day(connection: Connection, day: date) -> list[DisputeFacts]:
 
 def count_open(connection: Connection) -> int:
     query = "SELECT count(*) FROM disputes WHERE outcome IS NULL"
+    return int(connection.execute(query).fetchall()[0][0])
+
+
+def count_goodwill_waiting(connection: Connection) -> int:
+    """The disputes whose goodwill awaits an approver or a cashier."""
+    query = f"SELECT count(*) FROM disputes WHERE {_HAS_GOODWILL_WAITING}"
     return int(connection.execute(query).fetchall()[0][0])
 
 

@@ -11,14 +11,18 @@ from pitbook.web.paging import PageQuery
 from pitbook_domain.events import MAX_BOX
 
 
-class ClaimSchema(Schema):
+class PlaceSchema(Schema):
     table = Text(required=True)
     round = Text(allow_none=True)
     at = Time(allow_none=True, metadata={"description": "In place of `round`: when it was played."})
-    claim = Text(MAX_PROSE, required=True)
+    has_no_round = fields.Boolean(metadata={"description": "With `at`: tie it to no round."})
     box = fields.Integer(strict=True, allow_none=True, validate=Range(1, MAX_BOX))
     player = Text(allow_none=True)
     amount = Amount(allow_none=True)
+
+
+class ClaimSchema(PlaceSchema):
+    claim = Text(MAX_PROSE, required=True)
     supervisor = Text(allow_none=True)
     video = Text(MAX_VIDEO, allow_none=True)
 
@@ -39,8 +43,24 @@ class DisputeResolutionSchema(Schema):
     reason = Text(MAX_PROSE, required=True)
 
 
+class ReopeningSchema(Schema):
+    reason = Text(MAX_PROSE, required=True)
+
+
+class AttachmentQuery(Schema):
+    name = Text(required=True, metadata={"description": "The file's name."})
+
+
+class NewGoodwillPayoutSchema(Schema):
+    amount = Amount(required=True)
+
+
+class NewGoodwillSchema(NewGoodwillPayoutSchema):
+    reason = Text(MAX_PROSE, required=True)
+
+
 class DisputesQuery(PageQuery):
-    status = fields.String(validate=OneOf(("open", "resolved")))
+    status = fields.String(validate=OneOf(("open", "resolved", "goodwill_waiting")))
     table = Text()
     round = Text()
     player = Text()

@@ -30,7 +30,7 @@ from pitbook_domain.streams import settlement_stream, table_stream
 
 # What a corrected table's rules follow from. Shuffles and dealers are many, and bear on no money.
 HISTORY_TYPES = (type_of(TableOpened), type_of(RulesChanged), type_of(TableAmended))
-_TEXT_FIELDS = ("claim", "note", "reason")
+_TEXT_FIELDS = ("claim", "note", "reason", "file_name")
 
 
 def refuse_if_in_play(reckoning: Reckoning) -> None:

@@ -10,7 +10,7 @@ from msgspec import UNSET
 
 from pitbook.amendments import queries as amendments
 from pitbook.amendments.events import AMENDMENTS
-from pitbook.disputes.events import DISPUTES
+from pitbook.disputes.events import DISPUTES, AboutPlay
 from pitbook.disputes.queries import no_such_dispute
 from pitbook.errors import ConflictError, InvalidError, UnavailableError
 from pitbook.evidence.events import EvidenceExported
@@ -74,8 +74,9 @@ def dispute_evidence(
         if not records:
             raise no_such_dispute(dispute_id)
         with _refusing_a_broken_book():
-            opened = links_of(connection, records)[0].body
-    return _evidence(book, by, _Subject(opened["table"], opened["round"], dispute_id), format, lang)
+            told = [link.stored for link in links_of(connection, records)]
+    about = next(event for event in reversed(told) if isinstance(event, AboutPlay))
+    return _evidence(book, by, _Subject(about.table, about.round, dispute_id), format, lang)
 
 
 def _evidence(book: Book, by: str, subject: _Subject, format: str, lang: str) -> Download:

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import assert_never
+from typing import assert_never, cast
 
 import msgspec
 
 from pitbook.amendments.events import AmendmentApproved, AmendmentProposed, AmendmentRejected
-from pitbook.disputes.events import DisputeNoted, DisputeOpened, DisputeResolved
+from pitbook.disputes import events as disputes
+from pitbook.disputes.wording import GOODWILL_DECIDED
 from pitbook.evidence.layout import Facts, Part, amount, facts, time
 from pitbook.evidence.phrases import AMENDMENT_TITLES, DISPUTE_OUTCOMES, FAULTS, FIELDS
 from pitbook.integrity.pack import Link, Pack
@@ -24,24 +25,58 @@ _SUITS = str.maketrans({"S": "♠", "H": "♥", "D": "♦", "C": "♣", "T": "10
 
 
 def dispute_section(pack: Pack, words: Words) -> Part | None:
-    section: Part = {}
+    if not pack.dispute_events:
+        return None
+    first, *later = pack.dispute_events
+    opened = cast("disputes.DisputeOpened", first.stored)
+    about: disputes.AboutPlay = opened
+    outcome = still_open = [(words.say("Outcome"), words.say(DISPUTE_OUTCOMES["open"]))]
     notes = []
-    for link in pack.dispute_events:
+    for link in later:
         match event := link.stored:
-            case DisputeOpened():
-                section["claim"] = _text(pack, event.claim, words)
-                section["facts"] = _claim(link, event, words)
-                section["outcome"] = [(words.say("Outcome"), words.say(DISPUTE_OUTCOMES["open"]))]
-            case DisputeNoted():
-                notes.append((_who_when(link, words), _text(pack, event.note, words)))
-            case DisputeResolved():
-                section["outcome"] = facts(
+            case disputes.DisputeResolved():
+                outcome = facts(
                     (words.say("Outcome"), words.say(DISPUTE_OUTCOMES[event.outcome])),
                     (words.say("Whose fault"), event.fault and words.say(FAULTS[event.fault])),
                     (words.say("Reason"), _text(pack, event.reason, words)),
                     (words.say("Resolved by"), _who_when(link, words)),
                 )
-    return {**section, "notes": notes} if section else None
+            case disputes.DisputeReopened():
+                why, was = _text(pack, event.reason, words), "; ".join(t for _, t in outcome)
+                told = words.say("Reopened: {reason} (Before: {was}.)", reason=why, was=was)
+                notes.append((_who_when(link, words), told))
+                outcome = still_open
+            case disputes.DisputeTied():
+                was = " · ".join(filter(None, (about.table, about.round)))
+                told = words.say("Round changed. It was about {place}.", place=was)
+                notes.append((_who_when(link, words), told))
+                about = event
+            case _:
+                notes.append((_who_when(link, words), _step(pack, event, words)))
+    return {
+        "claim": _text(pack, opened.claim, words),
+        "facts": _claim(first, opened, about, words),
+        "outcome": outcome,
+        "notes": notes,
+    }
+
+
+def _step(pack: Pack, event: object, words: Words) -> str:
+    match event:
+        case disputes.DisputeNoted():
+            return _text(pack, event.note, words)
+        case disputes.DisputeAttached():
+            return words.say("File attached: {name}", name=_text(pack, event.file_name, words))
+        case disputes.GoodwillProposed():
+            figure = f"{amount(words, event.amount)} {event.currency}"
+            why = _text(pack, event.reason, words)
+            return words.say("Goodwill of {amount} proposed: {reason}", amount=figure, reason=why)
+        case disputes.GoodwillDecided():
+            return words.say(GOODWILL_DECIDED[event.status])
+        case disputes.GoodwillPaidOut():
+            figure = f"{amount(words, event.amount)} {event.currency}"
+            return words.say("Goodwill of {amount} paid", amount=figure)
+    raise TypeError(f"No words for {type(event).__name__}.")
 
 
 def amendment_sections(pack: Pack, words: Words) -> Iterator[Part]:
@@ -70,13 +105,15 @@ def amendment_sections(pack: Pack, words: Words) -> Iterator[Part]:
         yield {"title": words.say(AMENDMENT_TITLES[status], id=name), "facts": told[name]}
 
 
-def _claim(link: Link, opened: DisputeOpened, words: Words) -> Facts:
-    claimed = opened.amount and f"{amount(words, opened.amount)} {opened.currency}"
+def _claim(
+    link: Link, opened: disputes.DisputeOpened, about: disputes.AboutPlay, words: Words
+) -> Facts:
+    claimed = about.amount and f"{amount(words, about.amount)} {about.currency}"
     return facts(
-        (words.say("About"), time(words, opened.at)),
+        (words.say("About"), time(words, about.at)),
         (words.say("Amount claimed"), claimed),
-        (words.say("Box"), opened.box),
-        (words.say("Player"), opened.player),
+        (words.say("Box"), about.box),
+        (words.say("Player"), about.player),
         (words.say("Supervisor"), opened.supervisor),
         (words.say("Video"), opened.video),
         (words.say("Taken by"), _who_when(link, words)),

@@ -11,7 +11,7 @@ from flask import Response, current_app, g, request
 from gunicorn.http.errors import ParseException
 from werkzeug.exceptions import ClientDisconnected, RequestEntityTooLarge
 
-from pitbook.errors import RefusalError, TooLargeError
+from pitbook.errors import InvalidError, RefusalError, TooLargeError
 from pitbook_domain.errors import Message
 
 MEGABYTE = 1 << 20
@@ -53,6 +53,19 @@ def spool_body() -> IO[bytes]:
     spooled: IO[bytes] = g.spooled
     spooled.seek(0)
     return spooled
+
+
+def uploaded_file() -> IO[bytes]:
+    """The body, or the one file of a multipart body."""
+    body = spool_body()
+    if request.mimetype != "multipart/form-data":
+        return body
+    files = [file for _, file in request.files.items(multi=True)]
+    for name in request.form:
+        raise InvalidError(Message("Send only the file, and the rest in the query."), name[:64])
+    if len(files) != 1:
+        raise InvalidError(Message("Send one file."), "file")
+    return files[0].stream
 
 
 def discard_body(_error: BaseException | None = None) -> None:

@@ -169,6 +169,10 @@ def test_redacted_text_survives_nowhere(
     post(omar, "/amendments/{}/approval", approved)
     olga.settle()
     post(omar, "/disputes/{}/resolution", dispute, plant=["reason"], outcome="upheld")
+    post(olga, "/disputes/{}/reopening", dispute, plant=["reason"])
+    post(olga, "/disputes/{}/goodwill", dispute, plant=["reason"], amount="5")
+    post(olga, "/disputes/{}/attachments", dispute, data=MARKER, query={"name": f"{MARKER}.png"})
+    assert olga.get(f"/disputes/{dispute}/attachments/1").text == MARKER
     rows = f"{MARKER}\ntable,round,box,amount,{MARKER}\nLIVE-1,1,1,20.00,{MARKER}\n"
     where = {"day": "2026-03-14", "table": "LIVE-1"}
     statement = post(cashier, "/reconciliations", data=rows, query=where)["id"]

@@ -4,6 +4,7 @@ from pitbook.amendments.of_day import costs_of_disputes
 from pitbook.compliance.document.section import Attention, Column, Layout, Row, Section
 from pitbook.compliance.sections import columns
 from pitbook.compliance.sections.source import Source
+from pitbook.disputes.history import read_histories
 from pitbook.disputes.of_day import disputes_during
 from pitbook.rounds.logged import read_station
 from pitbook.words import later
@@ -34,21 +35,27 @@ def _read(source: Source) -> list[Row]:
     tables = {dispute.table for dispute in disputes}
     units = {table: read_station(source.connection, table).setup.unit for table in tables}
     costs = costs_of_disputes(source.connection, [dispute.id for dispute in disputes])
+    histories = read_histories(source.connection, [dispute.id for dispute in disputes])
     rows = []
     for dispute in disputes:
-        is_own = dispute.day == source.day
+        history, until = histories[dispute.id], None if dispute.day == source.day else source.end
+        resolution = history.resolution_at(until)
+        if until and resolution and resolution.made.at < source.start:
+            # It was reopened only after this day.
+            continue
         own_costs = (
             cost.amount
             for cost in costs.get(dispute.id, ())
-            if cost.amount.unit.code == dispute.currency and (is_own or cost.at < source.end)
+            if cost.amount.unit.code == dispute.currency and (until is None or cost.at < until)
         )
+        zero = Money(0, unit_for(dispute.currency, units[dispute.table]))
         row = dispute._asdict() | {
-            "status": "resolved",
+            "status": "resolved" if resolution else "open",
+            "outcome": resolution and resolution.event.outcome,
+            "fault": resolution and resolution.event.fault,
             "age_days": max((source.day - dispute.opened_day).days, 0),
-            "cost": sum(own_costs, Money(0, unit_for(dispute.currency, units[dispute.table]))),
+            "cost": sum(own_costs, history.granted(zero, until)),
         }
-        if dispute.resolved_at is None or not (is_own or dispute.resolved_at < source.end):
-            row |= {"status": "open", "outcome": None, "fault": None}
         rows.append(row)
     return rows
 
