@@ -4,7 +4,7 @@
 TABLES_OF = {
     "log": "streams events checkpoints blobs blob_parts book_settings attempts alembic_version",
     "web": "idempotency_keys",
-    "access": "users secrets sign_ins sign_in_attempts cookie_secret",
+    "access": "users secrets sign_ins sign_in_attempts cookie_secret second_factors",
     "rounds": "tables rule_sets rounds bets day_marks",
     "ledger": "transfers ledger_players ledger_days ledger_totals",
     "amendments": "amendments amended_rounds",

@@ -20,7 +20,7 @@ _FOLLOWERS = "projection:FOLLOWERS"
 _PARTS: dict[str, tuple[str, ...]] = {
     "log": (_JOBS,),
     "web": (_ROUTES, _JOBS),
-    "access": (_EVENTS, _JOBS, _PROJECTORS),
+    "access": (_EVENTS, _ROUTES, _JOBS, _PROJECTORS),
     "recording": (
         _EVENTS,
         _ROUTES,

@@ -74,6 +74,7 @@ def test_an_admin_adds_a_user_who_signs_in_until_disabled(app, caller):
     password = shown.text.partition('id="password">')[2].partition("<")[0]
     anna = Reader(app)
     anna.sign_in("anna", password)
+    anna.post("/account/password", current=password, new="two grey herons", again="two grey herons")
     assert anna.get("/floor").status_code == 200
     admin.post("/users/anna/disabling")
     assert anna.get("/floor").status_code == 303

@@ -65,9 +65,9 @@ def test_the_command_shows_secrets_once_and_the_book_keeps_none(pitbook, owner):
     shown = json.loads(
         pitbook("user", "add", "pit-1", "--role", "feed", "cashier", "--json").stdout
     )
-    assert json.loads(pitbook("user", "list", "--json").stdout) == [
-        {"name": "pit-1", "roles": ["feed", "cashier"], "tables": [], "disabled": False}
-    ]
+    (listed,) = json.loads(pitbook("user", "list", "--json").stdout)
+    expected = {"name": "pit-1", "roles": ["feed", "cashier"], "tables": [], "disabled": False}
+    assert listed.items() >= expected.items()
     kept = str(owner.execute("SELECT * FROM events, secrets").fetchall())
     assert "$argon2id$" in kept
     assert shown["token"] not in kept

@@ -1,6 +1,7 @@
-"""Secrets. The book keeps only their hashes, beside the log."""
+"""Passwords and tokens. The book keeps only their hashes, beside the log."""
 
 import secrets
+import unicodedata
 from functools import cache
 from hashlib import sha256
 from typing import NamedTuple
@@ -8,6 +9,8 @@ from typing import NamedTuple
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 from argon2.profiles import RFC_9106_LOW_MEMORY
+
+MAX_PASSWORD_LENGTH = 1024
 
 _hasher = PasswordHasher.from_parameters(RFC_9106_LOW_MEMORY)
 # Without the letters and digits that are mistaken for each other.
@@ -22,23 +25,38 @@ class Credentials(NamedTuple):
 
 
 def new_credentials() -> Credentials:
-    groups = ("".join(secrets.choice(_LEGIBLE) for _ in range(5)) for _ in range(4))
-    return Credentials(f"pb_{secrets.token_urlsafe(32)}", "-".join(groups))
+    return Credentials(new_token(), legible_secret(4, 5))
+
+
+def new_token() -> str:
+    return f"pb_{secrets.token_urlsafe(32)}"
+
+
+def legible_secret(groups: int, letters: int) -> str:
+    return "-".join(
+        "".join(secrets.choice(_LEGIBLE) for _ in range(letters)) for _ in range(groups)
+    )
+
+
+def as_compared(password: str) -> str:
+    """Keyboards write one accent or space in several ways, and pasting adds spaces at the ends."""
+    return unicodedata.normalize("NFKC", password.strip()[: MAX_PASSWORD_LENGTH + 1])
 
 
 def hash_token(token: str) -> bytes:
-    """A token has 256 random bits, so a fast hash protects it."""
+    """A token or a recovery code is long and random, so a fast hash protects it."""
     return sha256(token.encode(errors="replace")).digest()
 
 
 def hash_password(password: str) -> str:
-    return _hasher.hash(password.encode(errors="replace"))
+    return _hasher.hash(as_compared(password).encode(errors="replace"))
 
 
 def is_password(password: str, password_hash: str | None) -> bool:
     """Takes as long for a user who does not exist, so that timing gives no name away."""
+    given = as_compared(password).encode(errors="replace")
     try:
-        _hasher.verify(password_hash or _nobodys_hash(), password.encode(errors="replace"))
+        _hasher.verify(password_hash or _nobodys_hash(), given)
     except VerificationError:
         return False
     return password_hash is not None

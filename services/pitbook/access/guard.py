@@ -3,19 +3,22 @@
 import math
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from flask import Flask, current_app, g, request
 
+from pitbook.access.provider import provider_of
+from pitbook.access.second_factor import roles_that_need_it
 from pitbook.access.service import user_of_token
 from pitbook.access.users import ROLES, STAFF, User
-from pitbook.errors import ThrottledError, UnauthenticatedError
+from pitbook.errors import ForbiddenError, ThrottledError, UnauthenticatedError
 from pitbook.log.book import Book
 from pitbook.web.bodies import View
 from pitbook.web.idempotency import idempotent
-from pitbook.web.routes import API_PREFIX
+from pitbook.web.routes import API_PREFIX, READING, roles_for
 
-__all__ = ["ROLES", "STAFF", "allow", "current_user", "install"]
+__all__ = ["ROLES", "STAFF", "allow", "current_user", "install", "takes_password"]
 
 WRONG_TOKENS_A_MINUTE = 600
 
@@ -30,6 +33,13 @@ def allow(*roles: str) -> Callable[[View], View]:
     return mark
 
 
+def takes_password(view: View) -> View:
+    """A provisional token may use this route. No `Idempotency-Key` is kept for it, since the
+    request's fingerprint would be a fast hash of the password."""
+    vars(view)["takes_password"] = True
+    return view
+
+
 def current_user() -> User:
     user: User = g.user
     return user
@@ -37,11 +47,15 @@ def current_user() -> User:
 
 def install(app: Flask, book: Book) -> None:
     """Call it once every route is registered."""
+    # A setting that is wrong stops the start, and not somebody's sign-in.
+    provider_of(book.settings)
+    roles_that_need_it(book.settings)
     for endpoint in {r.endpoint for r in app.url_map.iter_rules() if _is_api(r.rule)}:
         view = app.view_functions[endpoint]
         if not getattr(view, "roles", None):
             raise TypeError(f"{endpoint} is open to anyone. Give it @allow.")
-        app.view_functions[endpoint] = idempotent(view, lambda: current_user().name)
+        if not getattr(view, "takes_password", False):
+            app.view_functions[endpoint] = idempotent(view, lambda: current_user().name)
     app.before_request(_Guard(book).check)
 
 
@@ -73,7 +87,10 @@ class _Guard:
         user = g.user = self._authenticate()
         if not self._rate.allows(user.name):
             raise ThrottledError(f"A token may make {self._rate.a_minute:,} requests a minute.")
-        user.require(*vars(current_app.view_functions[request.url_rule.endpoint])["roles"])
+        marks = vars(current_app.view_functions[request.url_rule.endpoint])
+        user.require(*roles_for(request.method, marks["roles"]))
+        if user.is_provisional and request.method not in READING and "takes_password" not in marks:
+            g.user = _as_feed_only(user, marks["roles"])
 
     def _authenticate(self) -> User:
         scheme, _, token = request.headers.get("Authorization", "").partition(" ")
@@ -83,7 +100,17 @@ class _Guard:
             return user
         if not self._wrong_rate.allows(request.remote_addr or ""):
             raise ThrottledError("Too many wrong tokens came from this address.")
-        raise UnauthenticatedError("The token is wrong, or its user is disabled.")
+        raise UnauthenticatedError("The token is wrong, or its user is disabled or has expired.")
+
+
+def _as_feed_only(user: User, allowed: Sequence[str]) -> User:
+    """An admin has seen this token, and could propose or approve with it in its user's name."""
+    if not (user.has("feed") and "feed" in allowed):
+        raise ForbiddenError(
+            "An admin was shown this token, so it changes nothing. "
+            "POST /me/password gives you one of your own."
+        )
+    return replace(user, roles=["feed"])
 
 
 def _is_api(rule: str) -> bool:

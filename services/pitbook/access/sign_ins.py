@@ -2,68 +2,90 @@
 
 import secrets
 
+from pitbook.access import attempts, second_factor
 from pitbook.access.credentials import hash_token, is_password
 from pitbook.access.events import SignedIn, SignedOut, SignInFailed
-from pitbook.access.service import find_user
-from pitbook.access.users import COLUMNS, User
-from pitbook.errors import ThrottledError, UnauthenticatedError
+from pitbook.access.passwords import password_hash_of
+from pitbook.access.service import find_user, locked_user
+from pitbook.access.users import COLUMNS, HAS_ACCESS, User
+from pitbook.errors import UnauthenticatedError
 from pitbook.log.book import Book
-from pitbook.log.database import Connection
 from pitbook.log.publishing import SYSTEM, publish_event
 from pitbook.log.rows import read_row
-from pitbook_domain.errors import Message, quoted
+from pitbook_domain.errors import Message
 
-THROTTLE_MINUTES = 5
-MAX_ATTEMPTS_FOR_NAME = 5
-MAX_ATTEMPTS_FROM_ADDRESS = 100
+MINUTES_FOR_CODE = 10
 
-_COUNT_ATTEMPT = """
-    INSERT INTO sign_in_attempts AS held (counter, attempts) VALUES (%(counter)s, 1)
-    ON CONFLICT (counter) DO UPDATE SET
-        attempts = CASE WHEN held.since > now() - %(window)s THEN held.attempts + 1 ELSE 1 END,
-        since = CASE WHEN held.since > now() - %(window)s THEN held.since ELSE now() END
-    RETURNING attempts
-""".replace("%(window)s", f"interval '{THROTTLE_MINUTES} minutes'")
 _IS_LIVE = """
     started_at > now() - make_interval(hours => %(hours)s)
     AND used_at > now() - make_interval(mins => %(idle)s)
 """
-_USER_OF = f"""
+_HOLDER = f"""
     SELECT {COLUMNS} FROM sign_ins JOIN users USING (name)
-    WHERE ticket_hash = %(ticket)s AND NOT is_disabled AND {_IS_LIVE}
+    WHERE ticket_hash = %(ticket)s AND {HAS_ACCESS}
 """
+_USER_OF = f"{_HOLDER} AND NOT awaits_code AND {_IS_LIVE}"
+_AWAITED = f"{_HOLDER} AND awaits_code AND started_at > now() - interval '{MINUTES_FOR_CODE} min'"
 
 
 def sign_in(book: Book, name: str, password: str, address: str) -> str:
-    """Check a password, and give the ticket that the browser then shows."""
+    """Check a password, and give the ticket that the browser then shows.
+
+    If its user has a second factor, the ticket is good only for `give_code`.
+    """
     name = name.strip()
-    by_name, by_address = f"name {quoted(name.lower())}", f"address {quoted(address)}"
+    count_attempt_from(book, address)
+    attempts.count(book, attempts.at_password(name))
     with book.connection() as connection:
-        # Counted before the check, so that guesses sent at once are all counted.
-        is_throttled = (
-            _count_attempt(connection, by_address) > MAX_ATTEMPTS_FROM_ADDRESS
-            or _count_attempt(connection, by_name) > MAX_ATTEMPTS_FOR_NAME
-        )
         user = find_user(connection, name)
-        password_hash = _password_hash(connection, user)
-    if is_throttled:
-        raise ThrottledError(
-            Message("Too many failed sign-ins. Wait {wait} minutes.", wait=THROTTLE_MINUTES)
-        )
-    if not is_password(password[:1024], password_hash) or user is None:
-        # A name that is nobody's may be a password typed in the wrong box.
-        known = user.name if user else None
-        publish_event(book, known or SYSTEM, SignInFailed(known, address))
-        raise UnauthenticatedError(Message("The name or the password is wrong."))
+        checked = password_hash_of(connection, user)
+    if is_password(password, checked) and user is not None:
+        with book.transaction() as connection:
+            user = locked_user(connection, user.name)
+            # Hashing is slow and holds no lock, so the password may have changed meanwhile.
+            if password_hash_of(connection, user) == checked:
+                attempts.clear(connection, attempts.at_password(name))
+                attempts.take_back(connection, attempts.from_address(address))
+                return start(book, user.name, address, awaits_code=user.has_second_factor)
+    # A name that is nobody's may be a password typed in the wrong box.
+    note_failure(book, user.name if user else None, address)
+    raise UnauthenticatedError(Message("The name or the password is wrong."))
+
+
+def count_attempt_from(book: Book, address: str) -> None:
+    attempts.count(book, attempts.from_address(address), attempts.MAX_ATTEMPTS_FROM_ADDRESS)
+
+
+def user_awaiting_code(book: Book, ticket: str) -> User | None:
+    with book.connection() as connection:
+        return read_row(connection, User, _AWAITED, {"ticket": hash_token(ticket)})
+
+
+def give_code(book: Book, ticket: str, code: str, address: str) -> str:
+    """The second step. Gives a ticket in place of the first."""
+    if user := user_awaiting_code(book, ticket):
+        second_factor.spend_code(book, user.name, code, address)
+        with book.transaction() as connection:
+            locked_user(connection, user.name)
+            query = "DELETE FROM sign_ins WHERE ticket_hash = %s"
+            if connection.execute(query, (hash_token(ticket),)).rowcount:
+                return start(book, user.name, address)
+    raise UnauthenticatedError(Message("This sign-in has ended. Start again."))
+
+
+def start(book: Book, name: str, address: str, *, awaits_code: bool = False) -> str:
+    """A new ticket, for a user who has shown who they are."""
     ticket = secrets.token_urlsafe(32)
     with book.transaction() as connection:
-        connection.execute("DELETE FROM sign_in_attempts WHERE counter = %s", (by_name,))
-        connection.execute(
-            "UPDATE sign_in_attempts SET attempts = attempts - 1 WHERE counter = %s", (by_address,)
-        )
-        connection.execute("INSERT INTO sign_ins VALUES (%s, %s)", (hash_token(ticket), user.name))
-        publish_event(book, user.name, SignedIn(user.name, address))
+        query = "INSERT INTO sign_ins (ticket_hash, name, awaits_code) VALUES (%s, %s, %s)"
+        connection.execute(query, (hash_token(ticket), name, awaits_code))
+        if not awaits_code:
+            publish_event(book, name, SignedIn(name, address))
     return ticket
+
+
+def note_failure(book: Book, name: str | None, address: str) -> None:
+    publish_event(book, name or SYSTEM, SignInFailed(name, address))
 
 
 def user_of_ticket(book: Book, ticket: str, *, is_activity: bool = True) -> User | None:
@@ -87,7 +109,7 @@ def sign_out(book: Book, ticket: str) -> None:
 def forget_ended(book: Book) -> None:
     with book.connection() as connection:
         connection.execute(f"DELETE FROM sign_ins WHERE NOT ({_IS_LIVE})", _lifetimes(book))
-        connection.execute("DELETE FROM sign_in_attempts WHERE since < now() - interval '1 hour'")
+        attempts.forget_old(connection)
 
 
 def cookie_secret(book: Book) -> str:
@@ -102,15 +124,3 @@ def _lifetimes(book: Book) -> dict[str, object]:
         "hours": settings.number("sign_in_hours", 12),
         "idle": settings.number("sign_in_idle_minutes", 120),
     }
-
-
-def _count_attempt(connection: Connection, counter: str) -> int:
-    return int(connection.execute(_COUNT_ATTEMPT, {"counter": counter}).fetchall()[0][0])
-
-
-def _password_hash(connection: Connection, user: User | None) -> str | None:
-    if user is None or user.is_disabled:
-        return None
-    query = "SELECT password_hash FROM secrets WHERE name = %s"
-    row = connection.execute(query, (user.name,)).fetchone()
-    return row[0] if row else None

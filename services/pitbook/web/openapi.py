@@ -12,7 +12,7 @@ from flask_smorest import Api
 from pitbook.web.idempotency import HEADER, MAX_KEY_LENGTH
 from pitbook.web.json_schemas import FILE, JsonSchema, describe
 from pitbook.web.problems import PROBLEM_TYPE, Problem
-from pitbook.web.routes import API_PREFIX, Answer, Routes
+from pitbook.web.routes import API_PREFIX, Answer, Routes, roles_for
 
 _ABOUT = "A casino's book of record for blackjack. Amounts are decimal text in the major unit."
 # Every address is relative, since a proxy may strip a prefix of the path and not say so.
@@ -83,7 +83,7 @@ def _document(app: Flask, api: Api, groups: Sequence[Routes]) -> JsonSchema:
             } | {"default": {"$ref": "#/components/responses/Problem"}}
             _wrap_array_body(operation.get("requestBody", {}).get("content", {}))
             if rule.rule.startswith(API_PREFIX):
-                _add_access(operation, method, getattr(view, "roles", ()))
+                _add_access(operation, method, roles_for(method, getattr(view, "roles", ())))
     return document
 
 

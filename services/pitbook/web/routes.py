@@ -18,6 +18,7 @@ from pitbook_domain.errors import Fault, FieldError, quoted
 
 API_PREFIX = "/api/v1"
 MAX_DEPTH = 12
+READING = ("GET", "HEAD")
 
 
 class Decorator(Protocol):
@@ -34,6 +35,13 @@ class Answer(NamedTuple):
 def current_book() -> Book:
     book: Book = current_app.extensions["book"]
     return book
+
+
+def roles_for(method: str, named: Iterable[str]) -> tuple[str, ...]:
+    """Who may use a route or a page: those that it names, and an auditor where compliance reads."""
+    roles = tuple(named)
+    is_audited = method.upper() in READING and "compliance" in roles and "auditor" not in roles
+    return (*roles, "auditor") if is_audited else roles
 
 
 def read_json_object() -> dict[str, Any]:

@@ -11,6 +11,7 @@ from flask.typing import ResponseReturnValue
 
 from pitbook.console.frame.confirming import asking_first
 from pitbook.console.frame.once import acting_once
+from pitbook.web.routes import roles_for
 
 CONSOLE = Path(__file__).parent.parent
 AREAS = (
@@ -80,7 +81,7 @@ class Area:
             asks = asking_first(view) if method == "POST" else view
             answer = acting_once(asks) if once else asks
             self.blueprint.add_url_rule(rule, view_func=answer, methods=[method])
-            allowed = None if roles is None else frozenset(roles)
+            allowed = None if roles is None else frozenset(roles_for(method, roles))
             self.pages[self._endpoint(view)] = Page(allowed, back)
             return view
 

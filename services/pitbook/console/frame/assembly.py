@@ -69,6 +69,7 @@ def _teach_templates(app: Flask) -> None:
         bets_listed=felt.bets_listed,
         boxes_of=felt.boxes_of,
         can_open=links.can_open,
+        can_send=links.can_send,
         casino=clock.casino,
         csrf_token=generate_csrf,
         current_entry=links.current_entry,

@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import validate_csrf
 from wtforms import ValidationError  # type: ignore[import-untyped]
 
+from pitbook.access import second_factor
 from pitbook.access.sign_ins import user_of_ticket
 from pitbook.access.users import User
 from pitbook.console.frame.language import _, language
@@ -13,6 +14,9 @@ from pitbook.errors import ForbiddenError, UnavailableError
 from pitbook.web.routes import current_book
 
 TICKET_COOKIE = "pitbook_ticket"
+# The page of each step that a reader may owe, and the action that takes it.
+_PASSWORD_STEP = ("console.sign_in.password", "console.sign_in.change_password")
+_FACTOR_STEP = ("console.sign_in.factor", "console.sign_in.add_factor")
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -29,7 +33,10 @@ def admit() -> ResponseReturnValue | None:
     user = recognise()
     if page.roles is not None:
         if user is None:
-            return _to_sign_in()
+            return _to_step("console.sign_in.form")
+        step = _step_owed(user)
+        if step and request.endpoint not in (*step, "console.sign_in.sign_out"):
+            return _to_step(step[0])
         if not user.has(*page.roles):
             raise ForbiddenError(_("Your role may not do this."))
     if request.method == "POST":
@@ -38,11 +45,15 @@ def admit() -> ResponseReturnValue | None:
 
 
 def recognise() -> User | None:
-    ticket = request.cookies.get(TICKET_COOKIE)
+    ticket = own_ticket()
     is_refresh = is_fetch() and request.method == "GET"
     user = user_of_ticket(current_book(), ticket, is_activity=not is_refresh) if ticket else None
     g.user = user
     return user
+
+
+def own_ticket() -> str:
+    return request.cookies.get(TICKET_COOKIE, "")
 
 
 def is_fetch() -> bool:
@@ -62,10 +73,18 @@ def add_headers(response: Response) -> Response:
     return response
 
 
-def _to_sign_in() -> ResponseReturnValue:
+def _step_owed(user: User) -> tuple[str, ...]:
+    if user.is_provisional:
+        return _PASSWORD_STEP
+    if not user.has_second_factor and second_factor.is_required(current_book().settings, user):
+        return _FACTOR_STEP
+    return ()
+
+
+def _to_step(endpoint: str) -> ResponseReturnValue:
     if is_fetch():
         return "", 401
-    return redirect(url_for("console.sign_in.form", next=page_address()), 303)
+    return redirect(url_for(endpoint, next=page_address()), 303)
 
 
 def _check_form_token() -> None:

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
-from urllib.parse import quote, urlencode
+from urllib.parse import quote, unquote, urlencode, urlsplit
 
 from flask import current_app, g, request, url_for
 from werkzeug.exceptions import HTTPException
@@ -35,6 +35,14 @@ def has_role(*roles: str) -> bool:
 def can_open(endpoint: str) -> bool:
     page = page_at(endpoint)
     return page is not None and (page.roles is None or has_role(*page.roles))
+
+
+def can_send(action: str) -> bool:
+    """Whether the reader may send a form to this address."""
+    path = unquote(urlsplit(action).path).removeprefix(request.script_root)
+    with suppress(HTTPException):
+        return can_open(current_app.url_map.bind("").match(path, "POST")[0])
+    return True
 
 
 def menu() -> list[tuple[str, list[MenuEntry]]]:
@@ -81,6 +89,12 @@ def page_address() -> str | None:
         if OWN_PAGE.fullmatch(address := request.form.get("form_page", "")):
             return address
     return None
+
+
+def wanted_page() -> str:
+    """Where a step of signing in leads on to. It is never another site."""
+    wanted = request.values.get("next", "")
+    return wanted if OWN_PAGE.fullmatch(wanted) else url_for("console.sign_in.home")
 
 
 def _areas() -> list[Area]:

@@ -14,6 +14,7 @@ ROLES = {
     "cashier": later("Cashier"),
     "compliance": later("Compliance"),
     "admin": later("Admin"),
+    "auditor": later("Auditor"),
 }
 # Each with its tone. A tone has an icon of its own, so colour is never the only signal.
 STATUSES = {

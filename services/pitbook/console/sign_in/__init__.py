@@ -1,1 +1,1 @@
-"""Signing in and out, and choosing a language."""
+"""Signing in and out, one's own account, and choosing a language."""
