@@ -9,6 +9,7 @@ from functools import cache, partial
 from pathlib import Path
 
 import pytest
+import structlog
 from argon2 import PasswordHasher
 from argon2.profiles import CHEAPEST
 from hypothesis import HealthCheck, settings
@@ -42,6 +43,10 @@ for name in [name for name in os.environ if name.startswith("PITBOOK_")]:
 # Many images forbid caching bytecode. Each process that a test starts would then compile it all.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
+
+# The default draws each frame with its variables, which takes seconds for one failed request.
+_plain = structlog.dev.ConsoleRenderer(exception_formatter=structlog.dev.plain_traceback)
+structlog.configure(processors=[structlog.processors.add_log_level, _plain])
 
 pytest_plugins = ["tests.support.scheduling"]
 
