@@ -14,6 +14,7 @@ TABLES_OF = {
     "cashier/reconciliation": "reconciliations break_resolutions",
     "disputes": "disputes dispute_notes",
     "alerts": "alerts table_detectors dealer_detectors",
+    "players": "exchanges player_identities player_merges",
     "compliance": "report_days report_versions",
     "changes": "new_changes changes watched_reports",
 }

@@ -29,6 +29,8 @@ _COMMANDS = {
     "import": "pitbook.recording.commands:import_files",
     "reconcile": "pitbook.cashier.reconciliation.commands:reconcile",
     "report": "pitbook.compliance.commands:report",
+    "player": "pitbook.player_statement.commands:player",
+    "cash-register": "pitbook.player_statement.commands:cash_register",
     "calendar": "pitbook.compliance.setting_commands:calendar",
     "thresholds": "pitbook.compliance.setting_commands:thresholds",
     "edge": "pitbook.odds.commands:edge",

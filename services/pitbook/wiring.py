@@ -36,7 +36,9 @@ _PARTS: dict[str, tuple[str, ...]] = {
     "disputes": (_EVENTS, _ROUTES, _PROJECTORS),
     "evidence": (_EVENTS, _ROUTES),
     "alerts": (_EVENTS, _ROUTES, _JOBS, _PROJECTORS),
+    "players": (_EVENTS, _ROUTES, _PROJECTORS, _FOLLOWERS),
     "compliance": (_EVENTS, _ROUTES, _JOBS, _PROJECTORS),
+    "player_statement": (_EVENTS, _ROUTES),
     "changes": (_ROUTES, _JOBS, _PROJECTORS, _FOLLOWERS),
     "running": (_ROUTES,),
 }

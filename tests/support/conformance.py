@@ -26,8 +26,12 @@ class Document:
     def __init__(self, document):
         self._document = document
         # A fixed word in a path wins over a parameter, as it does in the router.
-        paths = sorted(document["paths"], key=lambda path: path.count("{"))
-        self._paths = {path: re.compile(re.sub(r"\{.*?\}", "[^/]+", path)) for path in paths}
+        paths = sorted(document["paths"], key=lambda path: (path.count("{"), -len(path)))
+        # Only a player's id may hold a slash.
+        forms = {
+            path: re.sub(r"\{.*?\}", "[^/]+", path.replace("{player}", ".+")) for path in paths
+        }
+        self._paths = {path: re.compile(form) for path, form in forms.items()}
         self._validators = {}
 
     def mismatch(self, answer):

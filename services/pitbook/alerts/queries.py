@@ -69,6 +69,10 @@ def alerts_between(connection: Connection, start: datetime, end: datetime) -> li
     return _read(connection, "last_at >= %s AND first_at < %s ORDER BY number", start, end)
 
 
+def alerts_naming(connection: Connection, players: list[str]) -> list[RaisedAlert]:
+    return _read(connection, "detected->>'player' = ANY(%s) ORDER BY number", players)
+
+
 def count_by_status(connection: Connection) -> dict[str, int]:
     found = connection.execute("SELECT status, count(*) FROM alerts GROUP BY status")
     return dict(found.fetchall())

@@ -1,6 +1,6 @@
 """What the routes for reports, the audit log and redaction answer."""
 
-from typing import Annotated, Any, Literal, TypedDict
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from pitbook.compliance.document.section import Kind, Section
 from pitbook.compliance.sections import HEAD, SECTIONS
@@ -42,8 +42,16 @@ class AuditEntry(TypedDict):
     details: dict[str, Any]
 
 
+class Staying(TypedDict):
+    """Something about a player that redaction leaves, and why."""
+
+    what: str
+    message: str
+
+
 class Redaction(TypedDict):
     redacted: Annotated[list[str], about("The digests now blanked.")]
+    stays: NotRequired[Annotated[list[Staying], about("Given for a player.")]]
 
 
 _TYPES: dict[Kind, Any] = {

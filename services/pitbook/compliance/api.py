@@ -11,6 +11,7 @@ from pitbook.access.guard import allow, current_user
 from pitbook.compliance import audit_log, downloads, issuing, queries, redaction, schemas
 from pitbook.compliance.answers import AuditEntry, DailyReport, Redaction, ReportDay, ReportVersions
 from pitbook.compliance.downloads import MEDIA_TYPES, Form
+from pitbook.compliance.player_redaction import redact_player
 from pitbook.compliance.responses import response_of
 from pitbook.log.paging import Page, Pager, map_page
 from pitbook.web.fields import read_day
@@ -105,6 +106,8 @@ def list_audit_log(**wanted: Any) -> Page[AuditEntry]:
 def redact(reason: str | None = None, **named: str) -> Redaction:
     """Blank free text or an upload for good"""
     book, ((field, name),) = current_book(), named.items()
+    if field == "player":
+        return redact_player(book, current_user().name, name, reason)
     if field == "digest":
         digests = [name]
     else:

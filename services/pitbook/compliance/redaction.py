@@ -18,14 +18,15 @@ from pitbook.integrity.events import Redacted
 from pitbook.log import blobs
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
-from pitbook.log.publishing import event_of, publish_event
+from pitbook.log.publishing import event_of, events_among, publish_event
 from pitbook.log.reading import read_topics
 from pitbook.log.searching import records_naming
+from pitbook.players.events import PLAYERS, PlayerEvent
 from pitbook_domain.catalogue import blobs_of
 from pitbook_domain.errors import Message, quoted
 
 # The kinds of blob that staff typed or uploaded. The book needs the others.
-REDACTABLE = ("claim", "note", "reason", "upload")
+REDACTABLE = ("claim", "note", "reason", "upload", "identity")
 MAX_REASON = 2000
 
 # For each: the stream in which its id is the topic, and the refusal of an id that is not there.
@@ -55,7 +56,7 @@ def pieces_of(book: Book, holder: str, holder_id: str) -> list[Piece]:
         if not (records := read_topics(connection, stream, [holder_id])):
             raise no_such(holder_id)
         digests = dict.fromkeys(blobs_of([event_of(record) for record in records]))
-        pieces = [_piece(connection, digest) for digest in digests]
+        pieces = [piece_of(connection, digest) for digest in digests]
     return [piece for piece in pieces if piece.kind in REDACTABLE]
 
 
@@ -65,7 +66,7 @@ def redact(book: Book, by: str, digests: Sequence[str], reason: str | None = Non
         cause = Message("The reason is over the limit of {limit:,} characters.", limit=MAX_REASON)
         raise InvalidError(cause, "reason")
     with book.transaction() as connection:
-        pieces = [_piece(connection, digest) for digest in sorted(set(digests))]
+        pieces = [piece_of(connection, digest) for digest in sorted(set(digests))]
         if any(piece.kind not in REDACTABLE for piece in pieces):
             raise ConflictError(Message("Only free text and uploads can be redacted."), "digest")
         blanked = [piece for piece in pieces if blobs.blank(connection, piece.digest)]
@@ -89,11 +90,13 @@ def _holders_of(connection: Connection, digests: Sequence[str]) -> list[str]:
         for holder, (stream, _) in _HOLDERS.items()
         for record in records_naming(connection, stream, digests)
     ]
+    identified = events_among(records_naming(connection, PLAYERS, digests), PlayerEvent)
+    holders += [f"player {event.player}" for _, event in identified]
     holders = holders or [f"entry {r.seq}" for r in records_naming(connection, TRAIL, digests)]
     return list(dict.fromkeys(holders))
 
 
-def _piece(connection: Connection, digest: str) -> Piece:
+def piece_of(connection: Connection, digest: str) -> Piece:
     if (found := blobs.describe(connection, digest)) is None:
         cause = Message("The book holds nothing with the digest {digest}.", digest=quoted(digest))
         raise NotFoundError(cause, "digest")

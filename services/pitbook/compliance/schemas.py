@@ -49,9 +49,10 @@ class NewRedactionSchema(Schema):
     amendment = Text()
     reconciliation = Text()
     alert = Text()
+    player = Text()
     reason = Text(MAX_REASON)
 
     @validates_schema
     def _names_one_thing(self, values: dict[str, str], **_: Any) -> None:
         if len(values.keys() - {"reason"}) != 1:
-            raise ValidationError(f"Give exactly one of digest, {', '.join(HOLDERS)}.")
+            raise ValidationError(f"Give exactly one of digest, {', '.join(HOLDERS)}, player.")

@@ -12,6 +12,7 @@ from pitbook.amendments.of_day import ids_settled_outside_rounds
 from pitbook.cashier.counts.queries import counts_of_day
 from pitbook.compliance.document.section import Row, Section
 from pitbook.compliance.sections import SECTIONS
+from pitbook.compliance.sections.large_cash import rows_of_merged_players
 from pitbook.compliance.sections.source import Source
 from pitbook.ledger.of_day import movements_as_text
 from pitbook.rounds.day_marks import marks_between
@@ -44,6 +45,8 @@ def fingerprint_of(source: Source) -> str:
         if section.changed_by and section.is_watched
         if (rows := _steady_rows(section, source)) or section.name in _EVEN_IF_EMPTY
     ]
+    if merged := rows_of_merged_players(source):
+        watched.append(merged)
     return sha256(msgspec.json.encode([[play], counts, watched])).hexdigest()
 
 

@@ -124,6 +124,15 @@ def of_day(connection: Connection, day: date) -> list[DisputeFacts]:
     return [_describe(row) for row in read_rows(connection, _DisputeRow, query, [day, day])]
 
 
+def disputes_of(
+    connection: Connection, players: Sequence[str], first: date, last: date
+) -> list[DisputeFacts]:
+    """Those about the play of these gaming days, without any of their free text."""
+    query = f"{_SELECT} WHERE player = ANY(%s) AND day BETWEEN %s AND %s ORDER BY seq"
+    rows = read_rows(connection, _DisputeRow, query, [list(players), first, last])
+    return [_describe(row) for row in rows]
+
+
 def count_open(connection: Connection) -> int:
     query = "SELECT count(*) FROM disputes WHERE outcome IS NULL"
     return int(connection.execute(query).fetchall()[0][0])

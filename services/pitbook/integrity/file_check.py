@@ -1,4 +1,4 @@
-"""Checking a file with no server: an evidence pack, a report bundle or a backup."""
+"""Checking a file with no server: an evidence pack, a statement, a bundle or a backup."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,16 +8,32 @@ from pitbook.integrity.backup_check import check_backup
 from pitbook.integrity.bundle import check_zip, read_manifest
 from pitbook.integrity.pack import check_pack
 from pitbook.integrity.signed_pdf import MAX_PACK_BYTES, attachment_of, check_pdf
-from pitbook.integrity.signing import Document, ProofError, PublicKey, fingerprint, read_document
+from pitbook.integrity.signing import (
+    Document,
+    ProofError,
+    PublicKey,
+    check,
+    fingerprint,
+    read_document,
+)
+from pitbook.integrity.vouchers import check_voucher, has_voucher
 from pitbook.views.rounds import describe_reckoning
+
+STATEMENT = "pitbook-player-statement/1"
 
 
 def check_file(path: Path, trusted: Sequence[PublicKey]) -> list[str]:
     """What the file is, in a few sentences. Raises ProofError if it is not what was signed."""
     with path.open("rb") as file:
-        if file.read(2) != b"PK":
-            file.seek(0)
-            return _check_pack(file.read(MAX_PACK_BYTES + 1), trusted)
+        is_archive = file.read(2) == b"PK"
+        file.seek(0)
+        if not (is_archive and path.stat().st_size > MAX_PACK_BYTES):
+            content = file.read(MAX_PACK_BYTES + 1)
+            if has_voucher(content):
+                return _statement(check_voucher(content, trusted))
+            if not is_archive:
+                return _check_document(content, trusted)
+            del content
         if read_manifest(file).get("kind") == BACKUP:
             backup = check_backup(file, trusted)
             return [
@@ -32,14 +48,29 @@ def check_file(path: Path, trusted: Sequence[PublicKey]) -> list[str]:
     ]
 
 
-def _check_pack(content: bytes, trusted: Sequence[PublicKey]) -> list[str]:
+def _check_document(content: bytes, trusted: Sequence[PublicKey]) -> list[str]:
     if len(content) > MAX_PACK_BYTES:
         raise ProofError(f"It is no archive, and a pack has at most {MAX_PACK_BYTES:,} bytes.")
     is_pdf = content.startswith(b"%PDF-")
     document = read_document(attachment_of(content) if is_pdf else content, "The pack")
-    pack, reckonings = check_pack(document, trusted)
+    if document.get("format") == STATEMENT:
+        check(document, STATEMENT, trusted, "The statement")
+        said = _statement(document)
+    else:
+        said = _check_pack(document, trusted)
     if is_pdf:
         check_pdf(content, document["key"])
+    return said
+
+
+def _statement(signed: Document) -> list[str]:
+    days = "".join(f" {end} {signed[end]}" for end in ("from", "to") if signed[end])
+    what = f"A statement of {signed['casino']} for player {signed['player']}{days}"
+    return [_signed(what, {"key": signed["key"], "made_at": signed["issued_at"]})]
+
+
+def _check_pack(document: Document, trusted: Sequence[PublicKey]) -> list[str]:
+    pack, reckonings = check_pack(document, trusted)
     subject = f"dispute {pack.dispute}" if pack.dispute else f"round {pack.round}"
     rounds = map(describe_reckoning, reckonings)
     return [

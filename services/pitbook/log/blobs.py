@@ -13,6 +13,7 @@ from typing import IO
 from pitbook.log.database import Connection
 
 PART_BYTES = 1 << 20
+_TEXTS_A_READ = 1000
 
 
 def put_file(connection: Connection, kind: str, content: IO[bytes]) -> str:
@@ -64,6 +65,14 @@ def read_all(connection: Connection, digests: Iterable[str]) -> dict[str, bytes]
 
 def read_texts(connection: Connection, digests: Iterable[str]) -> dict[str, str]:
     return {name: content.decode() for name, content in read_all(connection, digests).items()}
+
+
+def texts_of_kinds(connection: Connection, kinds: Collection[str]) -> Iterator[tuple[str, str]]:
+    """The digest and the text of each blob of these kinds that is not redacted."""
+    query = "SELECT digest FROM blobs WHERE kind = ANY(%s) AND salt IS NOT NULL"
+    digests = [digest for (digest,) in connection.execute(query, (list(kinds),))]
+    for start in range(0, len(digests), _TEXTS_A_READ):
+        yield from read_texts(connection, digests[start : start + _TEXTS_A_READ]).items()
 
 
 def texts_held(connection: Connection, texts: Collection[str]) -> set[str]:

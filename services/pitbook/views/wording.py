@@ -23,7 +23,7 @@ from pitbook_domain.side_bets import SIDE_BETS
 
 _AMOUNTS = ("amount", "limit", "paid", "owed", "staked")
 _CARDS = ("card", "dealt")
-_SUITS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
+SUITS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 
 
 class Wording:
@@ -138,8 +138,8 @@ class Wording:
     def _card(self, card: Card) -> str:
         rank, suit = card[:1], card[1:]
         if rank in RANK_LETTERS:
-            return self._words.say(RANK_LETTERS[rank]) + _SUITS.get(suit, "")
-        return rank.replace("T", "10") + _SUITS.get(suit, "")
+            return self._words.say(RANK_LETTERS[rank]) + SUITS.get(suit, "")
+        return rank.replace("T", "10") + SUITS.get(suit, "")
 
     def _side_bet_line(self, kind: Value, name: Value) -> str:
         bets = (bet for bet in SIDE_BETS.values() if kind in (None, bet.kind))

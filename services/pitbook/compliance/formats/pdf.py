@@ -38,9 +38,17 @@ def report_pdf(summary: Summary, language: str) -> bytes:
 
 
 def document_pdf(
-    summary: Summary, sections: Mapping[str, Section], words: Words, front: Mapping[str, object]
+    summary: Summary,
+    sections: Mapping[str, Section],
+    words: Words,
+    front: Mapping[str, object],
+    attachment: bytes | None = None,
 ) -> bytes:
-    """`front` has the `title`, `period`, `made` (the footer), `answer`, `caveats` and `glances`."""
+    """`front` has the `title`, `period`, `made` (the footer), `answer`, `caveats` and `glances`.
+
+    With an `attachment` it has `signed` too: the signature's `keyword`, the `attachment`'s name
+    and a closing `note`.
+    """
     head, listings = summary.head, layout.listings(summary, words, sections)
     data = {
         **front,
@@ -62,4 +70,5 @@ def document_pdf(
             "theoretical_mark": words.say("theoretical win"),
         },
     }
-    return render(_TEMPLATE, data, made_at=datetime.fromisoformat(head["issued_at"]))
+    made_at = datetime.fromisoformat(head["issued_at"])
+    return render(_TEMPLATE, data, made_at=made_at, attachment=attachment)

@@ -1,5 +1,7 @@
 #import "look.typ": *
 
+#let signed = data.at("signed", default: none)
+
 #show: sheet.with(
   title: data.title,
   casino: data.casino,
@@ -7,7 +9,17 @@
   footer: data.made,
   lang: data.language,
   landscape: true,
+  keywords: if signed == none { () } else { (signed.keyword,) },
 )
+#if signed != none {
+  pdf.attach(
+    signed.attachment,
+    bytes(sys.inputs.attachment),
+    relationship: "source",
+    mime-type: "application/json",
+    description: data.title,
+  )
+}
 
 #let caption(body) = block(below: 8pt, text(weight: "semibold", fill: felt, body))
 #let colour(bar, chart) = if bar.end < chart.zero { alarm } else { felt }
@@ -155,3 +167,4 @@
     }
   })
 }
+#if signed != none { block(above: 18pt, note(signed.note)) }

@@ -1,0 +1,27 @@
+"""The gaming days that a question about players or cash covers."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from pitbook.errors import InvalidError
+from pitbook_domain.errors import Message
+
+
+@dataclass(frozen=True)
+class Days:
+    """Both are included. None leaves that end open."""
+
+    first: date | None = None
+    last: date | None = None
+
+    def __post_init__(self) -> None:
+        if self.first and self.last and self.last < self.first:
+            raise InvalidError(Message("The last day comes before the first."), "to")
+
+    @property
+    def bounds(self) -> tuple[date, date]:
+        return self.first or date.min, self.last or date.max
+
+    def file_stem(self, name: str) -> str:
+        ends = (self.first and f"from-{self.first}", self.last and f"to-{self.last}")
+        return "-".join(filter(None, (name, *ends)))

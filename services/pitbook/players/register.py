@@ -1,0 +1,78 @@
+"""The cash register: every exchange at every table and cage, as a list or a file."""
+
+from collections.abc import Iterator
+from tempfile import TemporaryFile
+from typing import IO, Any, NamedTuple
+
+import msgspec
+
+from pitbook.files.writing import CSV_TYPE, XLSX_TYPE, Column, Sheet, Value, write_csv, write_xlsx
+from pitbook.log.book import Book
+from pitbook.log.database import Connection
+from pitbook.log.paging import Page, map_page
+from pitbook.log.publishing import publish_event
+from pitbook.players.answers import ExchangeAnswer
+from pitbook.players.days import Days
+from pitbook.players.events import RegisterExported
+from pitbook.players.exchanges import describe_exchange, exchanges_on, page_of_exchanges
+from pitbook.players.settling import require_settled
+from pitbook.words import ENGLISH, Words
+
+FILE_TYPES = {"csv": CSV_TYPE, "xlsx": XLSX_TYPE}
+_COLUMNS = (
+    Column("at", "time"),
+    *map(Column, ("place", "player", "direction", "tender")),
+    Column("amount", "number"),
+    *map(Column, ("currency", "unidentified", "kind", "place_kind")),
+    Column("day", "date"),
+    *map(Column, ("event", "amendment")),
+)
+
+
+class RegisterFile(NamedTuple):
+    # A temporary file, at its start. Whoever sends it closes it.
+    file: IO[bytes]
+    media_type: str
+    name: str
+
+
+def list_exchanges(
+    book: Book,
+    days: Days,
+    limit: int = 100,
+    cursor: str | None = None,
+    *,
+    newest_first: bool = False,
+) -> Page[ExchangeAnswer]:
+    require_settled(book)
+    with book.connection() as connection:
+        page = page_of_exchanges(connection, days, limit, cursor, newest_first=newest_first)
+    return map_page(page, describe_exchange)
+
+
+def export(book: Book, by: str, days: Days, format: str, lang: str = ENGLISH) -> RegisterFile:
+    """`json` has an exchange on each line. `lang` is that of the Excel that is to open a CSV."""
+    require_settled(book)
+    out = TemporaryFile()  # noqa: SIM115
+    with book.snapshot() as connection:
+        rows = _rows(book, connection, days)
+        if format == "json":
+            answers = map(describe_exchange, exchanges_on(connection, days))
+            out.writelines(msgspec.json.encode(answer) + b"\n" for answer in answers)
+        elif format == "xlsx":
+            write_xlsx(out, [Sheet("cash_register", _COLUMNS, rows)])
+        else:
+            write_csv(out, _COLUMNS, rows, "french" if Words(lang).decimal_mark == "," else "plain")
+    name = f"{days.file_stem('cash-register')}.{format}"
+    publish_event(book, by, RegisterExported(name, days.first, days.last))
+    out.seek(0)
+    return RegisterFile(out, FILE_TYPES.get(format, "application/jsonl"), name)
+
+
+def _rows(book: Book, connection: Connection, days: Days) -> Iterator[list[Value]]:
+    calendar = book.calendar
+    for row in exchanges_on(connection, days):
+        # A spreadsheet knows no time zones, so it is given the casino's wall clock.
+        at = row.at.astimezone(calendar.on(row.day).zone)
+        cells: dict[str, Any] = {**describe_exchange(row), "at": at}
+        yield [cells[column.title] for column in _COLUMNS]
