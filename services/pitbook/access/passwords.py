@@ -1,6 +1,6 @@
 """A user's own password and token."""
 
-from pitbook.access import attempts
+from pitbook.access import attempts, second_factor
 from pitbook.access.credentials import (
     MAX_PASSWORD_LENGTH,
     as_compared,
@@ -12,7 +12,7 @@ from pitbook.access.credentials import (
 from pitbook.access.events import PasswordChanged, SignInFailed, TokenReplaced
 from pitbook.access.service import end_sign_ins, locked_user
 from pitbook.access.users import User, name_key
-from pitbook.errors import InvalidError
+from pitbook.errors import ForbiddenError, InvalidError
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.publishing import publish_event
@@ -29,6 +29,12 @@ def change_password(
 
     A token that an admin was shown ends too, and the one that replaces it is returned.
     """
+    needs_code = user.has_second_factor or second_factor.is_required(book.settings, user)
+    if user.is_provisional and needs_code and not ticket:
+        # Or a reset would give an admin a full token, with no code asked for.
+        raise ForbiddenError(
+            Message("Change this password in the console, with your second factor.")
+        )
     _check_new(user, as_compared(current), as_compared(new))
     checked = check_password(book, user, current, address)
     new_hash = hash_password(new)

@@ -94,7 +94,7 @@ def _done(name: str, message: str) -> ResponseReturnValue:
 def _shown_once(name: str, credentials: Credentials, message: str) -> ResponseReturnValue:
     user = service.get_user(current_book(), name)
     page = render_template("users/credentials.html", user=user, credentials=credentials)
-    said = f"{message} {_('The password was shown once.')}"
+    said = message + " " + _("The password was shown once.")
     return done(said, url_for(".show", name=user.name), page=page)
 
 
