@@ -12,13 +12,17 @@ from tests.support.feed import Feed
 
 # What anyone may open. A new route that needs no sign-in must be added here on purpose.
 PUBLIC = re.compile(
-    r"/(healthz|readyz|metrics|openapi\.json|docs(/.*)?|assets/.*|sign-in|language)"
+    r"/(healthz|readyz|metrics|openapi\.json|docs(/.*)?|assets/.*|sign-in(/.*)?|language)"
 )
+# What every user may open.
+OWN = re.compile("/(sign-out|account.*|api/v1/me/password)?")
 # Who may use the API, written apart from the code. The first pattern that fits decides.
 API_ROLES = [
     ("POST /events", {"feed", "operator", "cashier"}),
     ("POST /rounds", {"feed"}),
     ("GET /status", set(ROLES)),
+    ("POST /me/password", set(ROLES)),
+    (".* /users.*", {"admin"}),
     ("GET .*/evidence", {"operator", "compliance"}),
     ("GET /disputes/.*/attachments/.*", {"operator", "compliance"}),
     ("POST /disputes/.*/payout", {"cashier"}),
@@ -76,7 +80,8 @@ def is_api(path):
 
 def api_roles(method, path):
     request = f"{method} {path.removeprefix('/api/v1')}"
-    return next((roles for pattern, roles in API_ROLES if re.fullmatch(pattern, request)), None)
+    named = next((roles for pattern, roles in API_ROLES if re.fullmatch(pattern, request)), None)
+    return named | {"auditor"} if method == "GET" and "compliance" in (named or ()) else named
 
 
 def page_roles(app, rule):
@@ -117,16 +122,42 @@ def test_each_page_answers_its_roles_and_no_other(app, names, caller):
     readers = {role: Reader(app, caller(role, name=f"walking-{role}")) for role in ROLES}
     wrong = []
     for method, rule, path in routes(app, names):
-        if is_api(path) or PUBLIC.fullmatch(path) or path in ("/", "/sign-out"):
+        if is_api(path) or PUBLIC.fullmatch(path) or OWN.fullmatch(path):
             continue
         allowed = page_roles(app, rule)
-        if not allowed <= ({"admin"} if path.startswith("/users") else set(STAFF)):
+        if not allowed - {"auditor"} <= ({"admin"} if path.startswith("/users") else set(STAFF)):
             wrong.append((sorted(allowed), method, rule.rule))
         for role, reader in readers.items():
             status = (reader.post(path) if method == "POST" else reader.get(path)).status_code
             if status >= 500 or (status == 403) == (role in allowed):
                 wrong.append((role, method, rule.rule, status))
     assert wrong == []
+
+
+def test_an_auditor_reads_all_that_compliance_reads_and_changes_nothing(app, names, caller):
+    def walk(role, wanted):
+        user = caller(role, name=f"walking-{role}")
+        reader = Reader(app, user)
+        ask = {"GET": reader.get, "POST": reader.post}
+        return {
+            (method, path): (
+                user.request(method, "/" + path, query={}) if is_api(path) else ask[method](path)
+            )
+            for method, _, path in routes(app, names)
+            if wanted(method) and not (PUBLIC.fullmatch(path) or OWN.fullmatch(path))
+        }
+
+    def statuses(answers):
+        return {route: answer.status_code for route, answer in answers.items()}
+
+    read = walk("auditor", "GET".__eq__)
+    assert statuses(read) == statuses(walk("compliance", "GET".__eq__))
+    assert (
+        read["GET", "/api/v1/audit-log"].status_code == read["GET", "/reports"].status_code == 200
+    )
+    assert set(statuses(walk("auditor", "GET".__ne__)).values()) == {403}
+    pages = "".join(answer.text for answer in read.values() if answer.mimetype == "text/html")
+    assert set(re.findall('method="post" action="(.*?)"', pages)) == {"/language", "/sign-out"}
 
 
 def test_no_form_is_taken_without_its_csrf_token(app, names, caller):
