@@ -1,8 +1,10 @@
 """Two-sided statements: kinds, statuses, pairs of columns, and wallets' layouts."""
 
 import json
+import re
 import tracemalloc
 from collections import deque
+from pathlib import Path
 
 import click
 import pytest
@@ -60,6 +62,14 @@ SAME_ROUND = {
     "pair": (None, "round,player,bet_id,stake,win\n7,ana,99,10,25.50\n"),
     "empty cells": (None, "Coup;Joueur;Débit (€);Crédit (€)\n7;ana;10,00;\n7;ana;-;25,50\n"),
     "zeros": (None, "round,player,debit,credit\n7,ana,10,0.00\n7,ana,0,25.50\nTotal,,10,25.50\n"),
+    "every column totalled": (
+        None,
+        "ref,round,player,debit,credit\na,7,ana,10,\nb,7,ana,,25.50\nTotal,14,,10,25.50\n",
+    ),
+    "titles as words": (
+        "pragmatic",
+        "Player ID,Ext Player ID,Game ID,Play Session ID,Bet,Win\n5,ana,T,7,10,25.50\n",
+    ),
     "workbook": (None, {"S": [["round", "player", "Bet", "Win"], [7, "ana", 10, 25.5]]}),
     "json pair": (None, lines({"round": 7, "PLAYER": "ana", "debit": 10, "credit": 25.5})),
     "slotegrator": (
@@ -170,26 +180,8 @@ def test_a_column_that_might_matter_is_pointed_out_until_it_is_left_out(read, ti
     assert read.reading.warnings == []
 
 
-OWN = """
-name = "acme"
-each = "moves"
-scale = 100
-[columns]
-round = "hand.no"
-player = "who"
-kind = "moves.op"
-amount = "moves.cents"
-[kinds]
-stake = ["D"]
-win = ["C"]
-"""
-OWN_FILE = lines(
-    {
-        "hand": {"no": 7},
-        "who": "ana",
-        "moves": [{"op": "D", "cents": 1000}, {"op": "C", "cents": 2550}],
-    }
-)
+PAGE = (Path(__file__).parents[2] / "docs" / "layouts.md").read_text()
+OWN, OWN_FILE = re.findall(r"^```(?:toml|json)\n(.*?)^```", PAGE, re.M | re.S)
 
 
 def test_a_users_own_layout_is_a_file_to_the_command_and_text_to_the_reader(read, tmp_path):
@@ -215,12 +207,17 @@ def test_a_users_own_layout_is_a_file_to_the_command_and_text_to_the_reader(read
         ("100", "2", "is no scale"),
         ('["C"]', '["d"]', "two meanings"),
         ('"who"', '"whom"', 'No row has the key "whom"'),
-        ('"acme"', "acme", "line 2"),
+        ('"acme"', "acme", "line 1"),
     ],
 )
 def test_a_mistake_in_a_layout_is_named(read, old, new, said):
     with pytest.raises(FileError, match=said):
         read(OWN_FILE, layout=OWN.replace(old, new))
+
+
+def test_an_empty_column_of_kinds_is_pointed_out(read):
+    read("type,round,amount\n,1,5.00\n")
+    assert 'Column "type" was not read' in read.reading.warnings[0]
 
 
 def test_the_plain_layout_turns_recognition_off(read):

@@ -44,6 +44,8 @@ class Layout:
     refuses_other_columns: bool = False
     # Codes that tables play in, such as GC, besides the currencies.
     own_codes: frozenset[str] = frozenset()
+    # Other fields in which a row of figures may have the label "Total".
+    labelled: tuple[str, ...] = ()
 
 
 @dataclass
@@ -63,7 +65,7 @@ class ColumnNames:
         self._ignored = {folded(title) for title in options.ignore_column}
         self._given = dict(self._pair(text) for text in options.column)
         self._usual = {
-            _squeezed(name): field
+            squeezed(name): field
             for field, names in layout.names.items()
             for name in (field, *filter(None, names.split(", ")))
             if field not in self._given.values()
@@ -110,10 +112,10 @@ class ColumnNames:
         if dot and key and parent.lower() in self.layout.nested:
             return f"{parent.lower()}.{key}"
         bare = _NUMBER_OF.sub("", folded(title))
-        if name := self._usual.get(_squeezed(title)):
+        if name := self._usual.get(squeezed(title)):
             return name
         # "Bet no." is no amount.
-        name = self._usual.get(_squeezed(bare))
+        name = self._usual.get(squeezed(bare))
         return None if name in self.layout.amounts else name
 
     def _amount_with_unit(self, title: str, header: Header) -> str | None:
@@ -139,7 +141,7 @@ class ColumnNames:
         raise FileError(cause, field="column")
 
 
-def _squeezed(name: str) -> str:
+def squeezed(name: str) -> str:
     return folded(name).replace(" ", "")
 
 

@@ -10,7 +10,7 @@ from pitbook.files.errors import FileError
 from pitbook.files.json_values import LISTS, Objects, json_objects
 from pitbook.files.layouts import PLAIN, WalletLayout, built_in, layout_given
 from pitbook.files.source import Source
-from pitbook.files.statement_columns import StatementColumns, folded_titles, is_recognised
+from pitbook.files.statement_columns import StatementColumns, is_recognised, squeezed_titles
 from pitbook.files.table import Records, describe_columns
 from pitbook_domain.errors import Message, quoted
 
@@ -77,7 +77,9 @@ def _recognised(source: Source) -> WalletLayout:
     @cache
     def first_keys(each: str | None) -> set[str]:
         try:
-            return folded_titles(_by_path(next(json_objects(source, _lists_but(each)), (0, {}))[1]))
+            return squeezed_titles(
+                _by_path(next(json_objects(source, _lists_but(each)), (0, {}))[1])
+            )
         except FileError:
             # Reading the rows will say what is wrong, if anything is.
             return set()

@@ -85,19 +85,19 @@ class Vocabulary:
         self._seen = seen
         self._known: dict[Cell, str] = {}
         self._first_unknown: tuple[int, str] | None = None
-        self.has_unknown_words = False
 
     def read(self, row: int, cell: Cell) -> str | None:
         """`cell` is "" where the row has none."""
         if type(cell) is str and (meaning := self._known.get(cell)):
             return meaning
+        if self._first_unknown and cell == self._first_unknown[1]:
+            return None
         word = str(cell).lower() if isinstance(cell, bool) else str(cell)
         if meaning := self._meaning_of(word):
             self._is_strict = True
             self._remember(word, meaning)
         else:
             self._first_unknown = self._first_unknown or (row, word)
-            self.has_unknown_words |= bool(word)
             self._is_strict |= _DOUBTFUL.search(word.lower()) is not None
         if self._is_strict and self._first_unknown:
             raise self.refusal(*self._first_unknown)

@@ -64,8 +64,8 @@ class RowKinds:
         if rows and self._options.status and "status" not in columns:
             cause = Message("The file has no column of statuses.")
             raise FileError(cause, field="status", option="column", choices=["status=HEADER"])
-        for name, words in (("kind", self._kinds), ("status", self._statuses)):
-            if words.has_unknown_words:
+        for name, seen in (("kind", self._reading.kinds), ("status", self._reading.statuses)):
+            if rows and name in columns and not seen:
                 title = columns.pop(name)
                 self._reading.ignored_columns.append(title)
                 warn_of_column(self._reading, title)

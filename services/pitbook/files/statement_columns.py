@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pitbook.files.amounts import is_amount
 from pitbook.files.cells import Cell, folded
-from pitbook.files.columns import USUAL_NAMES, ColumnNames, Header, Layout
+from pitbook.files.columns import USUAL_NAMES, ColumnNames, Header, Layout, squeezed
 from pitbook.files.layouts import PLAIN, WalletLayout, built_in, layout_given
 from pitbook.files.options import ReadOptions
 
@@ -32,6 +32,7 @@ STATEMENT = Layout(
     required=("round",),
     identifying=("table", "round"),
     amounts=AMOUNTS,
+    labelled=("reference", "kind", "status"),
     is_entry=lambda record: (
         any(is_amount(record.get(name, "")) for name in AMOUNTS)
         and " " not in str(record.get("round", " "))
@@ -39,12 +40,12 @@ STATEMENT = Layout(
 )
 
 
-def folded_titles(titles: Iterable[Cell]) -> set[str]:
-    return {folded(str(title)[:200]) for title in titles}
+def squeezed_titles(titles: Iterable[Cell]) -> set[str]:
+    return {squeezed(str(title)[:200]) for title in titles}
 
 
 def is_recognised(layout: WalletLayout, titles: set[str]) -> bool:
-    return all(folded(title) in titles for title in layout.recognised_by)
+    return all(squeezed(title) in titles for title in layout.recognised_by)
 
 
 class StatementColumns(ColumnNames):
@@ -58,7 +59,7 @@ class StatementColumns(ColumnNames):
         self._wallet = wallet or (layout_given(options.layout) if options.layout else None)
 
     def wallet_of(self, titles: Sequence[Cell]) -> WalletLayout:
-        present = folded_titles(titles)
+        present = squeezed_titles(titles)
         fitting = (layout for layout in built_in().values() if is_recognised(layout, present))
         return self._wallet or next(fitting, PLAIN)
 
@@ -74,10 +75,12 @@ class StatementColumns(ColumnNames):
 
     def header(self, row: int, cells: Sequence[Cell]) -> Header:
         wallet = self.wallet_of(cells)
-        present = folded_titles(cells)
+        present = {squeezed(str(cell)[:200]): str(cell)[:200] for cell in cells}
         needed = self.needed_by(wallet)
         named = {
-            n: t for n, t in self.named_by(wallet).items() if n in needed or folded(t) in present
+            name: title if name in self._given.values() else present.get(squeezed(title), title)
+            for name, title in self.named_by(wallet).items()
+            if name in needed or squeezed(title) in present
         }
         options = replace(
             self._options,

@@ -40,6 +40,7 @@ class Table:
         self.counts_from_1904 = self._grid.counts_from_1904
         self._places = list(self.header.places.items())
         self._identifying = {name for name in layout.identifying if name in self.header.places}
+        self._labelled = self._identifying | {*layout.labelled}
         # The row that was last given, with the cells that no field has.
         self.cells: Sequence[Cell] = ()
         # The totals rows met so far, for whoever can check them.
@@ -98,7 +99,7 @@ class Table:
         if not filled:
             return "empty"
         texts = [str(record[name]) for name in self._identifying] if complete else filled
-        if _is_total(texts, self._layout):
+        if _is_total(texts, self._layout) or (complete and self._is_full_total(record)):
             return "total"
         if not complete and len(filled) == 1 and _is_note(filled[0], set_apart):
             return "note"
@@ -114,8 +115,8 @@ class Table:
 
     def _is_full_total(self, record: Record) -> bool:
         """Such as "Total, 74.99" under "Round, Amount", where no cell is left empty."""
-        for name in self._identifying:
-            if type(label := record[name]) is str and _PLAIN_TOTAL.fullmatch(label):
+        for name in self._labelled:
+            if type(label := record.get(name)) is str and _PLAIN_TOTAL.fullmatch(label):
                 others = (cell for cell in record.values() if cell != label)
                 return all(_is_money(cell, self._layout) for cell in others)
         return False
