@@ -121,7 +121,7 @@ def test_a_misread_card_is_found_corrected_approved_and_proved(signed_in, caller
     anna.get_by_label("At fault").select_option("system")
     anna.get_by_label("Reason").fill("The shoe misread a card.")
     anna.get_by_role("button", name="Resolve").click()
-    expect(anna.locator(".answer")).to_contain_text("Its amendments cost 200.00")
+    expect(anna.locator(".answer")).to_contain_text("It cost the house 200.00")
     expect(anna.get_by_text("A cashier has yet to")).to_contain_text("is owed 200.00")
     assert "Camera4showsthenineofhearts." in text_of(download(anna, "Evidence PDF"))
     assert json.loads(download(anna, "JSON").read_text("utf-8"))["signature"]
