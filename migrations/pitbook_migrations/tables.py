@@ -17,5 +17,6 @@ TABLES_OF = {
     "players": "exchanges player_identities player_merges",
     "compliance": "report_days report_versions",
     "changes": "new_changes changes watched_reports",
+    "webhooks": "webhooks webhook_deliveries",
 }
 TABLES = tuple(table for tables in TABLES_OF.values() for table in tables.split())

@@ -1,4 +1,4 @@
-"""From the answer to `round_ended` until that round's settlement is committed, on a busy floor."""
+"""From the answer to `round_ended` until that round is settled, and until its change is read."""
 
 import asyncio
 import random
@@ -15,13 +15,15 @@ from typing import NamedTuple
 import click
 import msgspec
 
-from bench.client import Line, Wire, requests_of, send
+from bench.client import Client, Line, Wire, requests_of, send
 from bench.rig import Subject, open_rig
 from pitbook.log.database import columns_of
 from pitbook_domain.simulation import simulate
 from pitbook_domain.streams import table_stream
 
 _POLL_SECONDS = 0.005
+_CHANGES = "/api/v1/changes?type=round.settled,round.held&limit=1000&wait=1&cursor="
+_PATIENCE_SECONDS = 60
 _SETTLED = """
     SELECT wanted.* FROM unnest(%s::text[], %s::text[]) AS wanted (stream, round)
     WHERE 'open' <> (
@@ -44,6 +46,9 @@ class _Times:
         self.lateness: list[float] = []
         self.request: list[float] = []
         self.settling: list[float] = []
+        # When each round's end was acknowledged, and when its change was first read.
+        self.ended_at: dict[RoundKey, float] = {}
+        self.read_at: dict[RoundKey, float] = {}
 
 
 @click.command()
@@ -59,22 +64,26 @@ def latency(tables: int, round_seconds: int, seconds: int) -> None:
     with open_rig() as rig, rig.book() as subject, subject.api(), subject.workers():
         send(subject.port, subject.token, requests_of(before, 100))
         subject.warmed()
-        with ThreadPoolExecutor(1) as thread:
-            watching = thread.submit(_watch, subject, times, stop)
+        with ThreadPoolExecutor(2) as threads:
+            watching = [threads.submit(each, subject, times, stop) for each in (_watch, _follow)]
             used = rig.cpu_seconds()
             try:
                 took = asyncio.run(_play_floor(subject, times, plays))
             finally:
                 stop.set()
             used = {part: after - used[part] for part, after in rig.cpu_seconds().items()}
-            watching.result()
+            for each in watching:
+                each.result()
     rate = len(times.lateness) / took
     click.echo(f"{seconds} s of play took {took:.0f} s to send.")
     click.echo(f"{tables:,} tables, {rate:,.0f} requests a second, {len(times.request):,} rounds.")
     _show("sent behind its time", times.lateness)
     request = _show("the round_ended request", times.request)
     settling = _show("then, until settled", times.settling)
-    click.echo(f"ratio of the p99s: {settling / request:.1f}")
+    until_read = [times.read_at[key] - at for key, at in times.ended_at.items()]
+    reading = _show("or, until its change is read", until_read)
+    click.echo(f"ratio of the p99s, settled to request: {settling / request:.1f}")
+    click.echo(f"ratio of the p99s, read to settled: {reading / settling:.1f}")
     click.echo(
         "cores used: " + ", ".join(f"{part} {s / took:.2f}" for part, s in used.items() if s)
     )
@@ -83,7 +92,7 @@ def latency(tables: int, round_seconds: int, seconds: int) -> None:
 def _show(name: str, seconds: Sequence[float]) -> float:
     """Gives the p99."""
     cuts = quantiles(seconds, n=100)
-    click.echo(f"{name:26} median {cuts[49] * 1000:6.1f} ms   p99 {cuts[98] * 1000:6.1f} ms")
+    click.echo(f"{name:28} median {cuts[49] * 1000:6.1f} ms   p99 {cuts[98] * 1000:6.1f} ms")
     return cuts[98]
 
 
@@ -122,7 +131,7 @@ async def _play(subject: Subject, times: _Times, began: float, play: Sequence[_D
             times.lateness.append(sent - began - due.second)
             await line.record(due.body)
             if due.ends:
-                times.waiting[due.ends] = answered = time.perf_counter()
+                times.waiting[due.ends] = times.ended_at[due.ends] = answered = time.perf_counter()
                 times.request.append(answered - sent)
 
 
@@ -133,3 +142,16 @@ def _watch(subject: Subject, times: _Times, stop: Event) -> None:
             if waiting := list(times.waiting):
                 for key in connection.execute(_SETTLED, columns_of(waiting)).fetchall():
                     times.settling.append(time.perf_counter() - times.waiting.pop(key))
+
+
+def _follow(subject: Subject, times: _Times, stop: Event) -> None:
+    cursor, heard_at = "", time.perf_counter()
+    with closing(Client(subject.port, subject.token)) as client:
+        while not (stop.is_set() and times.ended_at.keys() <= times.read_at.keys()):
+            page = msgspec.json.decode(client.call(_CHANGES + cursor))
+            cursor, now = page["next"], time.perf_counter()
+            for data in (item["data"] for item in page["items"]):
+                times.read_at.setdefault((table_stream(data["table"]), data["round"]), now)
+                heard_at = now
+            if stop.is_set() and now - heard_at > _PATIENCE_SECONDS:
+                raise RuntimeError("Some rounds were never announced.")

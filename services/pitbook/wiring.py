@@ -40,6 +40,7 @@ _PARTS: dict[str, tuple[str, ...]] = {
     "compliance": (_EVENTS, _ROUTES, _JOBS, _PROJECTORS),
     "player_statement": (_EVENTS, _ROUTES),
     "changes": (_ROUTES, _JOBS, _PROJECTORS, _FOLLOWERS),
+    "webhooks": (_EVENTS, _ROUTES, _JOBS),
     "running": (_ROUTES,),
 }
 CAPABILITIES = tuple(_PARTS)

@@ -33,6 +33,7 @@ API_ROLES = [
     (".* /(reports|audit-log|redactions).*", {"compliance"}),
     ("GET /alerts.*", {"operator", "compliance"}),
     ("POST /alerts/.*", {"operator"}),
+    (".* /webhooks.*", {"admin"}),
     ("GET .*", set(STAFF)),
 ]
 HOLE_CARD = re.compile(
@@ -125,7 +126,8 @@ def test_each_page_answers_its_roles_and_no_other(app, names, caller):
         if is_api(path) or PUBLIC.fullmatch(path) or OWN.fullmatch(path):
             continue
         allowed = page_roles(app, rule)
-        if not allowed - {"auditor"} <= ({"admin"} if path.startswith("/users") else set(STAFF)):
+        staff = {"admin"} if path.startswith(("/users", "/webhooks")) else set(STAFF)
+        if not allowed - {"auditor"} <= staff:
             wrong.append((sorted(allowed), method, rule.rule))
         for role, reader in readers.items():
             status = (reader.post(path) if method == "POST" else reader.get(path)).status_code

@@ -9,6 +9,7 @@ from pitbook.log.book import Book
 from pitbook.settings import Settings
 from tests.ops.launcher import Launcher, launched
 from tests.support.loopback import Pair, primary_and_standby
+from tests.support.receiver import LOOPBACK
 
 
 @dataclass
@@ -35,10 +36,13 @@ class Casino:
 def two_machines(folder):
     for name in ("first", "second"):
         (folder / name).mkdir()
+    webhooks = {"webhook_networks": LOOPBACK}
     with (
         primary_and_standby(folder / "postgres") as postgres,
-        launched(folder / "first", database_url=postgres.url()) as first,
+        launched(folder / "first", database_url=postgres.url(), **webhooks) as first,
     ):
         shared = {"database_url": postgres.url(), "redis_url": first.json("status")["redis_url"]}
-        with launched(folder / "second", key_file=str(first.settings.key_file), **shared) as second:
+        with launched(
+            folder / "second", key_file=str(first.settings.key_file), **shared, **webhooks
+        ) as second:
             yield Casino((first, second), postgres, first.settings.but(**shared))

@@ -25,12 +25,18 @@ class Person:
 
     def post(self, path, body, expected, key=None):
         headers = {"Idempotency-Key": key} if key else None
+        return self._ask("POST", path, expected, json=body, headers=headers, query={})
+
+    def get(self, path, **query):
+        return self._ask("GET", path, (200,), query=query)
+
+    def _ask(self, method, path, expected, **request):
         deadline = time.monotonic() + PATIENCE_SECONDS
         turn, pause = self.dice.randrange(len(self._callers)), 0.05
         while time.monotonic() < deadline:
             turn = (turn + 1) % len(self._callers)
             with suppress(requests.RequestException):
-                answer = self._callers[turn].post(path, body, headers=headers)
+                answer = self._callers[turn].request(method, path, **request)
                 if answer.status_code != 503:
                     assert answer.status_code in expected, f"{path}: {answer.text}"
                     return answer

@@ -12,9 +12,11 @@ from random import Random
 
 from tests.faults import people
 from tests.faults.casino import two_machines
+from tests.faults.followers import Follower, compare_changes
 from tests.faults.mishaps import MISHAPS
 from tests.faults.model import Model, cents
 from tests.support.clients import HttpCaller
+from tests.support.receiver import receiving
 from tests.support.service import until
 
 FEEDS = {
@@ -26,35 +28,42 @@ PAYOUTS = {table: payouts for tables in FEEDS.values() for table, payouts in tab
 PAID_BY_CASHIERS = [table for table, payouts in PAYOUTS.items() if payouts == "cashier"]
 CASHIERS = ("cashier-1", "cashier-2")
 OPERATORS = ("operator-1", "operator-2")
+WALLET, ADMIN = "cashier-wallet", "admin-1"
 # A guard that has failed may be covered by a second one, such as a unique key. The log tells.
 FAILURES = ("request_failed", "job_failed", "stream_failed")
 
 
 def run_trial(folder, seed, passes):
     """Every mishap happens `passes` times. Gives the model, or raises AssertionError."""
-    with two_machines(folder) as casino:
-        names = (*FEEDS, *CASHIERS, *OPERATORS)
+    with receiving() as receiver, two_machines(folder) as casino:
+        names = (*FEEDS, *CASHIERS, *OPERATORS, WALLET, ADMIN)
         users = casino.add_users({name: name.partition("-")[0] for name in names})
         model = Model()
         crowd = {
             name: people.Person(Random(f"{seed} {name}"), model, casino.urls, credentials)
             for name, credentials in users.items()
         }
-        _work_through_mishaps(casino, crowd, model, Random(seed), passes)
+        hook = crowd[ADMIN].post("/webhooks", {"url": receiver.url}, (201,), key="hook").json
+        follower = Follower(crowd[WALLET])
+        _work_through_mishaps(casino, crowd, follower, model, Random(seed), passes)
         for url in casino.urls:
             _compare(HttpCaller(url, "", users[OPERATORS[0]]), model)
+        compare_changes(follower, receiver, hook["secret"], model)
         _check_seals(casino)
-    _check_logs(casino.logs(), [secret for pair in users.values() for secret in pair])
+    _check_logs(
+        casino.logs(), [hook["secret"], *(each for pair in users.values() for each in pair)]
+    )
     return model
 
 
-def _work_through_mishaps(casino, crowd, model, dice, passes):
+def _work_through_mishaps(casino, crowd, follower, model, dice, passes):
     closing = threading.Event()
     with ThreadPoolExecutor(len(crowd)) as pool:
         work = [pool.submit(people.feed, crowd[name], FEEDS[name], closing) for name in FEEDS]
         for name in CASHIERS:
             work.append(pool.submit(people.cashier, crowd[name], name, PAID_BY_CASHIERS, closing))
         work.append(pool.submit(people.operators, *map(crowd.get, OPERATORS), PAYOUTS, closing))
+        work.append(pool.submit(follower.follow, closing))
         try:
             # Everyone has had an answer before the first mishap, or has failed.
             until(lambda: (model.payouts and model.amendments) or any(w.done() for w in work))

@@ -2,33 +2,22 @@
 
 import importlib
 import io
-import json
-import re
-import subprocess
-import sys
 from datetime import date
-from pathlib import Path
-from threading import Thread
 
 import pytest
-from werkzeug.serving import make_server
 
 from pitbook.cashier.reconciliation.tasks import finish_waiting
 from pitbook.compliance.issuing import issue_requested
 from tests.support.feed import Feed
+from tests.support.generated_client import generate_client, serving
 
-GUIDE = Path(__file__).parents[2] / "docs" / "api.md"
 STATEMENT = b"table,round,box,player,amount\nLIVE-1,1,1,p-1,20.00\n"
 
 
 @pytest.fixture
 def url(app):
-    server = make_server("127.0.0.1", 0, app)
-    serving = Thread(target=server.serve_forever)
-    serving.start()
-    yield f"http://127.0.0.1:{server.port}"
-    server.shutdown()
-    serving.join()
+    with serving(app) as url:
+        yield url
 
 
 @pytest.fixture
@@ -38,14 +27,8 @@ def document(caller):
 
 @pytest.fixture
 def generated(document, tmp_path, monkeypatch):
-    """Imports a module of the client, which is made with the guide's settings."""
-    (settings,) = re.findall(r"```yaml\n(.*?)```", GUIDE.read_text(), re.DOTALL)
-    (tmp_path / "client.yml").write_text(settings + "post_hooks: []\n")
-    (tmp_path / "openapi.json").write_text(json.dumps(document))
-    arguments = "generate --path openapi.json --config client.yml --meta none --fail-on-warning"
-    command = [sys.executable, "-m", "openapi_python_client", *arguments.split()]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stdout + done.stderr
+    """Imports a module of the client."""
+    generate_client(document, tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
     return lambda module: importlib.import_module(f"pitbook_client.{module}")
 

@@ -23,9 +23,13 @@ class Types(fields.List[str]):
 
 
 class ChangesQuery(PageQuery):
+    # Not a bare `Range`, whose bounds would enter the OpenAPI document as floats.
     wait = fields.Float(
-        load_default=0,
-        validate=Range(0, MAX_WAIT_SECONDS),
-        metadata={"description": "Seconds to wait for the first change."},
+        validate=Range(0, MAX_WAIT_SECONDS).__call__,
+        metadata={
+            "description": "Seconds to wait for the first change.",
+            "minimum": 0,
+            "maximum": MAX_WAIT_SECONDS,
+        },
     )
     types = Types(data_key="type")

@@ -105,6 +105,9 @@ class Routes:
     def post(self, rule: str) -> Decorator:
         return cast(Decorator, self.blueprint.route(rule, methods=["POST"]))
 
+    def delete(self, rule: str) -> Decorator:
+        return cast(Decorator, self.blueprint.route(rule, methods=["DELETE"]))
+
     def query(self, schema: type[Schema]) -> Decorator:
         """Pass the query's fields as keywords. A misspelt filter is refused, never ignored."""
         options = {"location": "query", "as_kwargs": True, "unknown": RAISE}

@@ -17,6 +17,7 @@ CONSOLE = Path(__file__).parent.parent
 AREAS = (
     *("alerts", "amendments", "audit", "counts", "disputes", "entry", "floor", "odds", "payouts"),
     *("remedies", "reports", "round", "search", "sign_in", "statements", "users"),
+    "webhooks",
 )
 
 Section = Literal["pit", "cage", "oversight", "admin"]

@@ -1,0 +1,1 @@
+"""Webhooks: the feed of changes, sent to endpoints."""
