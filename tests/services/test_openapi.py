@@ -35,11 +35,11 @@ def test_every_operation_has_a_name_that_stands_alone(document):
 
 def test_every_answer_has_a_description_and_a_type(document):
     for operation in operations_of(document):
-        answers = [answer for code, answer in operation["responses"].items() if code != "default"]
+        answers = {code: one for code, one in operation["responses"].items() if code != "default"}
         assert answers, operation["operationId"]
-        for answer in answers:
+        for code, answer in answers.items():
             assert answer["description"], operation["operationId"]
-            assert answer["content"], operation["operationId"]
+            assert bool(answer["content"]) == (code != "204"), operation["operationId"]
             assert all(each["schema"] for each in answer["content"].values())
 
 
@@ -62,7 +62,7 @@ def test_schemathesis_finds_no_server_error(service, tmp_path):
     # Half of the requests name a real table and round, and so get past the first check.
     (tmp_path / "schemathesis.toml").write_text(
         '[dictionaries.tables]\nvalues = ["BJ-1"]\n[dictionaries.rounds]\nvalues = ["1", "2"]\n'
-        "[parameters]\n"
+        '[parameters]\n"query.wait" = 0\n'
         + "".join(
             f'"{place}.{name}" = {{ dictionary = "{name}s", probability = 0.5 }}\n'
             for place in ("path", "query")
@@ -74,6 +74,8 @@ def test_schemathesis_finds_no_server_error(service, tmp_path):
             *(sys.executable, "-c", "from schemathesis.cli import schemathesis as s; s()"),
             *("run", f"{service.url}/openapi.json", "--checks", "not_a_server_error"),
             *("--header", f"Authorization: Bearer {user.token}", "--seed", "1"),
+            # It would look up whatever hosts the fuzzer made up.
+            *("--exclude-operation-id", "add_webhook"),
             *("--max-examples", "12", "--phases", "examples,coverage,fuzzing"),
             *("--suppress-health-check", "all", "--generation-database", "none", "--no-shrink"),
         ],
