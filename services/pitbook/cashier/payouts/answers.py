@@ -26,3 +26,11 @@ class PayoutReceipt(TypedDict):
     currency: str
     at: TimeText
     due: Annotated[AmountText | None, about("What is due on the bet now.")]
+
+
+class AllPaid(TypedDict):
+    reference: str
+    player: str
+    currency: str
+    amount: AmountText
+    payouts: Annotated[list[PayoutReceipt], about("One for each bet.")]

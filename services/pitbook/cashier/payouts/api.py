@@ -4,8 +4,8 @@ from typing import Any
 
 from pitbook.access.guard import STAFF, allow, current_user
 from pitbook.cashier.payouts import queries, service
-from pitbook.cashier.payouts.answers import PayableBet, PayoutReceipt
-from pitbook.cashier.payouts.schemas import PayoutSchema, PayoutsQuery
+from pitbook.cashier.payouts.answers import AllPaid, PayableBet, PayoutReceipt
+from pitbook.cashier.payouts.schemas import PayAllSchema, PayoutSchema, PayoutsQuery
 from pitbook.log.paging import Page
 from pitbook.rounds.queries import RoundFilter
 from pitbook.web.routes import Routes, current_book
@@ -39,4 +39,19 @@ def pay(**payout: Any) -> tuple[PayoutReceipt, int]:
     while the dealer's own payout may be on its way, or if the reference paid something else.
     """
     receipt = service.pay(current_book(), current_user(), service.Payout(**payout))
+    return receipt.shown, 201 if receipt.is_new else 200
+
+
+@routes.post("/payouts/all")
+@allow("cashier")
+@routes.body(PayAllSchema)
+@routes.answers(AllPaid, 201, about="Paid now.")
+@routes.answers(AllPaid, 200, about="A repeat, which moved nothing.")
+def pay_all(**asked: Any) -> tuple[AllPaid, int]:
+    """Pay all that a player is due
+
+    Every underpaid bet of theirs in the currency is paid, or none is. 409 unless `amount` is that
+    sum. What they were overpaid on other bets is not taken off it.
+    """
+    receipt = service.pay_all(current_book(), current_user(), service.PayAll(**asked))
     return receipt.shown, 201 if receipt.is_new else 200

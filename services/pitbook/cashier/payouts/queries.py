@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pitbook.cashier.payouts.answers import PayableBet
 from pitbook.log.book import Book
+from pitbook.log.database import Connection
 from pitbook.log.paging import Page, map_page
 from pitbook.rounds.bets import BetRow, page_of_bets, sheets_of, sum_dues
 from pitbook.rounds.queries import RoundFilter
@@ -70,6 +71,24 @@ def due_totals(book: Book, wanted: RoundFilter) -> list[DueTotal]:
             )
         totals.append(total)
     return totals
+
+
+def due_to(book: Book, player: str, currency: str) -> Money:
+    """The sum of a player's underpaid bets, which `pay_all` asks for."""
+    totals = due_totals(book, RoundFilter(player=player, currency=currency))
+    return totals[0].underpaid if totals else Money(0, Unit(currency, DECIMALS.get(currency, 0)))
+
+
+def rounds_due(connection: Connection, player: str, currency: str) -> dict[str, list[str]]:
+    """By table: the rounds in which a bet of the player's is underpaid or overpaid."""
+    wanted, cursor = RoundFilter(player=player, currency=currency), None
+    rounds: dict[str, list[str]] = {}
+    while True:
+        page = page_of_bets(connection, wanted, True, 1000, cursor, newest_first=False)
+        for bet in page["items"]:
+            rounds.setdefault(name_of(bet.stream), []).append(bet.round)
+        if not (cursor := page["next"]):
+            return rounds
 
 
 def dues(book: Book, wanted: RoundFilter) -> list[Dues]:

@@ -27,3 +27,12 @@ class PayoutSchema(Schema):
     currency = Text(
         allow_none=True, metadata={"description": "If given, it must be the bet's, or it is 409."}
     )
+
+
+class PayAllSchema(Schema):
+    reference = Text(
+        required=True, metadata={"description": "Each is paid once, in the whole book."}
+    )
+    player = Text(required=True)
+    currency = Text(required=True)
+    amount = Amount(required=True, metadata={"description": "The sum of all that is due."})
