@@ -11,7 +11,7 @@ TABLES_OF = {
     "integrity": "seals topic_indexes topic_nodes",
     "odds": "odds_cache wagers_cache",
     "cashier/counts": "counts count_horizons count_plays",
-    "cashier/reconciliation": "reconciliations break_resolutions",
+    "cashier/reconciliation": "reconciliations break_resolutions cleared_breaks",
     "disputes": "disputes dispute_notes",
     "alerts": "alerts table_detectors dealer_detectors",
     "players": "exchanges player_identities player_merges",

@@ -14,6 +14,7 @@ from pitbook.words import LANGUAGES
 from pitbook_domain.admission.shape import number_as_text
 from pitbook_domain.admission.values import EARLIEST_ASKED, FIRST_DAY, LAST_DAY, in_utc
 from pitbook_domain.errors import FieldError, Message
+from pitbook_domain.gaming_day import Calendar
 from pitbook_domain.leap_seconds import without_leap_second
 
 # In a query string an offset's unescaped "+" arrives as a space.
@@ -58,25 +59,31 @@ class Time(fields.DateTime):
 
     def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> datetime:
         try:
-            if len(value) <= len("2026-03-14"):
-                return _edge_of_day(value, attr)
-            moment = datetime.fromisoformat(without_leap_second(_LOST_PLUS.sub(r"\1+", value)))
-            if moment.tzinfo is None:
-                in_utc(moment.replace(tzinfo=UTC), EARLIEST_ASKED)
-                calendar = current_book().calendar if has_app_context() else None
-                moment = calendar.moment_of(moment) if calendar else moment.replace(tzinfo=UTC)
-            return in_utc(moment, EARLIEST_ASKED)
+            return read_time(value, attr, current_book().calendar if has_app_context() else None)
         except FieldError as error:
             raise ValidationError(error.message) from None
-        except (TypeError, ValueError):
-            raise ValidationError(Message("Give a time, as in 2026-03-14T20:00:00Z.")) from None
 
 
-def _edge_of_day(text: str, field: str | None) -> datetime:
-    if field == "from":
-        return current_book().calendar.start_of(read_day(text))
-    if field == "to":
-        return current_book().calendar.end_of(read_day(text))
+def read_time(text: str, field: str | None, calendar: Calendar | None) -> datetime:
+    try:
+        if len(text) <= len("2026-03-14"):
+            return _edge_of_day(text, field, calendar)
+        moment = datetime.fromisoformat(without_leap_second(_LOST_PLUS.sub(r"\1+", text)))
+        if moment.tzinfo is None:
+            in_utc(moment.replace(tzinfo=UTC), EARLIEST_ASKED)
+            moment = calendar.moment_of(moment) if calendar else moment.replace(tzinfo=UTC)
+        return in_utc(moment, EARLIEST_ASKED)
+    except FieldError:
+        raise
+    except (TypeError, ValueError):
+        raise FieldError(Message("Give a time, as in 2026-03-14T20:00:00Z.")) from None
+
+
+def _edge_of_day(text: str, field: str | None, calendar: Calendar | None) -> datetime:
+    if calendar and field == "from":
+        return calendar.start_of(read_day(text))
+    if calendar and field == "to":
+        return calendar.end_of(read_day(text))
     raise ValueError(text)
 
 

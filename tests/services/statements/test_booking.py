@@ -64,26 +64,28 @@ def test_a_corrected_statement_supersedes_and_books_the_difference(
     reconcile(HEADER + "b,LIVE-1,2,25.00\n")
     assert [r["superseded_by"] for r in cashier.all("/reconciliations")] == [None, "R-3", "R-2"]
     assert [book_it(number).status_code for number in (1, 2, 3)] == [409, 409, 200]
-    assert paid() == ["25.00", "25.00", "0.00"]
+    assert paid() == ["0.00", "25.00", "0.00"]
 
 
 def test_each_source_books_its_own_payments(feed, reconcile, book_it, paid):
     reconcile(HEADER + "a,LIVE-1,1,10.00\n", source="wallet")
-    reconcile(HEADER + "a,LIVE-1,1,15.00\n", source="cage")
+    reconcile(HEADER + "b,LIVE-1,1,15.00\n", source="cage")
     assert book_it(1).status_code == book_it(2).status_code == 200
     assert paid()[0] == "25.00"
 
 
-def test_what_a_cashier_has_just_paid_is_not_booked_again(feed, reconcile, book_it, paid, cashier):
+def test_a_desk_payout_with_the_rows_reference_is_not_booked_again(
+    feed, reconcile, book_it, paid, cashier
+):
     reconcile(STATEMENT)
-    payout = {"reference": "x", "table": "LIVE-1", "round": "1", "box": 1, "amount": "20.00"}
+    payout = {"reference": "a", "table": "LIVE-1", "round": "1", "box": 1, "amount": "20.00"}
     assert cashier.post("/payouts", payout).status_code == 201
     assert book_it().json["booking"]["totals"] == [{"currency": "EUR", "amount": "35.00"}]
     assert paid()[0] == "25.00"
 
 
 def test_a_payout_counts_as_amended(feed, reconcile, book_it, paid, cashier, caller):
-    payout = {"reference": "x", "table": "LIVE-1", "round": "1", "box": 1, "amount": "20.00"}
+    payout = {"reference": "a", "table": "LIVE-1", "round": "1", "box": 1, "amount": "20.00"}
     event = cashier.post("/payouts", payout).json["event"]
     amendment = amend(caller, "1", {"op": "replace", "event": event, "with": {"amount": "2.00"}})
     reconcile(STATEMENT)
@@ -125,7 +127,7 @@ def test_a_worker_finishes_a_long_booking_unless_it_is_superseded(
     reconcile(STATEMENT)
     assert book_it(headers={"Idempotency-Key": "k"}).json["booking"]["status"] == "running"
     if meanwhile:
-        reconcile(meanwhile)
+        reconcile(meanwhile, allow_empty=True)
     finish_waiting(book)
     assert cashier.get("/reconciliations/R-1").json["booking"]["status"] == status
     assert paid() == ["25.00", second, "0.00"]

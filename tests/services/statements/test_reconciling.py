@@ -62,11 +62,13 @@ def test_a_reconciliation_waits_for_settlement_and_shows_each_breaks_rows(feed, 
     assert (breaks[0]["box"], breaks[0]["player"], breaks[0]["expected"]) == (1, "p-2", "25.00")
 
 
-def test_what_the_table_paid_is_not_expected_of_the_statement(play, reconcile, cashier):
+def test_a_dealers_mispay_is_the_statements_business_only_if_it_names_the_bet(play, reconcile, cashier):
     feed = Feed()
     play(feed.open() + feed.round("1", paid="20.00") + feed.round("2", paid="30.00"))
     reconcile("table,round,amount\nBJ-1,1,5.00\n")
-    assert in_brief(cashier.all("/reconciliations/R-1/breaks")) == [("overpaid", "2", "5.00")]
+    assert cashier.all("/reconciliations/R-1/breaks") == []
+    reconcile("table,round,amount\nBJ-1,1,4.00\n")
+    assert in_brief(cashier.all("/reconciliations/R-2/breaks")) == [("underpaid", "1", "-1.00")]
 
 
 def test_one_table_can_be_reconciled_alone(feed, play, reconcile, cashier):
@@ -185,7 +187,7 @@ def test_a_rebuild_gives_the_same_reconciliations(feed, reconcile, cashier, book
     reconcile(STATEMENT)
     cashier.post("/reconciliations", data=STATEMENT, day=DAY)
     before = projections(book)
-    assert dict(rebuild(book))["reconciliations"] == 7
+    assert dict(rebuild(book))["reconciliations"] == 8
     assert projections(book) == before
 
 

@@ -1,6 +1,6 @@
 """Routes for statements: reconciling one, working through its breaks, and booking it."""
 
-from datetime import date
+from datetime import date, datetime
 from typing import IO, Any
 
 from flask import Response, request
@@ -9,6 +9,7 @@ from pitbook.access.guard import STAFF, allow, current_user
 from pitbook.cashier.reconciliation import booking, exports, queries, schemas, service
 from pitbook.cashier.reconciliation.answers import (
     BookedReconciliation,
+    BookingPreview,
     BreakAnswer,
     ReconciliationAnswer,
     WholeReconciliation,
@@ -33,7 +34,14 @@ routes = Routes("Statements", "A wallet's or a cage's payments, set against the 
 @routes.answers(WholeReconciliation, 201)
 @routes.doc(requestBody=schemas.STATEMENT_BODY)
 def reconcile_statement(
-    day: date, source: str, table: str | None = None, **how: Any
+    source: str,
+    day: date | None = None,
+    since: datetime | None = None,
+    until: datetime | None = None,
+    table: str | None = None,
+    brand: str | None = None,
+    allow_empty: bool = False,
+    **how: Any,
 ) -> WholeReconciliation:
     """Reconcile a statement
 
@@ -42,7 +50,10 @@ def reconcile_statement(
     """
     book, by = current_book(), current_user().name
     try:
-        started = service.start(book, by, _statement(), day, table, source, ReadOptions(**how))
+        started = service.start(
+            book, by, _statement(), day, table, source, ReadOptions(**how),
+            since=since, until=until, brand=brand, allow_empty=allow_empty,
+        )  # fmt: skip
     except FileError as error:
         fault = Fault(error.row, error.field, error.route_message)
         refusal = TooLargeError if isinstance(error, FileTooLargeError) else InvalidError
@@ -110,10 +121,31 @@ def resolve_break(
 def book_statement(reconciliation: str) -> BookedReconciliation:
     """Book a statement
 
-    Each bet that it names gains a payout of what is stated, less what this source has booked and
-    what cashiers have paid. While `booking.status` is `running`, a worker books the rest.
+    It makes what this source has booked equal what it now states, and touches no payout of the
+    desk. While `booking.status` is `running`, a worker books the rest. 409 if the same file is
+    booked under another source.
     """
     return booking.book_statement(current_book(), current_user().name, reconciliation)
+
+
+@routes.get("/reconciliations/<reconciliation>/booking/preview")
+@allow(*STAFF)
+@routes.answers(BookingPreview)
+def preview_booking(reconciliation: str) -> BookingPreview:
+    """See what booking would move"""
+    return booking.preview(current_book(), reconciliation)
+
+
+@routes.post("/reconciliations/<reconciliation>/reversal")
+@allow("cashier")
+@routes.answers(BookedReconciliation)
+def reverse_booking(reconciliation: str) -> BookedReconciliation:
+    """Undo a booking
+
+    New payouts bring each bet back to what the source's other bookings say. While
+    `booking.status` is `reversing`, a worker does the rest.
+    """
+    return booking.reverse_booking(current_book(), current_user().name, reconciliation)
 
 
 def _statement() -> IO[bytes]:

@@ -1,157 +1,251 @@
-"""Booking a statement: what it says was paid becomes payouts, less what the book already has.
+"""Booking a statement, and undoing that. Both bring the book to what the source's bookings say.
 
-Each page of claims is one transaction, decided from the log under its tables' locks.
+Each step is one transaction, decided from the log under its tables' locks.
 """
 
 import secrets
 import time
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from datetime import datetime
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
 from pitbook.amendments.unfinished import StillApplyingError, check_applied
-from pitbook.cashier.reconciliation import queries, service, stored
-from pitbook.cashier.reconciliation.answers import BookedReconciliation
-from pitbook.cashier.reconciliation.events import BookingNoted, ClaimsBooked
-from pitbook.cashier.reconciliation.model import JOB, BookingStatus, Reconciliation, id_of, job_of
+from pitbook.cashier.reconciliation import queries, service, uploads
+from pitbook.cashier.reconciliation.answers import (
+    BetAmount,
+    BookedReconciliation,
+    BookingPreview,
+    PreviewTotal,
+)
+from pitbook.cashier.reconciliation.events import BookingNoted, ClaimsBooked, ReversalNoted
+from pitbook.cashier.reconciliation.model import (
+    JOB,
+    BookingStatus,
+    Cursor,
+    Reconciliation,
+    id_of,
+    job_of,
+)
+from pitbook.cashier.reconciliation.neighbours import Neighbours
+from pitbook.cashier.reconciliation.shelf import Shelf
+from pitbook.cashier.reconciliation.steps import START, Move, Step, steps_after
 from pitbook.errors import ConflictError
 from pitbook.log.appending import lock
 from pitbook.log.attempts import forget
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.publishing import publish_event
+from pitbook.log.records import Head
 from pitbook.recording.service import append_events
-from pitbook.rounds.reading import read_rounds
 from pitbook_domain.book_events import CashierPaid
-from pitbook_domain.errors import Message
+from pitbook_domain.errors import Message, quoted
 from pitbook_domain.events import FORMAT_VERSION
-from pitbook_domain.matching import Claim
 from pitbook_domain.money import Money, sum_by_currency
-from pitbook_domain.payouts import booked_by, payouts_to_book
 from pitbook_domain.streams import table_stream
 
-# After this long the request is answered, and a worker books the rest.
+# After this long the request is answered, and a worker does the rest.
 SECONDS_IN_A_REQUEST = 20
+_STEPS_PREVIEWED = 5
+_PAYOUTS_PREVIEWED = 20
+_UNFINISHED = ("running", "reversing")
 
 
 def book_statement(book: Book, by: str, reconciliation_id: str) -> BookedReconciliation:
     """Gives the reconciliation, with the number of payouts that this call `recorded`."""
-    deadline = time.monotonic() + SECONDS_IN_A_REQUEST
+    deadline, shelf, recorded = time.monotonic() + SECONDS_IN_A_REQUEST, Shelf(), 0
     with book.transaction() as connection:
         found = service.take(connection, reconciliation_id)
-        service.current_outcome(found)
-        if found.overtaken_by:
-            newer = id_of(found.overtaken_by)
-            raise ConflictError(
-                Message(
-                    "{statement} is being superseded by {newer}, which is running.",
-                    statement=found.id,
-                    newer=newer,
-                )
-            )
-        recorded = _book_page(book, connection, found, by)
+        _check_bookable(connection, found)
         forget(connection, job_of(found.id))
-        if found.booking is None:
+        if found.booking is None or not found.booking.stands:
+            recorded = _take_step(book, connection, found, by, shelf, START, is_undone=False)
             publish_event(book, by, BookingNoted(found.id))
-    # Inside a caller's transaction each further page would pile its locks on the last one's.
-    pages = iter(()) if book.is_in_transaction else book_rest(book, reconciliation_id)
-    for payouts in pages:
+        elif found.booking.status == "running":
+            reached = found.booking.reached
+            recorded = _take_step(book, connection, found, by, shelf, reached, is_undone=False)
+    return _finished(book, found.id, recorded, deadline, shelf)
+
+
+def reverse_booking(book: Book, by: str, reconciliation_id: str) -> BookedReconciliation:
+    """Gives the reconciliation, with the number of payouts that this call `recorded`."""
+    deadline, shelf, recorded = time.monotonic() + SECONDS_IN_A_REQUEST, Shelf(), 0
+    with book.transaction() as connection:
+        found = service.take(connection, reconciliation_id)
+        if found.booking is None:
+            raise ConflictError(Message("{statement} is not booked.", statement=found.id))
+        forget(connection, job_of(found.id))
+        if found.booking.stands:
+            _check_last_of_its_scope(connection, found)
+            recorded = _take_step(book, connection, found, by, shelf, START, is_undone=True)
+            publish_event(book, by, ReversalNoted(found.id))
+    return _finished(book, found.id, recorded, deadline, shelf)
+
+
+def preview(book: Book, reconciliation_id: str) -> BookingPreview:
+    """What booking would move now. It is refused wherever booking would be."""
+    moves: dict[object, Move] = {}
+    skipped, complete = 0, True
+    with book.snapshot() as connection:
+        found = queries.require(connection, reconciliation_id)
+        _check_bookable(connection, found)
+        if found.booking is None or found.booking.status != "done":
+            steps = steps_after(connection, found, Shelf(), START, is_undone=False)
+            for step in islice(steps, _STEPS_PREVIEWED):
+                its_moves, its_skipped = step.work_out()
+                # Nothing is recorded here, so a bet that two steps visit comes up twice.
+                moves |= {move[:-1]: move for move in its_moves}
+                skipped, complete = skipped + its_skipped, step.is_last
+    return {
+        "payouts": len(moves),
+        "skipped": skipped,
+        "complete": complete,
+        "totals": _preview_totals([move.money for move in moves.values()]),
+        "items": [_show_move(move) for move in islice(moves.values(), _PAYOUTS_PREVIEWED)],
+    }
+
+
+def book_rest(book: Book, reconciliation_id: str, shelf: Shelf | None = None) -> Iterator[int]:
+    """Go on with a booking or a reversal that has begun, giving each step's number of payouts."""
+    shelf = shelf or Shelf()
+    while True:
+        with book.transaction() as connection:
+            found = service.take(connection, reconciliation_id)
+            if (booking := found.booking) is None or booking.status not in _UNFINISHED:
+                return
+            if booking.stands and found.superseded_by:
+                stopped = ClaimsBooked(found.number, "stopped", 0, 0, {}, booking.reached)
+                publish_event(book, booking.by, stopped, found.id)
+                return
+            if booking.stands and found.overtaken_by:
+                return
+            by, is_undone = (booking.reversal or booking).by, not booking.stands
+            try:
+                payouts = _take_step(book, connection, found, by, shelf, booking.reached, is_undone)
+            except StillApplyingError:
+                return  # Nothing of this step is written yet, and the next sweep comes back to it.
+        yield payouts
+
+
+def _finished(
+    book: Book, reconciliation_id: str, recorded: int, deadline: float, shelf: Shelf
+) -> BookedReconciliation:
+    # Inside a caller's transaction each further step would pile its locks on the last one's.
+    steps = iter(()) if book.is_in_transaction else book_rest(book, reconciliation_id, shelf)
+    for payouts in steps:
         recorded += payouts
         if time.monotonic() > deadline:
             break
     shown = queries.get(book, reconciliation_id)
-    if shown["booking"] and shown["booking"]["status"] == "running":
+    if shown["booking"] and shown["booking"]["status"] in _UNFINISHED:
         book.nudge(JOB)
     return {**shown, "recorded": recorded}
 
 
-def book_rest(book: Book, reconciliation_id: str) -> Iterator[int]:
-    """Go on with a booking that has begun, giving each page's number of payouts."""
-    while True:
-        with book.transaction() as connection:
-            found = service.take(connection, reconciliation_id)
-            if found.booking is None or found.booking.status != "running":
-                return
-            if found.superseded_by:
-                _publish(book, found, found.booking.by, "stopped", _Payouts())
-                return
-            if found.overtaken_by:
-                return
-            try:
-                payouts = _book_page(book, connection, found, found.booking.by)
-            except StillApplyingError:
-                return  # Nothing of this page is written yet, and the next sweep comes back to it.
-        yield payouts
-
-
-@dataclass
-class _Payouts:
-    events: list[CashierPaid] = field(default_factory=list)
-    amounts: list[Money] = field(default_factory=list)
-    skipped: int = 0
-
-
-def _book_page(book: Book, connection: Connection, found: Reconciliation, by: str) -> int:
-    if found.booking is not None and found.booking.status != "running":
-        return 0
+def _check_bookable(connection: Connection, found: Reconciliation) -> None:
     outcome = service.current_outcome(found)
-    left = outcome.claim_pages[found.booking.pages if found.booking else 0 :]
-    claims = stored.read_claims(connection, outcome, left[0]) if left else []
-    by_table: dict[str, list[Claim]] = {}
-    for claim in claims:
-        by_table.setdefault(claim.table, []).append(claim)
-    heads = lock(connection, map(table_stream, by_table))
-    payouts = _Payouts()
-    for table, its_claims in by_table.items():
-        check_applied(connection, table_stream(table), [claim.round for claim in its_claims])
-        now = heads[table_stream(table)].now
-        _add_payouts(
-            payouts, found, its_claims, connection, now, book.calendar.day_of(now).isoformat()
-        )
-    append_events(book, by, payouts.events, heads)
-    _publish(book, found, by, "running" if len(left) > 1 else "done", payouts)
-    return len(payouts.events)
-
-
-def _add_payouts(
-    payouts: _Payouts,
-    found: Reconciliation,
-    claims: Sequence[Claim],
-    connection: Connection,
-    now: datetime,
-    today: str,
-) -> None:
-    rounds = read_rounds(connection, claims[0].table, {claim.round for claim in claims})
-    booked = {
-        (round, unit): booked_by(rounds[round], found.source, unit)
-        for round, unit in {(claim.round, claim.unit) for claim in claims}
-    }
-    for claim in claims:
-        by_box = payouts_to_book(claim, booked[claim.round, claim.unit])
-        if by_box is None:
-            payouts.skipped += 1
-            continue
-        for box, amount in by_box.items():
-            payouts.amounts.append(Money(amount, claim.unit))
-            payout = CashierPaid(
-                id=f"payout-{secrets.token_hex(12)}",
-                at=now,
-                v=FORMAT_VERSION,
-                gaming_day=today,
-                table=claim.table,
-                round=claim.round,
-                box=box,
-                player=claim.bets[0].player,
-                amount=claim.unit.write(amount),
-                source=found.source,
-                reconciliation=found.id,
+    if found.overtaken_by:
+        raise ConflictError(
+            Message(
+                "{statement} is being superseded by {newer}, which is running.",
+                statement=found.id,
+                newer=id_of(found.overtaken_by),
             )
-            payouts.events.append(payout)
+        )
+    if found.booking and found.booking.status == "reversing":
+        raise ConflictError(
+            Message("The booking of {statement} is being reversed.", statement=found.id)
+        )
+    if not outcome.rows or (found.booking and found.booking.stands):
+        return
+    for other in Neighbours(connection, found).booked_elsewhere:
+        has_claims = other.outcome and other.outcome.claim_pages
+        if has_claims and uploads.is_same_file(connection, found, other):
+            cause = Message(
+                "The same file is booked as {statement}, under the source {source}. "
+                "Booking it again would pay its bets twice.",
+                statement=other.id,
+                source=quoted(other.source),
+            )
+            raise ConflictError(cause, "source")
 
 
-def _publish(
-    book: Book, found: Reconciliation, by: str, status: BookingStatus, payouts: _Payouts
-) -> None:
-    amounts = {code: str(total) for code, total in sum_by_currency(payouts.amounts).items()}
-    booked = ClaimsBooked(found.number, status, len(payouts.events), payouts.skipped, amounts)
+def _check_last_of_its_scope(connection: Connection, found: Reconciliation) -> None:
+    for later in Neighbours(connection, found).booked:
+        if later.coverage == found.coverage and later.number > found.number:
+            cause = Message(
+                "{newer} was booked over {statement}. Reverse that first.",
+                statement=found.id,
+                newer=later.id,
+            )
+            raise ConflictError(cause)
+
+
+def _take_step(
+    book: Book,
+    connection: Connection,
+    found: Reconciliation,
+    by: str,
+    shelf: Shelf,
+    after: Cursor,
+    is_undone: bool,
+) -> int:
+    step = next(steps_after(connection, found, shelf, after, is_undone))
+    heads = lock(connection, map(table_stream, step.rounds))
+    for table, rounds in step.rounds.items():
+        check_applied(connection, table_stream(table), list(rounds))
+    moves, skipped = step.work_out()
+    append_events(book, by, [_payout(book, found, move, heads) for move in moves], heads)
+    sums = sum_by_currency(move.money for move in moves)
+    amounts = {code: str(total) for code, total in sums.items()}
+    status = _status_after(step, is_undone)
+    booked = ClaimsBooked(found.number, status, len(moves), skipped, amounts, step.cursor)
     publish_event(book, by, booked, found.id)
+    return len(moves)
+
+
+def _status_after(step: Step, is_undone: bool) -> BookingStatus:
+    if is_undone:
+        return "reversed" if step.is_last else "reversing"
+    return "done" if step.is_last else "running"
+
+
+def _payout(
+    book: Book, found: Reconciliation, move: Move, heads: Mapping[str, Head]
+) -> CashierPaid:
+    now = heads[table_stream(move.table)].now
+    return CashierPaid(
+        id=f"payout-{secrets.token_hex(12)}",
+        at=now,
+        v=FORMAT_VERSION,
+        gaming_day=book.calendar.day_of(now).isoformat(),
+        table=move.table,
+        round=move.round,
+        box=move.box,
+        player=move.player,
+        amount=str(move.money),
+        source=found.source,
+        reconciliation=found.id,
+    )
+
+
+def _preview_totals(amounts: Sequence[Money]) -> list[PreviewTotal]:
+    paid = sum_by_currency(Money(max(each.minor, 0), each.unit) for each in amounts)
+    return [
+        {
+            "currency": code,
+            "paid": str(paid[code]),
+            "taken_back": str(paid[code] - net),
+            "amount": str(net),
+        }
+        for code, net in sorted(sum_by_currency(amounts).items())
+    ]
+
+
+def _show_move(move: Move) -> BetAmount:
+    return {
+        "table": move.table,
+        "round": move.round,
+        "box": move.box,
+        "player": move.player,
+        "currency": move.money.unit.code,
+        "amount": str(move.money),
+    }

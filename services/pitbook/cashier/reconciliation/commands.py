@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, datetime
 from typing import IO
 
 import click
@@ -18,28 +18,50 @@ from pitbook.log.book import Book
 from pitbook.log.exclusive import exclusive
 from pitbook.log.publishing import SHELL
 from pitbook.terminal import json_option, opened_book, progress
-from pitbook.web.fields import read_day
+from pitbook.web.fields import read_day, read_time
+from pitbook_domain.errors import FieldError
 from pitbook_domain.matching import StatementRow
 
 _BREAKS_PRINTED = 50
 _ROWS_A_STEP = 10_000
-_BREAK_LINE = "{number:>4}  {kind:<14} {difference:>14} {currency}  {table} round {round}"
+_STAKES_LINE = (
+    "{currency} stakes: expected {stakes_expected}, stated {stakes_stated}, "
+    "difference {stakes_difference}."
+)
+_BREAK_LINE = "{number:>4}  {kind:<18} {difference:>14} {currency}  {table} round {round}"
 
 
 @click.command()
 @click.argument("file", type=click.File("rb"))
-@click.option("--day", required=True, type=read_day, metavar="DAY", help="As in 2026-03-14.")
+@click.option("--day", type=read_day, metavar="DAY", help="As in 2026-03-14.")
+@click.option("--from", "since", metavar="TIME", help="In place of a day: when a window starts.")
+@click.option("--to", "until", metavar="TIME", help="When it ends, as in 2026-03-14T13:00.")
+@click.option("--brand", help="Reconcile this brand's bets alone.")
+@click.option("--allow-empty", is_flag=True, help="Let an empty file supersede a full one.")
 @click.option("--table", help="Reconcile this table alone.")
 @click.option("--source", default=DEFAULT_SOURCE, show_default=True, help="Who paid.")
 @json_option
 @statement_options
 def reconcile(
-    file: IO[bytes], day: date, table: str | None, source: str, as_json: bool, options: ReadOptions
+    file: IO[bytes],
+    day: date | None,
+    since: str | None,
+    until: str | None,
+    brand: str | None,
+    allow_empty: bool,
+    table: str | None,
+    source: str,
+    as_json: bool,
+    options: ReadOptions,
 ) -> None:
-    """Set a wallet's or a cage's statement against a day's bets. It moves no money."""
+    """Set a wallet's or a cage's statement against the book's bets. It moves no money."""
     with opened_book() as book:
         try:
-            started = service.start(book, SHELL, file, day, table, source, options)
+            started = service.start(
+                book, SHELL, file, day, table, source, options,
+                since=_moment(book, "--from", since), until=_moment(book, "--to", until),
+                brand=brand, allow_empty=allow_empty,
+            )  # fmt: skip
             _finish(book, started)
         except FileError as error:
             error.file = file.name
@@ -47,6 +69,15 @@ def reconcile(
         shown = queries.get(book, started)
         (_print_json if as_json else _print_text)(book, shown)
     sys.exit(1 if shown["breaks"] else 0)
+
+
+def _moment(book: Book, flag: str, text: str | None) -> datetime | None:
+    if text is None:
+        return None
+    try:
+        return read_time(text, flag.removeprefix("--"), book.calendar)
+    except FieldError as error:
+        raise click.BadParameter(error.message, param_hint=flag) from None
 
 
 def _finish(book: Book, reconciliation_id: str) -> None:
@@ -90,10 +121,21 @@ def _print_text(book: Book, shown: WholeReconciliation) -> None:
                 **total
             )
         )
+        if "stakes_stated" in total:
+            click.echo(_STAKES_LINE.format(**total))
+    for passed in shown["passed_over"]:
+        click.echo("Passed over as {why}: {amount} {currency}, rows: {rows:,}.".format(**passed))
+    for assumed in shown["assumed"]:
+        click.echo("Row {row} is taken for the desk's payout {payout}.".format(**assumed))
     for found in queries.list_breaks(book, shown["id"], _BREAKS_PRINTED, None)["items"]:
         rows = ", ".join(map(str, found["rows"][:10]))
         box = f"box {found['box']}" if found["box"] else None
-        details = (box, found["player"], rows and f"row {rows}")
+        details = (
+            "stake" if found["side"] == "stake" else None,
+            box,
+            found["player"],
+            rows and f"row {rows}",
+        )
         click.echo(", ".join([_BREAK_LINE.format(**found), *filter(None, details)]))
     if (more := (shown["breaks"] or 0) - _BREAKS_PRINTED) > 0:
         click.echo(f"And {more:,} more. Give --json for them all.")

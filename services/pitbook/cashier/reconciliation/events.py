@@ -1,11 +1,11 @@
 """What is recorded of a reconciliation. Its id is the topic of each event in its own stream."""
 
-from datetime import date
+from datetime import date, datetime
 
-from msgspec import field
+from msgspec import Struct, field
 
 from pitbook.access.trail import TrailEvent
-from pitbook.cashier.reconciliation.model import STREAM, BookingStatus, Outcome, Upload
+from pitbook.cashier.reconciliation.model import STREAM, BookingStatus, Cursor, Outcome, Upload
 from pitbook_domain.catalogue import Blob, StaffEvent
 
 
@@ -21,6 +21,10 @@ class ReconciliationStarted(ReconciliationEvent, tag="reconciliation_started"):
     source: str
     upload: Upload
     account: Blob | None
+    since: datetime | None = None
+    until: datetime | None = None
+    last_day: date | None = None
+    brand: str | None = None
 
 
 class ReconciliationEnded(ReconciliationEvent):
@@ -37,19 +41,36 @@ class ReconciliationFailed(ReconciliationEnded, tag="reconciliation_failed"):
 
 
 class ClaimsBooked(ReconciliationEvent, tag="claims_booked"):
-    """One page of claims."""
+    """One step of a booking or, by its status, of a reversal."""
 
     status: BookingStatus
     payouts: int
     skipped: int
     # By currency.
     amounts: dict[str, str]
+    cursor: Cursor | None = None
+
+
+class BreaksCleared(ReconciliationEvent, tag="breaks_cleared"):
+    """Another statement of the source has the last word on their bets."""
+
+    by: int
+    breaks: list[int]
+
+
+class Carried(Struct):
+    """Where a resolution was first recorded, by whom and when."""
+
+    number: int
+    by: str
+    at: datetime
 
 
 class BreakResolved(ReconciliationEvent, tag="break_resolved"):
     break_number: int = field(name="break")
     reason: Blob
     amendment: str | None
+    carried: Carried | None = None
 
 
 class UploadNoted(TrailEvent, tag="statement_uploaded"):
@@ -60,6 +81,10 @@ class UploadNoted(TrailEvent, tag="statement_uploaded"):
 
 
 class BookingNoted(TrailEvent, tag="statement_booked"):
+    reconciliation: str
+
+
+class ReversalNoted(TrailEvent, tag="booking_reversed"):
     reconciliation: str
 
 

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Literal
 
 from msgspec import Struct
@@ -11,22 +11,29 @@ from pitbook.errors import NotFoundError
 from pitbook.files.errors import FileError
 from pitbook.files.options import ReadOptions
 from pitbook.files.reading import Reading
+from pitbook_domain.canonical import always_stored
 from pitbook_domain.catalogue import Blob
 from pitbook_domain.errors import Message, StoredMessage, quoted
+from pitbook_domain.matching.coverage import Coverage
+from pitbook_domain.matching.statement import Why
 from pitbook_domain.money import Unit
 
 STREAM = "reconciliations"
 JOB = "reconcile"
 DEFAULT_SOURCE = "statement"
+LONGEST_WINDOW = timedelta(days=32)
 
 Status = Literal["running", "done", "failed"]
-BookingStatus = Literal["running", "done", "stopped"]
+BookingStatus = Literal["running", "done", "stopped", "reversing", "reversed"]
+# The last page of claims that was gone through: 0 or an earlier reconciliation, and its page.
+Cursor = tuple[int, int]
 
 
-class Upload(Struct):
+class Upload(Struct, omit_defaults=True):
     digest: Blob
     size: int
     options: ReadOptions
+    allow_empty: bool = False
 
 
 class Failure(Struct):
@@ -57,18 +64,39 @@ class FileAccount(Struct):
     failure: Failure | None = None
 
 
-class Total(Struct):
+class Total(Struct, omit_defaults=True):
     currency: str
     expected: str
     stated: str
     difference: str
+    stakes_expected: str | None = None
+    stakes_stated: str | None = None
+    stakes_difference: str | None = None
 
     @property
     def unit(self) -> Unit:
         return Unit.of_stored(self.currency, self.expected)
 
 
-class Outcome(Struct):
+class PassedOver(Struct):
+    why: Why
+    currency: str
+    rows: int
+    amount: str
+
+
+class Assumed(Struct):
+    row: int
+    table: str
+    round: str
+    box: int
+    player: str | None
+    currency: str
+    amount: str
+    payout: str | None
+
+
+class Outcome(Struct, omit_defaults=True):
     rows: int
     matched: int
     kinds: dict[str, int]
@@ -76,21 +104,44 @@ class Outcome(Struct):
     # The breaks and the claims, in order.
     break_pages: list[Blob]
     claim_pages: list[Blob]
+    # The first page that may hold a claim on a round outside the scope.
+    late_from: int | None = None
+    passed_over: list[PassedOver] = []
+    assumed: list[Assumed] = []
+    assumed_count: int = 0
 
     @property
     def breaks(self) -> int:
         return sum(self.kinds.values())
 
 
-class Booking(Struct):
+class Reversal(Struct):
+    by: str
+    at: datetime
+    payouts: int
+    amounts: dict[str, str]
+
+
+class Booking(Struct, omit_defaults=True):
     status: BookingStatus
     by: str
     at: datetime
-    pages: int = 0
-    payouts: int = 0
+    pages: int = always_stored(0)
+    payouts: int = always_stored(0)
     # Claims whose round was no longer decided, or whose bet was gone, when their turn came.
-    skipped: int = 0
-    amounts: dict[str, str] = {}
+    skipped: int = always_stored(0)
+    amounts: dict[str, str] = always_stored({})
+    # None where each step was one page of its own.
+    cursor: Cursor | None = None
+    reversal: Reversal | None = None
+
+    @property
+    def stands(self) -> bool:
+        return self.reversal is None
+
+    @property
+    def reached(self) -> Cursor:
+        return self.cursor or (0, self.pages - 1)
 
 
 @dataclass
@@ -108,9 +159,21 @@ class Reconciliation:
     outcome: Outcome | None
     booking: Booking | None
     resolved: int
-    # The next of the same day, table and source that is done, and one that is still running.
+    # The next of the same scope and source that is done, and one that is still running.
     superseded_by: int | None
     overtaken_by: int | None
+    # A window has these, and its `day` is its first.
+    since: datetime | None = None
+    until: datetime | None = None
+    last_day: date | None = None
+    brand: str | None = None
+    # Its breaks that have no resolution, and that another statement has taken up.
+    cleared: int = 0
+
+    @property
+    def coverage(self) -> Coverage:
+        last_day = self.last_day or self.day
+        return Coverage(self.day, last_day, self.since, self.until, self.table, self.brand)
 
     @property
     def id(self) -> str:

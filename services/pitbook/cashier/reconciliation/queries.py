@@ -1,7 +1,7 @@
 """Reading reconciliations and their breaks."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from itertools import islice
 from typing import NamedTuple
 
@@ -9,11 +9,9 @@ import msgspec
 
 from pitbook.cashier.reconciliation import stored
 from pitbook.cashier.reconciliation.answers import (
-    BookingAnswer,
     BreakAnswer,
     BreakResolution,
     ReconciliationAnswer,
-    StatementRowAnswer,
     WholeReconciliation,
 )
 from pitbook.cashier.reconciliation.events import (
@@ -23,14 +21,15 @@ from pitbook.cashier.reconciliation.events import (
     ReconciliationStarted,
 )
 from pitbook.cashier.reconciliation.model import (
+    LONGEST_WINDOW,
     STREAM,
-    Booking,
     FileAccount,
     Reconciliation,
     id_of,
     no_such_reconciliation,
     number_of,
 )
+from pitbook.cashier.reconciliation.showing import show, show_break
 from pitbook.log import blobs
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
@@ -38,39 +37,71 @@ from pitbook.log.paging import Page, Pager, map_page
 from pitbook.log.publishing import events_among
 from pitbook.log.reading import read_topics
 from pitbook.log.rows import read_rows
+from pitbook.rounds.to_match import dues_in
 from pitbook.web.problems import describe_faults
 from pitbook_domain.errors import Fault
-from pitbook_domain.matching import Break, StatementRow
-from pitbook_domain.money import Unit
+from pitbook_domain.matching import Break
 from pitbook_domain.round.view import write_time
 
-_LATER = """
+_SAME_SCOPE = """
+    ({0}.day, {0}.source) = ({1}.day, {1}.source)
+    AND ({0}.only_table, {0}.brand, {0}.since, {0}.until)
+        IS NOT DISTINCT FROM ({1}.only_table, {1}.brand, {1}.since, {1}.until)
+"""
+_LATER = f"""
     SELECT min(later.number) FROM reconciliations AS later
-    WHERE (later.day, later.source) = (this.day, this.source) AND later.number > this.number
-      AND later.only_table IS NOT DISTINCT FROM this.only_table
+    WHERE later.number > this.number AND {_SAME_SCOPE.format("later", "this")}
+"""
+# A break stays cleared while the statement that took it up is neither superseded nor reversed.
+_CLEARED = f"""
+    cleared_breaks AS cleared JOIN reconciliations AS clearer
+    ON clearer.number = cleared.cleared_by AND clearer.booking->'reversal' IS NULL AND NOT EXISTS (
+        SELECT FROM reconciliations AS later WHERE later.number > clearer.number
+        AND later.status = 'done' AND {_SAME_SCOPE.format("later", "clearer")}
+    )
 """
 _SELECT = f"""
     SELECT number, day, only_table AS "table", source, status, started_by, started_at, upload,
-           account, finished_at, outcome, booking,
+           account, finished_at, outcome, booking, since, until, last_day, brand,
            (SELECT count(*) FROM break_resolutions WHERE reconciliation = this.number) AS resolved,
+           (
+               SELECT count(DISTINCT cleared.number) FROM {_CLEARED}
+               WHERE cleared.reconciliation = this.number AND NOT EXISTS (
+                   SELECT FROM break_resolutions
+                   WHERE (reconciliation, number) = (cleared.reconciliation, cleared.number)
+               )
+           ) AS cleared,
            ({_LATER} AND later.status = 'done') AS superseded_by,
            ({_LATER} AND later.status = 'running') AS overtaken_by
     FROM reconciliations AS this
 """
-_FILTERS = {"day": "day", "table": "only_table", "source": "source", "status": "status"}
+_FILTERS = {
+    "day": "%s BETWEEN day AND coalesce(last_day, day)",
+    "table": "only_table = %s",
+    "brand": "brand = %s",
+    "source": "source = %s",
+    "status": "status = %s",
+}
+_IN_DAYS = "day BETWEEN %s AND %s AND coalesce(last_day, day) >= %s ORDER BY number"
 _RESOLUTIONS = """
-    SELECT number, reason, amendment, resolved_by, resolved_at FROM break_resolutions
-    WHERE reconciliation = %s AND number = ANY(%s)
+    SELECT number, reason, amendment, resolved_by, resolved_at, carried_from
+    FROM break_resolutions WHERE reconciliation = %s AND number BETWEEN %s AND %s ORDER BY number
+"""
+_CLEARERS = f"""
+    SELECT cleared.number, max(cleared.cleared_by) FROM {_CLEARED}
+    WHERE cleared.reconciliation = %s AND cleared.number = ANY(%s) GROUP BY 1
 """
 _BY_NUMBER = Pager({"number": int})
 
 
-class _Resolution(NamedTuple):
+class Resolution(NamedTuple):
     number: int
+    # The digest of its text.
     reason: str
     amendment: str | None
     resolved_by: str
     resolved_at: datetime
+    carried_from: int | None
 
 
 def require(connection: Connection, reconciliation_id: str) -> Reconciliation:
@@ -86,7 +117,24 @@ def last_number(connection: Connection) -> int:
 
 def waiting(connection: Connection) -> list[Reconciliation]:
     """Those with work left for a worker, oldest first."""
-    return _read(connection, "status = 'running' OR booking->>'status' = 'running' ORDER BY number")
+    is_waiting = "status = 'running' OR booking->>'status' IN ('running', 'reversing')"
+    return _read(connection, f"{is_waiting} ORDER BY number")
+
+
+def in_days(connection: Connection, first_day: date, last_day: date) -> list[Reconciliation]:
+    """Those whose scope touches these gaming days, oldest first."""
+    earliest = first_day - LONGEST_WINDOW - timedelta(days=1)
+    return _read(connection, _IN_DAYS, earliest, last_day, first_day)
+
+
+def open_breaks(connection: Connection, first_day: date, last_day: date) -> dict[str, int]:
+    """How many breaks are still open in each current reconciliation that has any."""
+    counts = {
+        found.id: sum(each["open"] for each in breaks_of(connection, found.id, resolved=False))
+        for found in in_days(connection, first_day, last_day)
+        if found.outcome and found.outcome.breaks and not found.superseded_by
+    }
+    return {name: count for name, count in counts.items() if count}
 
 
 def get(book: Book, reconciliation_id: str) -> WholeReconciliation:
@@ -98,24 +146,24 @@ def get(book: Book, reconciliation_id: str) -> WholeReconciliation:
         error = account.failure.as_error()
         faults = [Fault(error.row, error.field, error.route_message)]
     reading = account.reading.answer() if account.reading else None
-    return {**_show(found), "reading": reading, "errors": describe_faults(faults)}
+    return {**show(found), "reading": reading, "errors": describe_faults(faults)}
 
 
 def search(
     book: Book, limit: int, cursor: str | None, **wanted: object
 ) -> Page[ReconciliationAnswer]:
     """Newest first."""
-    terms = {f"{_FILTERS[name]} = %s": value for name, value in wanted.items() if value is not None}
+    terms = {_FILTERS[name]: value for name, value in wanted.items() if value is not None}
     query, values = f"{_SELECT} WHERE {' AND '.join(terms) or 'true'}", list(terms.values())
     with book.connection() as connection:
         page = _BY_NUMBER.read(
             connection, Reconciliation, query, values, limit, cursor, descending=True
         )
-    return map_page(page, lambda row: _show(_decoded(row)))
+    return map_page(page, lambda row: show(_decoded(row)))
 
 
 def of_day(connection: Connection, day: date) -> list[ReconciliationAnswer]:
-    return [_show(found) for found in _read(connection, "day = %s ORDER BY number", day)]
+    return [show(found) for found in in_days(connection, day, day)]
 
 
 def account_of(connection: Connection, found: Reconciliation) -> FileAccount:
@@ -147,10 +195,11 @@ def list_breaks(
     cursor: str | None,
     kind: str | None = None,
     resolved: bool | None = None,
+    side: str | None = None,
 ) -> Page[BreakAnswer]:
     (after,) = _BY_NUMBER.key_in(cursor) if cursor else (0,)
     with book.snapshot() as connection:
-        breaks = breaks_of(connection, reconciliation_id, kind, resolved, after)
+        breaks = breaks_of(connection, reconciliation_id, kind, resolved, after, side)
         return _BY_NUMBER.cut(breaks, lambda one: (one["number"],), limit, None)
 
 
@@ -160,18 +209,43 @@ def breaks_of(
     kind: str | None = None,
     resolved: bool | None = None,
     after: int = 0,
+    side: str | None = None,
 ) -> Iterator[BreakAnswer]:
-    """In order of number, a page in memory at a time."""
+    """In order of number, a page in memory at a time. A cleared break counts as resolved."""
     found = require(connection, reconciliation_id)
     if found.outcome is None:
         return
     breaks = stored.read_breaks(connection, found.outcome, after)
     of_kind = (pair for pair in breaks if kind in (None, pair[1].kind))
-    while batch := dict(islice(of_kind, stored.PAGE_ITEMS)):
+    of_side = (pair for pair in of_kind if side in (None, pair[1].side))
+    while batch := dict(islice(of_side, stored.PAGE_ITEMS)):
         resolutions = _resolutions(connection, found, list(batch)) if found.resolved else {}
+        clearers = dict(connection.execute(_CLEARERS, (found.number, list(batch))).fetchall())
+        squared = _squared(connection, found, batch)
         for number, one in batch.items():
-            if resolved in (None, number in resolutions):
-                yield _show_break(number, one, resolutions.get(number))
+            if resolved in (None, number in resolutions or number in clearers):
+                fate = resolutions.get(number), clearers.get(number), number in squared
+                yield show_break(number, one, *fate)
+
+
+def resolutions_of(
+    connection: Connection, found: Reconciliation, first: int = 1, last: int = 2**31 - 1
+) -> list[Resolution]:
+    return read_rows(connection, Resolution, _RESOLUTIONS, (found.number, first, last))
+
+
+def _squared(connection: Connection, found: Reconciliation, breaks: dict[int, Break]) -> set[int]:
+    """Those whose bet has nothing due now, or would have nothing due once it was booked."""
+    of_bets = {number: one for number, one in breaks.items() if one.to_book is not None}
+    dues = dues_in(connection, {(one.table, one.round) for one in of_bets.values()})
+    is_booked = found.booking is not None and found.booking.status == "done"
+    squared = set()
+    for number, one in of_bets.items():
+        bets = dues.get((one.table, one.round, one.player), {})
+        own = [due for box, due in bets.items() if one.box in (None, box)]
+        if None not in own and sum(filter(None, own)) == (0 if is_booked else one.to_book):
+            squared.add(number)
+    return squared
 
 
 def _events(connection: Connection, found: Reconciliation) -> list[ReconciliationEvent]:
@@ -192,7 +266,7 @@ def _decoded(row: Reconciliation) -> Reconciliation:
 def _resolutions(
     connection: Connection, found: Reconciliation, numbers: Sequence[int]
 ) -> dict[int, BreakResolution]:
-    rows = read_rows(connection, _Resolution, _RESOLUTIONS, (found.number, numbers))
+    rows = resolutions_of(connection, found, numbers[0], numbers[-1])
     reasons = blobs.read_texts(connection, [row.reason for row in rows])
     return {
         row.number: {
@@ -200,71 +274,7 @@ def _resolutions(
             "amendment": row.amendment,
             "by": row.resolved_by,
             "at": write_time(row.resolved_at),
+            "carried_from": id_of(row.carried_from) if row.carried_from else None,
         }
         for row in rows
-    }
-
-
-def _show(found: Reconciliation) -> ReconciliationAnswer:
-    outcome = found.outcome
-    return {
-        "id": found.id,
-        "status": found.status,
-        "day": found.day.isoformat(),
-        "table": found.table,
-        "source": found.source,
-        "started_by": found.started_by,
-        "started_at": write_time(found.started_at),
-        "finished_at": write_time(found.finished_at) if found.finished_at else None,
-        "superseded_by": id_of(found.superseded_by) if found.superseded_by else None,
-        "rows": outcome.rows if outcome else None,
-        "matched": outcome.matched if outcome else None,
-        "breaks": outcome.breaks if outcome else None,
-        "unresolved": outcome.breaks - found.resolved if outcome else None,
-        "kinds": outcome.kinds if outcome else {},
-        "totals": msgspec.to_builtins(outcome.totals) if outcome else [],
-        "booking": _show_booking(found.booking) if found.booking else None,
-    }
-
-
-def _show_booking(booking: Booking) -> BookingAnswer:
-    return {
-        "status": booking.status,
-        "by": booking.by,
-        "at": write_time(booking.at),
-        "payouts": booking.payouts,
-        "skipped": booking.skipped,
-        "totals": [{"currency": c, "amount": a} for c, a in sorted(booking.amounts.items())],
-    }
-
-
-def _show_break(number: int, found: Break, resolution: BreakResolution | None) -> BreakAnswer:
-    unit = found.unit
-    return {
-        "number": number,
-        "kind": found.kind,
-        "table": found.table,
-        "round": found.round,
-        "box": found.box,
-        "player": found.player,
-        "currency": found.currency,
-        "expected": unit.write(found.expected),
-        "stated": unit.write(found.stated),
-        "difference": unit.write(found.difference),
-        "rows": [row.row for row in found.rows],
-        "statement": [_show_row(row, unit) for row in found.rows],
-        "resolution": resolution,
-    }
-
-
-def _show_row(row: StatementRow, unit: Unit) -> StatementRowAnswer:
-    return {
-        "row": row.row,
-        "table": row.table,
-        "round": row.round,
-        "amount": unit.write(row.amount),
-        "currency": row.currency,
-        "box": row.box,
-        "player": row.player,
-        "reference": row.reference,
     }

@@ -5,26 +5,31 @@ It is all one transaction, so a killed worker leaves nothing and the next sweep 
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 
 import psycopg
 import structlog
+from msgspec.structs import replace
 
 from pitbook.amendments.applying import apply_all
 from pitbook.amendments.unfinished import unfinished
 from pitbook.cashier.reconciliation import queries, service, uploads
+from pitbook.cashier.reconciliation.carrying import Clearing, carry_resolutions
 from pitbook.cashier.reconciliation.events import (
     ReconciliationDone,
     ReconciliationEnded,
     ReconciliationFailed,
 )
 from pitbook.cashier.reconciliation.model import (
+    JOB,
+    Assumed,
     Failure,
     FileAccount,
     Outcome,
+    PassedOver,
     Reconciliation,
     Total,
 )
+from pitbook.cashier.reconciliation.neighbours import Neighbours
 from pitbook.cashier.reconciliation.stored import PageWriter
 from pitbook.errors import RefusalError
 from pitbook.files.errors import FileError
@@ -33,12 +38,14 @@ from pitbook.files.statement_rows import read_statement
 from pitbook.log.book import Book
 from pitbook.log.checkpoints import wait_for
 from pitbook.log.database import Connection
+from pitbook.log.exclusive import exclusive
 from pitbook.log.publishing import SYSTEM, publish_event
 from pitbook.log.reading import heads
-from pitbook.rounds.bets import rounds_of_day, rounds_of_other_days
+from pitbook.rounds import to_match
 from pitbook_domain import matching
 from pitbook_domain.errors import Message
-from pitbook_domain.matching import BookRound, Break, Claim, Matching, StatementRow
+from pitbook_domain.matching import NO_TABLE, BookRound, Break, Claim, Matching, StatementRow
+from pitbook_domain.matching.records import Payment
 from pitbook_domain.streams import TABLE, name_of, table_stream
 
 # Sees the rows go by, to show progress.
@@ -53,7 +60,8 @@ def reconcile(book: Book, reconciliation_id: str, on_rows: OnRows = iter) -> Non
         return
     try:
         _wait_for_settlement(book, found.table)
-        with book.transaction() as connection:
+        # A source's windows add up, so each must see the one before it.
+        with exclusive(book, f"{JOB} source {found.source}"), book.transaction() as connection:
             _match(book, connection, found, on_rows)
     except FileError as error:
         fail(book, found, Failure.of(error))
@@ -79,36 +87,79 @@ def _wait_for_settlement(book: Book, table: str | None) -> None:
 
 
 def _match(book: Book, connection: Connection, found: Reconciliation, on_rows: OnRows) -> None:
-    reading, scope = Reading(), uploads.scope_of(book, found.table, found.day)
+    reading, scope = Reading(), uploads.scope_of(book, found.table, found.day, found.last_day)
+    neighbours = Neighbours(connection, found)
+    clearing = Clearing(connection, neighbours.current)
     with uploads.fetched(connection, found) as path:
-        statement = Matching(on_rows(read_statement(path, found.upload.options, scope, reading)))
+        rows = on_rows(read_statement(path, found.upload.options, scope, reading))
+        statement = Matching(rows, found.coverage, clearing.take_up)
+    if not (statement.rows or found.upload.allow_empty):
+        service.check_may_be_empty(connection, found.source, found.coverage)
     kinds: Counter[str] = Counter()
     breaks, claims = PageWriter[Break](connection), PageWriter[Claim](connection)
-    look_up = partial(_of_other_days, connection, found)
-    for item in statement.against(rounds_of_day(connection, found.day, found.table), look_up):
-        if isinstance(item, Claim):
-            claims.add(item)
-        else:
+    late_from = None
+    for item in _against_book(connection, found, statement, neighbours):
+        if isinstance(item, Break):
             breaks.add(item)
             kinds[item.kind] += 1
-    totals = [_in_text(total) for total in statement.totals]
+            continue
+        if statement.is_late and late_from is None:
+            late_from = claims.page
+        claims.add(item)
     outcome = Outcome(
-        statement.rows, statement.matched, kinds, totals, breaks.close(), claims.close()
+        statement.rows,
+        statement.matched,
+        kinds,
+        [_in_text(total) for total in statement.totals],
+        breaks.close(),
+        claims.close(),
+        late_from,
+        [
+            PassedOver(why, money.unit.code, count, str(money))
+            for why, count, money in statement.statement.passed_over()
+        ],
+        [_as_assumed(row, payment) for row, payment in statement.assumed],
+        statement.assumed_count,
     )
-    _end(book, found, ReconciliationDone, FileAccount(reading), outcome)
+    if _end(book, found, ReconciliationDone, FileAccount(reading), outcome):
+        clearing.publish(book, found)
+        carry_resolutions(book, connection, found, outcome)
 
 
-def _of_other_days(
-    connection: Connection, found: Reconciliation, table: str, rounds: list[str]
-) -> Iterable[BookRound]:
-    if found.table not in (None, table):
-        return ()
-    return rounds_of_other_days(connection, found.day, table, rounds)
+def _against_book(
+    connection: Connection, found: Reconciliation, statement: Matching, neighbours: Neighbours
+) -> Iterator[Break | Claim]:
+    coverage, rolled_back = found.coverage, statement.statement.rolled_back
+
+    def look_up(table: str, names: list[str]) -> Iterator[BookRound]:
+        if table != NO_TABLE and found.table not in (None, table):
+            return
+        late = []
+        for each in to_match.rounds_outside(connection, coverage, table or found.table, names):
+            if coverage.takes_late(each.day, each.at, neighbours.cover(each)):
+                late.append(each)
+            else:
+                yield each
+        for each in neighbours.for_matching(late, rolled_back):
+            yield replace(each, is_late=True)
+
+    has_tableless = NO_TABLE in statement.statement.waiting
+    shared = to_match.shared_ids(connection, coverage) if has_tableless else ()
+    rounds = neighbours.for_matching(to_match.rounds_in(connection, coverage), rolled_back)
+    return statement.against(rounds, look_up, shared)
 
 
 def _in_text(total: matching.Total) -> Total:
-    amounts = (total.expected, total.stated, total.difference)
+    amounts = [total.expected, total.stated, total.difference]
+    if total.stakes_expected is not None and total.stakes_stated is not None:
+        stakes = total.stakes_expected, total.stakes_stated
+        amounts += [*stakes, stakes[1] - stakes[0]]
     return Total(total.currency, *map(total.unit.write, amounts))
+
+
+def _as_assumed(row: StatementRow, payment: Payment) -> Assumed:
+    bet = row.table, row.round, payment.box, payment.player
+    return Assumed(row.row, *bet, row.currency, row.unit.write(row.amount), payment.reference)
 
 
 def fail(book: Book, found: Reconciliation, failure: Failure) -> None:
@@ -121,12 +172,14 @@ def _end(
     kind: type[ReconciliationEnded],
     account: FileAccount,
     outcome: Outcome | None,
-) -> None:
+) -> bool:
+    """False if another process ended it first."""
     with book.transaction() as connection:
         if service.take(connection, found.id).status != "running":
-            return
+            return False
         digest = found.account
         # A file that was read at upload has its account. A redacted one must not gain one.
         if outcome is None or (digest is None and not uploads.is_redacted(connection, found)):
             digest = uploads.put_account(connection, account)
         publish_event(book, SYSTEM, kind(found.number, digest, outcome), found.id)
+    return True

@@ -1,8 +1,7 @@
 """Taking in a statement, and resolving its breaks."""
 
 import re
-from collections import deque
-from datetime import date
+from datetime import date, datetime, timedelta
 from pathlib import Path
 from shutil import copyfileobj
 from typing import IO
@@ -18,6 +17,7 @@ from pitbook.cashier.reconciliation.events import (
 from pitbook.cashier.reconciliation.model import (
     DEFAULT_SOURCE,
     JOB,
+    LONGEST_WINDOW,
     STREAM,
     FileAccount,
     Outcome,
@@ -39,6 +39,7 @@ from pitbook.log.publishing import publish_event
 from pitbook.log.reading import read_topics
 from pitbook.temporary import temporary_file
 from pitbook_domain.errors import Message, quoted
+from pitbook_domain.matching.coverage import Coverage
 
 # Up to this size, whoever sends an unreadable file hears so at once, and nothing is stored.
 READ_AT_ONCE_BYTES = 2 * MEGABYTE
@@ -51,19 +52,29 @@ def start(
     book: Book,
     by: str,
     content: IO[bytes],
-    day: date,
+    day: date | None,
     table: str | None = None,
     source: str | None = None,
     options: ReadOptions | None = None,
+    *,
+    since: datetime | None = None,
+    until: datetime | None = None,
+    brand: str | None = None,
+    allow_empty: bool = False,
 ) -> str:
-    """Keep a statement for a worker to reconcile, and give the reconciliation's id."""
+    """Keep a statement for a worker to reconcile, and give the reconciliation's id.
+
+    It covers a `day`, or the rounds that began from `since` up to `until`.
+    """
+    coverage = _coverage(book, day, since, until, table, brand or None)
+    day, last_day = coverage.first_day, coverage.last_day if since else None
     source, options = source or DEFAULT_SOURCE, options or ReadOptions()
     if len(source) > MAX_SOURCE_CHARACTERS or not source.isprintable():
         raise InvalidError(
             Message("A source has 1 to {limit} printable characters.", limit=MAX_SOURCE_CHARACTERS),
             "source",
         )
-    scope = uploads.scope_of(book, table, day)
+    scope = uploads.scope_of(book, table, day, last_day)
     if table is not None and table not in scope.currencies:
         raise InvalidError(Message("The book has no table {table}.", table=quoted(table)), "table")
     with temporary_file() as file:
@@ -72,17 +83,34 @@ def start(
         check_size(size := file.tell())
         path = Path(file.name)
         is_small = size <= READ_AT_ONCE_BYTES and not _is_long_to_unpack(path)
-        reading = _read(path, options, scope) if is_small else None
+        reading, rows = _read(path, options, scope) if is_small else (None, None)
         with book.transaction() as connection:
-            upload = Upload(blobs.put_file(connection, "upload", file), size, options)
+            if rows == 0 and not allow_empty:
+                check_may_be_empty(connection, source, coverage)
+            upload = Upload(blobs.put_file(connection, "upload", file), size, options, allow_empty)
             account = uploads.put_account(connection, FileAccount(reading)) if reading else None
             lock(connection, [STREAM])
             number = queries.last_number(connection) + 1
-            started = ReconciliationStarted(number, day, table, source, upload, account)
+            started = ReconciliationStarted(
+                number, day, table, source, upload, account, since, until, last_day, coverage.brand
+            )
             publish_event(book, by, started, id_of(number))
             publish_event(book, by, UploadNoted(id_of(number), day, table, source))
             book.nudge(JOB)
     return id_of(number)
+
+
+def check_may_be_empty(connection: Connection, source: str, coverage: Coverage) -> None:
+    """An export that went wrong is often empty, and booking it would take every payment back."""
+    for earlier in queries.in_days(connection, coverage.first_day, coverage.first_day):
+        is_current = (earlier.source, earlier.coverage) == (source, coverage)
+        if is_current and not earlier.superseded_by and earlier.outcome and earlier.outcome.rows:
+            cause = Message(
+                "The file has no rows, and would supersede {statement}, which has some. "
+                "If that is meant, send it again and allow an empty file.",
+                statement=earlier.id,
+            )
+            raise ConflictError(cause, "allow_empty")
 
 
 def resolve(
@@ -159,10 +187,33 @@ def _is_long_to_unpack(path: Path) -> bool:
     return _UNPACKED_AT_ONCE_BYTES < unpacked_size(path) <= WORKBOOK_UNPACKED_BYTES
 
 
-def _read(path: Path, options: ReadOptions, scope: Scope) -> Reading:
+def _coverage(
+    book: Book,
+    day: date | None,
+    since: datetime | None,
+    until: datetime | None,
+    table: str | None,
+    brand: str | None,
+) -> Coverage:
+    if brand is not None and not brand.isprintable():
+        raise InvalidError(Message("It holds a control character."), "brand")
+    if day and not (since or until):
+        return Coverage(day, day, table=table, brand=brand)
+    if day or not (since and until):
+        cause = Message("Give a gaming day, or else both the start and the end of a window.")
+        missing = "to" if since else "from" if until else "day"
+        raise InvalidError(cause, "day" if day else missing)
+    if not timedelta() < until - since <= LONGEST_WINDOW:
+        cause = Message(
+            "A window ends after it starts, and within {days} days.", days=LONGEST_WINDOW.days
+        )
+        raise InvalidError(cause, "to")
+    return Coverage.of_window(book.calendar, since, until, table, brand)
+
+
+def _read(path: Path, options: ReadOptions, scope: Scope) -> tuple[Reading, int]:
     reading = Reading()
-    deque(read_statement(path, options, scope, reading), maxlen=0)
-    return reading
+    return reading, sum(1 for _ in read_statement(path, options, scope, reading))
 
 
 def _break(connection: Connection, found: Reconciliation, number: int) -> BreakAnswer:

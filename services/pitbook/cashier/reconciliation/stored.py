@@ -35,6 +35,11 @@ class PageWriter(Generic[Item]):
         if len(self._items) == PAGE_ITEMS:
             self._put()
 
+    @property
+    def page(self) -> int:
+        """The one that the next item goes to."""
+        return len(self._digests)
+
     def close(self) -> list[str]:
         if self._items:
             self._put()

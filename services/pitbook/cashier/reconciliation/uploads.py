@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
 from functools import cache
+from itertools import zip_longest
 from pathlib import Path
 
 import msgspec
@@ -17,14 +18,16 @@ from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.reading import heads
 from pitbook.recording.histories import units_of
-from pitbook.rounds.bets import rounds_with_other_currencies
+from pitbook.rounds.to_match import rounds_with_other_currencies
 from pitbook.temporary import temporary_file
 from pitbook_domain.errors import Message
 from pitbook_domain.matching import BetsNamed, other_currencies
 from pitbook_domain.streams import TABLE, name_of
 
 
-def scope_of(book: Book, table: str | None, day: date | None = None) -> Scope:
+def scope_of(
+    book: Book, table: str | None, day: date | None = None, last_day: date | None = None
+) -> Scope:
     with book.connection() as connection:
         streams = heads(connection, [TABLE])
         of_the_day = currencies_at_tables(connection, day) if day else frozenset[str]()
@@ -37,8 +40,9 @@ def scope_of(book: Book, table: str | None, day: date | None = None) -> Scope:
         """Read only if a row leaves its currency out."""
         if day is None:
             return {}
+        days = day, last_day or day
         with book.connection() as connection:
-            return other_currencies(rounds_with_other_currencies(connection, day, table))
+            return other_currencies(rounds_with_other_currencies(connection, days, table))
 
     return Scope(table, currencies, of_the_day, decimals, lambda named: of_bets().get(named, ()))
 
@@ -50,6 +54,14 @@ def put_account(connection: Connection, account: FileAccount) -> str:
 def is_redacted(connection: Connection, found: Reconciliation) -> bool:
     described = blobs.describe(connection, found.upload.digest)
     return described is None or described[2]
+
+
+def is_same_file(connection: Connection, one: Reconciliation, other: Reconciliation) -> bool:
+    """Digests are salted, so the bytes are compared. A redacted file is like no other."""
+    if one.upload.size != other.upload.size or is_redacted(connection, one):
+        return False
+    parts = (blobs.read_parts(connection, each.upload.digest) for each in (one, other))
+    return all(mine == theirs for mine, theirs in zip_longest(*parts))
 
 
 @contextmanager

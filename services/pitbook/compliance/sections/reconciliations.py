@@ -1,4 +1,4 @@
-"""The day's reconciliations that are not superseded, their totals and their unresolved breaks."""
+"""The day's reconciliations that are not superseded, their totals and the breaks still open."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -20,6 +20,11 @@ _KINDS: dict[str, str | Phrase] = {
     "undecided": later("Undecided"),
     "wrong_currency": later("Wrong currency"),
     "ambiguous": later("Ambiguous"),
+    "paid_twice": later_in("report break", "Paid twice"),
+    "stake_missing": later_in("report break", "Stake missing"),
+    "stake_differs": later_in("report break", "Stake differs"),
+    "already_booked": later_in("report break", "Already booked"),
+    "rollback_unmatched": later_in("report break", "Unmatched rollback"),
 }
 _RECONCILIATION = Column("text", later("Reconciliation"))
 _AMOUNTS = {
@@ -31,7 +36,12 @@ _AMOUNTS = {
 
 
 def _current(connection: Connection, day: date) -> list[Row]:
-    return [dict(each) for each in queries.of_day(connection, day) if not each["superseded_by"]]
+    still_open = queries.open_breaks(connection, day, day)
+    return [
+        {**each, "unresolved": each["unresolved"] and still_open.get(each["id"], 0)}
+        for each in queries.of_day(connection, day)
+        if not each["superseded_by"]
+    ]
 
 
 def _totals(source: Source) -> list[Row]:
@@ -45,7 +55,8 @@ def _totals(source: Source) -> list[Row]:
 def _breaks(source: Source) -> Iterator[Row]:
     for name in sorted(each["id"] for each in source.once(_current)):
         for found in queries.breaks_of(source.connection, name, resolved=False):
-            yield {**found, "reconciliation": name}
+            if found["open"]:
+                yield {**found, "reconciliation": name}
 
 
 RECONCILIATIONS = Section(

@@ -1,0 +1,201 @@
+"""The other reconciliations that may speak of a statement's bets, and what they say of a round."""
+
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import islice
+
+from msgspec.structs import replace
+
+from pitbook.cashier.reconciliation import queries
+from pitbook.cashier.reconciliation.model import Reconciliation, number_of
+from pitbook.cashier.reconciliation.shelf import Shelf
+from pitbook.log.database import Connection
+from pitbook.rounds.reading import read_rounds
+from pitbook_domain.matching import BookRound, Claim
+from pitbook_domain.matching.coverage import LATE
+from pitbook_domain.matching.of_rounds import book_round
+from pitbook_domain.matching.records import NO_PAST, Past, Payment, Told
+from pitbook_domain.matching.standing import payments_on
+
+_ROUNDS_READ_AT_ONCE = 200
+
+
+class Neighbours:
+    def __init__(
+        self, connection: Connection, found: Reconciliation, shelf: Shelf | None = None
+    ) -> None:
+        self._connection, self._found, self._shelf = connection, found, shelf or Shelf()
+        coverage = found.coverage
+        days = coverage.first_day - 2 * LATE, coverage.last_day + 2 * LATE
+        near = [
+            each
+            for each in queries.in_days(connection, *days)
+            if each.outcome and each.coverage.could_share_bets(coverage)
+        ]
+        own = [each for each in near if each.source == found.source]
+        self._own_ids = {each.id for each in own}
+        # What the source states now, in its other scopes.
+        self.current = [
+            each
+            for each in own
+            if not each.superseded_by and each.coverage != coverage
+            if each.booking is None or each.booking.stands
+        ]
+        # The source's bookings that are not reversed, in the order in which they were made.
+        self.booked = _standing(own)
+        self.booked_elsewhere = _uncovered(_standing(e for e in near if e.source != found.source))
+        self._booked_before = _uncovered([e for e in self.booked if e.number != found.number])
+
+    def cover(self, book: BookRound) -> bool:
+        return any(each.coverage.covers(book.table, book.day, book.at) for each in self.current)
+
+    def replaced(self) -> list[Reconciliation]:
+        """The earlier bookings whose bets this one may take back, or its reversal give back."""
+        found, numbers = self._found, [each.number for each in self.booked]
+        before = self.booked
+        if found.number in numbers:
+            before = before[: numbers.index(found.number)]
+        return [each for each in _uncovered(before) if each.coverage.overlaps(found.coverage)]
+
+    def for_matching(
+        self, rounds: Iterable[BookRound], rolled_back: Container[str]
+    ) -> Iterator[BookRound]:
+        """Each with its past. Only a round that may have one is read from the log."""
+        rounds = iter(rounds)
+        while batch := list(islice(rounds, _ROUNDS_READ_AT_ONCE)):
+            wanted: dict[str, list[str]] = {}
+            for book in batch:
+                if book.has_payments or book.void or book.round in rolled_back or self._named(book):
+                    wanted.setdefault(book.table, []).append(book.round)
+            read = {
+                (table, book.round): book
+                for table, names in wanted.items()
+                for book in self._read(table, names, self.current)
+            }
+            for book in batch:
+                yield _of_brand(read.get((book.table, book.round), book), self._found.brand)
+
+    def for_booking(self, table: str, rounds: Iterable[str], is_undone: bool) -> list[BookRound]:
+        """Each with the source's bookings as they will stand: with this one, or without it."""
+        found = self._found
+        booked = [each for each in self.booked if not (is_undone and each.number == found.number)]
+        if not is_undone and all(each.number != found.number for each in booked):
+            booked.append(found)
+        return self._read(table, rounds, _uncovered(booked), are_booked=True)
+
+    def _named(self, book: BookRound) -> bool:
+        statements = (*self.current, *self._booked_before)
+        return any(self._claims(each, book, ()) for each in statements)
+
+    def _read(
+        self,
+        table: str,
+        rounds: Iterable[str],
+        statements: Sequence[Reconciliation],
+        are_booked: bool = False,
+    ) -> list[BookRound]:
+        read = []
+        for reckoning in read_rounds(self._connection, table, rounds).values():
+            book, payments = book_round(reckoning)
+            own = [each for each in payments if each.reconciliation in self._own_ids]
+            others = [e for e in payments if e.source and e.reconciliation not in self._own_ids]
+            past = Past(
+                [each for each in payments if each.source is None],
+                own,
+                others,
+                list(filter(None, (self._told(s, book, own, are_booked) for s in statements))),
+                self._taken(book, own, others),
+            )
+            parts = [replace(part, past=past) for part in book.others]
+            read.append(replace(book, past=past, others=parts))
+        return read
+
+    def _told(
+        self, statement: Reconciliation, book: BookRound, own: list[Payment], is_booked: bool
+    ) -> Told | None:
+        claims = self._claims(statement, book, own, is_booked)
+        covers = statement.coverage.covers(book.table, book.day, book.at)
+        if is_booked and statement.number != self._found.number:
+            claims = [_as_booked(claim, statement, own) for claim in claims]
+            if _is_stopped(statement) and not claims:
+                return None
+        return Told(statement.coverage, covers, claims) if covers or claims else None
+
+    def _taken(self, book: BookRound, own: list[Payment], others: list[Payment]) -> frozenset[str]:
+        """A reference that two sources state belongs to the one that booked it first."""
+        if not others:
+            return NO_PAST.taken
+        theirs = self._references(self.booked_elsewhere, book, others)
+        return frozenset(theirs - self._references(self._booked_before, book, own))
+
+    def _references(
+        self, statements: Iterable[Reconciliation], book: BookRound, payments: list[Payment]
+    ) -> set[str]:
+        references = set()
+        for statement in statements:
+            its_own = [each for each in payments if each.source == statement.source]
+            for claim in self._claims(statement, book, its_own, True) if its_own else ():
+                if sum(each.amount for each in payments_on(tuple(claim.bets), its_own)):
+                    wins = (e for e in claim.entries or () if e.kind == "win" and not e.cancelled)
+                    references |= {entry.reference for entry in wins if entry.reference}
+        return references
+
+    def _claims(
+        self,
+        statement: Reconciliation,
+        book: BookRound,
+        payments: Iterable[Payment],
+        is_booked: bool = False,
+    ) -> list[Claim]:
+        """An amendment may have moved a round out of the scope under which it was claimed."""
+        if (outcome := statement.outcome) is None:
+            return []
+        first, last = outcome.late_from, len(outcome.claim_pages)
+        if (
+            statement.number == self._found.number
+            or statement.coverage.covers(book.table, book.day, book.at)
+            or any(each.reconciliation == statement.id for each in payments)
+        ):
+            first = 0
+        if first is None:
+            return []
+        if is_booked and statement.number != self._found.number and _is_stopped(statement):
+            whose, page = statement.booking.reached if statement.booking else (0, -1)
+            last = last if whose else page + 1
+        pages = range(first, last)
+        return self._shelf.claims(self._connection, outcome, book.table, book.round, pages)
+
+
+def _standing(statements: Iterable[Reconciliation]) -> list[Reconciliation]:
+    booked = [(e.booking.at, e.number, e) for e in statements if e.booking and e.booking.stands]
+    return [each for *_, each in sorted(booked)]
+
+
+def _uncovered(booked: list[Reconciliation]) -> list[Reconciliation]:
+    """Without those of which a later booking of the same scope and source has left nothing."""
+    whole, kept = set(), []
+    for each in reversed(booked):
+        if (each.source, each.coverage) not in whole:
+            kept.append(each)
+        if each.booking and each.booking.status == "done":
+            whole.add((each.source, each.coverage))
+    return kept[::-1]
+
+
+def _is_stopped(statement: Reconciliation) -> bool:
+    return statement.booking is not None and statement.booking.status == "stopped"
+
+
+def _as_booked(claim: Claim, statement: Reconciliation, own: list[Payment]) -> Claim:
+    """A claim with no entries was booked less the desk's payouts, so the log says how much."""
+    if claim.entries is not None:
+        return claim
+    payments = payments_on(tuple(claim.bets), own)
+    then = (e for e in payments if number_of(e.reconciliation or "") <= statement.number)
+    return replace(claim, stated=sum(each.amount for each in then))
+
+
+def _of_brand(book: BookRound, brand: str | None) -> BookRound:
+    if brand is None:
+        return book
+    bets = [bet for bet in book.bets if bet.brand == brand]
+    return replace(book, bets=bets, others=[_of_brand(part, brand) for part in book.others])
