@@ -53,7 +53,8 @@ def staff(book, play, caller):
             staff.post("/amendments", bet | {"reason": "Seen.", "changes": changes}).status_code
             == 201
         )
-    staff.post("/reconciliations", data=f"table,round,amount\nbig,1,{MOST}\nold,1,1\n", day=DAY)
+    rows = f"big,1,{MOST}\nold,1,1\nsmall,1,1\nnew,1,1\n"
+    staff.post("/reconciliations", data="table,round,amount\n" + rows, day=DAY)
     finish_waiting(book)
     staff.post(f"/reports/daily/{DAY}")
     issue_requested(book)

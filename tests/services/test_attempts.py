@@ -115,12 +115,11 @@ def test_a_booking_rests_until_it_is_asked_for_again(book, caller, play, deadly,
     play(feed.open(payouts="cashier") + feed.round("1"))
     cashier.post("/reconciliations", data="table,round,amount\nBJ-1,1,25\n", day="2026-03-14")
     finish_waiting(book)
-    publish = booking._publish
     with monkeypatch.context() as patch:
-        patch.setattr(booking, "_publish", lambda *a: publish(*a[:3], "running", a[4]))
+        patch.setattr(booking, "_status_after", lambda *_: "running")
         patch.setattr(booking, "book_rest", lambda *_: iter(()))
         cashier.post("/reconciliations/R-1/booking")
-    deadly(booking, "_book_page", lambda *_: not flask.has_request_context())
+    deadly(booking, "_take_step", lambda *_, **__: not flask.has_request_context())
     assert deaths_of(finish_waiting, book) == MOST_DEATHS
     assert failing(caller) == {"reconcile R-1": CAUSE}
     assert cashier.post("/reconciliations/R-1/booking").json["booking"]["status"] == "done"

@@ -137,6 +137,9 @@ class Matching:
         scale = None if book.decimals == DECIMALS.get(book.currency) else book.decimals
         counted: dict[BookBet, list[Line]] = {}
         together = players_together(book)
+        if book.decided:
+            # Its currency has a total, even if nothing is expected in it.
+            self._expected["win", book.currency, book.decimals] += 0
         for given, rollback in lines:
             row = given
             if row.decimals != scale or row.currency != book.currency:

@@ -2,8 +2,8 @@
 
 from alembic import op
 
-revision = "0026"
-down_revision = "0025"
+revision = "0027"
+down_revision = "0026"
 
 SCHEMA = """
 -- A window has the first three, and its `day` is its first gaming day.
