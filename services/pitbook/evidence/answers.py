@@ -17,5 +17,6 @@ class SignedPack(TypedDict):
     table: str
     round: str | None
     dispute: str | None
+    player: Annotated[str | None, about("Given where it shows one bettor alone.")]
     key: Annotated[str, about("The public key that signed it, in hexadecimal.")]
     signature: str

@@ -10,3 +10,4 @@ class EvidenceExported(TrailEvent, tag="evidence_exported"):
     format: str
     round: str | UnsetType = UNSET
     dispute: str | UnsetType = UNSET
+    player: str | UnsetType = UNSET

@@ -38,6 +38,14 @@ LABELS = {
     "no_round": later("The book has no round for this dispute."),
     "nothing": later("None."),
 }
+OF_ONE_BETTOR = {
+    "all": later("The player’s bets"),
+    "limits": later(
+        "The signature shows what the book held. It does not show that the table reported "
+        "truly. What tells of other bettors is left out or, where the play needs it, has a "
+        "stand-in such as (#1). A printout carries no signature."
+    ),
+}
 STATUSES = {
     "settled": later("Settled"),
     "held": later("Held"),

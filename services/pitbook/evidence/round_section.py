@@ -19,7 +19,7 @@ from pitbook_domain.money import Unit, minor
 from pitbook_domain.round.dossier import Setup
 from pitbook_domain.round.reckoning import Bet, Reckoning
 from pitbook_domain.round.units import units_staked
-from pitbook_domain.round.view import reason_held
+from pitbook_domain.round.view import reason_held, sheet_for, sheet_of
 
 # A real round has a few dozen steps. The attached pack has every one, however many.
 MAX_ROWS = 400
@@ -30,10 +30,17 @@ def round_title(table: str, round: str | None, words: Words) -> str:
     return words.say("Round {round} at table {table}", round=round, table=table)
 
 
-def round_section(packed: PackedRound, words: Words) -> Part:
+def round_section(packed: PackedRound, words: Words, player: str | None = None) -> Part:
     reckoning = packed.as_settled()
-    shown = _described(reckoning, words)
-    played = replay(reckoning, words.language, limit=MAX_ROWS)
+    played = replay(reckoning, words.language, limit=MAX_ROWS, player=player)
+    if player is None:
+        shown = _described(reckoning, words)
+    else:
+        shown = describe_reckoning(reckoning, words.language, player)
+        # The round may have begun with another's bet, which the pack leaves out.
+        shown["at"], shown["day"] = packed.result["at"], packed.result["day"]
+        own = sheet_for(sheet_of(reckoning), player)
+        reckoning = msgspec.structs.replace(reckoning, bets=own.bets, findings=own.findings)
     totals = units_staked(reckoning.bets, reckoning.setup.unit)
     is_mixed = list(totals) != [reckoning.setup.unit]
     money = [row for bet in shown["bets"] for row in _bet_rows(bet, is_mixed, words)]

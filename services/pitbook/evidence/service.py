@@ -22,6 +22,7 @@ from pitbook.evidence.gathering import (
     refuse_if_in_play,
     texts_named,
 )
+from pitbook.evidence.one_bettor import for_one_bettor
 from pitbook.evidence.printing import printer_of
 from pitbook.integrity.chain import START
 from pitbook.integrity.keyring import Keyring
@@ -58,16 +59,28 @@ class _Subject(NamedTuple):
     table: str
     round: str | None
     dispute: str | None = None
+    player: str | None = None
 
 
 def round_evidence(
-    book: Book, by: str, table: str, round: str, format: str = "json", lang: str = "en"
+    book: Book,
+    by: str,
+    table: str,
+    round: str,
+    format: str = "json",
+    lang: str = "en",
+    player: str | None = None,
 ) -> Download:
-    return _evidence(book, by, _Subject(table, round), format, lang)
+    return _evidence(book, by, _Subject(table, round, None, player), format, lang)
 
 
 def dispute_evidence(
-    book: Book, by: str, dispute_id: str, format: str = "json", lang: str = "en"
+    book: Book,
+    by: str,
+    dispute_id: str,
+    format: str = "json",
+    lang: str = "en",
+    player: str | None = None,
 ) -> Download:
     with book.connection() as connection:
         records = read_topics(connection, DISPUTES, [dispute_id])
@@ -76,7 +89,7 @@ def dispute_evidence(
         with _refusing_a_broken_book():
             told = [link.stored for link in links_of(connection, records)]
     about = next(event for event in reversed(told) if isinstance(event, AboutPlay))
-    return _evidence(book, by, _Subject(about.table, about.round, dispute_id), format, lang)
+    return _evidence(book, by, _Subject(about.table, about.round, dispute_id, player), format, lang)
 
 
 def _evidence(book: Book, by: str, subject: _Subject, format: str, lang: str) -> Download:
@@ -93,9 +106,12 @@ def _evidence(book: Book, by: str, subject: _Subject, format: str, lang: str) ->
     del fields
     if print_with:
         content = sign_pdf(keyring, print_with(content))
-    table, round, dispute = subject
-    publish_event(book, by, EvidenceExported(table, format, round or UNSET, dispute or UNSET))
-    name = re.sub("[^A-Za-z0-9_-]+", "_", dispute or f"{table}-{round}")
+    table, round, dispute, player = subject
+    exported = EvidenceExported(table, format, round or UNSET, dispute or UNSET, player or UNSET)
+    publish_event(book, by, exported)
+    name = re.sub(
+        "[^A-Za-z0-9_-]+", "_", "-".join(filter(None, (dispute or f"{table}-{round}", player)))
+    )
     return Download(f"evidence-{name}.{format}", MEDIA_TYPES[format], content)
 
 
@@ -125,7 +141,7 @@ def _checked_pack(book: Book, by: str, subject: _Subject, keyring: Keyring) -> P
         pack = _gather(book, connection, by, subject, sealed, streams)
         check_texts(pack)
         _check_links(connection, keyring, pack)
-    return pack
+        return for_one_bettor(connection, pack, subject.player) if subject.player else pack
 
 
 def _refuse_early(connection: Connection, table: str, round: str) -> None:

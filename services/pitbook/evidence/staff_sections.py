@@ -11,6 +11,7 @@ from pitbook.disputes import events as disputes
 from pitbook.disputes.wording import GOODWILL_DECIDED
 from pitbook.evidence.layout import Facts, Part, amount, facts, time
 from pitbook.evidence.phrases import AMENDMENT_TITLES, DISPUTE_OUTCOMES, FAULTS, FIELDS
+from pitbook.evidence.stand_ins import Seat
 from pitbook.integrity.pack import Link, Pack
 from pitbook.views.wording import Wording, tell
 from pitbook.words import Words
@@ -90,7 +91,7 @@ def amendment_sections(pack: Pack, words: Words) -> Iterator[Part]:
                 statuses[name] = "proposed"
                 told[name].append((words.say("Reason"), _text(pack, event.reason, words)))
                 for reckoning in reckonings:
-                    told[name] += _effects(reckoning, name, words)
+                    told[name] += _effects(reckoning, name, words, pack.player)
                 told[name].append((words.say("Proposed by"), who_when))
             case AmendmentApproved():
                 statuses[name] = "approved"
@@ -120,19 +121,34 @@ def _claim(
     )
 
 
-def _effects(reckoning: Reckoning, amendment_id: str | None, words: Words) -> Facts:
+def _effects(
+    reckoning: Reckoning, amendment_id: str | None, words: Words, player: str | None
+) -> Facts:
     dossier, told = reckoning.dossier, []
+    seat = Seat(reckoning, player) if player else None
     for amendment in amendments_of(dossier):
         if amendment.amendment == amendment_id:
             earlier = before(dossier, amendment.seq)
             standing = {event.id: event for event in corrected(earlier.events)}
-            made = [_change(each, standing, dossier.setup, words) for each in amendment.changes]
+            made = [
+                _change(each, standing, dossier.setup, words)
+                for each in amendment.changes
+                if seat is None or _is_seen(each, standing, seat)
+            ]
             if amendment.setup and not made:
                 made = [words.say("The table’s rules or dealer are corrected.")]
             told += [(words.say("Change"), change) for change in made]
-            was, now = (_owed(reckoning, amendment.seq + step, words) for step in (0, 1))
-            told.append((words.say("Effect"), _effect(dossier.round, was, now, words)))
+            # What the whole round owes would count the stand-ins of one bettor's pack.
+            if seat is None:
+                was, now = (_owed(reckoning, amendment.seq + step, words) for step in (0, 1))
+                told.append((words.say("Effect"), _effect(dossier.round, was, now, words)))
     return told
+
+
+def _is_seen(change: changes.RoundChange, standing: dict[str, Event], seat: Seat) -> bool:
+    was = standing.get(getattr(change, "event", ""))
+    now = getattr(change, "corrected", None) or getattr(change, "inserted", None)
+    return seat.sees(was) and seat.sees(now)
 
 
 def _effect(round: str, was: str, now: str, words: Words) -> str:
@@ -205,6 +221,8 @@ def _owed(reckoning: Reckoning, seq: int, words: Words) -> str:
 
 
 def _text(pack: Pack, digest: str, words: Words) -> str:
+    if digest in pack.withheld:
+        return words.say("(This text is left out, as it tells of another player.)")
     kept = pack.texts[digest]
     return kept.text if kept else words.say("(This text has been redacted.)")
 

@@ -72,9 +72,11 @@ def _statement(signed: Document) -> list[str]:
 def _check_pack(document: Document, trusted: Sequence[PublicKey]) -> list[str]:
     pack, reckonings = check_pack(document, trusted)
     subject = f"dispute {pack.dispute}" if pack.dispute else f"round {pack.round}"
-    rounds = map(describe_reckoning, reckonings)
+    rounds = (describe_reckoning(each, player=pack.player) for each in reckonings)
+    narrowed = f"It shows player {pack.player} alone. What stands in for others has no hash."
     return [
         _signed(f"Evidence of {pack.casino} on {subject} at {pack.table}", document),
+        *([narrowed] if pack.player else []),
         *(f"Round {r['round']}, judged again, comes out the same: {r['summary']}" for r in rounds),
     ]
 

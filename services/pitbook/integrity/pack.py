@@ -26,7 +26,10 @@ PACK = "pitbook-evidence/1"
 
 
 class Link(Struct):
-    """An event as the log holds it, with the hash before it."""
+    """An event as the log holds it, with the hash before it.
+
+    In one bettor's pack, a link with no hash stands in for an event that tells of another.
+    """
 
     stream: str
     seq: int
@@ -109,6 +112,9 @@ class Pack(Struct):
     texts: dict[str, Text | None]
     seal: SealCited
     judge: int = JUDGE_VERSION
+    # Given where it shows one bettor, with the texts that it leaves out as they tell of others.
+    player: str | None = None
+    withheld: list[str] = []
 
     def links(self) -> Iterator[Link]:
         for packed in self.rounds:
@@ -122,9 +128,10 @@ def check_pack(document: Document, trusted: Iterable[PublicKey]) -> tuple[Pack, 
     try:
         pack = msgspec.convert(document, Pack)
         for link in pack.links():
-            _check_link(link)
+            if link.hash or pack.player is None:
+                _check_link(link)
         check_texts(pack)
-        return pack, [_judged_again(packed, pack.judge) for packed in pack.rounds]
+        return pack, [_judged_again(packed, pack.judge, pack.player) for packed in pack.rounds]
     except NewerFormatError as error:
         raise ProofError(f"The pack is signed, but cannot be judged here. {error}") from error
     except ValueError as error:
@@ -160,9 +167,10 @@ def _check_link(link: Link) -> None:
         )
 
 
-def _judged_again(packed: PackedRound, judge_version: int) -> Reckoning:
+def _judged_again(packed: PackedRound, judge_version: int, player: str | None) -> Reckoning:
     name = f"Round {quoted(packed.round)} at {quoted(packed.table)}"
-    if not is_setup_of(packed.setup, (link.event for link in packed.table_events)):
+    is_stated = player is not None and not packed.table_events
+    if not (is_stated or is_setup_of(packed.setup, (link.event for link in packed.table_events))):
         raise ProofError(f"{name}: its rules are not those that the table's events give.")
     if packed.decimals not in (None, packed.setup.unit.decimals):
         raise ProofError(f"{name}: its decimals are not those that the table's events give.")
@@ -172,7 +180,7 @@ def _judged_again(packed: PackedRound, judge_version: int) -> Reckoning:
     settled, judged = packed.as_settled(), rejudge(dossier)
     is_as_settled = agrees_with(settled.verdict, dossier, judged.verdict)
     reckoning = settled if is_as_settled else judged
-    result = describe_reckoning(reckoning)
+    result = describe_reckoning(reckoning, player=player)
     if not is_as_settled or _outcome(dict(result)) != _outcome(packed.result):
         raise ProofError(
             f"{name} comes out otherwise when judged again (by version {JUDGE_VERSION} of the "
