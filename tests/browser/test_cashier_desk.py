@@ -32,8 +32,10 @@ def test_a_cashier_pays_what_is_due_and_takes_back_an_overpayment(play, signed_i
     amount.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("Only 3.00 is due")
     page.get_by_role("button", name="Pay", exact=True).click()
-    expect(page.get_by_text("Paid 3.00 EUR")).to_be_visible()
+    page.click("#confirm")
+    expect(page.get_by_text("Paid 3.00 EUR to p-1")).to_be_visible()
     page.get_by_role("button", name="Take back").click()
+    page.click("#confirm")
     expect(page.locator(".answer")).to_have_text("Nothing is due.")
 
 

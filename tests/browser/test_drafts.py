@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.support.feed import Feed
 
 TYPED = {"stake-0": "10", "play-0": "AS KD", "dealer": "9H TD", "reason": "Camera 4"}
+PLAYED_AT = "2026-03-14 21:40"
 
 
 @pytest.fixture
@@ -13,6 +14,7 @@ def page(play, signed_in):
     play(Feed().open())
     page = signed_in("operator")
     page.goto("/enter")
+    page.fill("[name=at]", PLAYED_AT)
     for name, text in TYPED.items():
         page.fill(f"[name={name}]", text)
     return page

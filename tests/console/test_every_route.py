@@ -27,7 +27,7 @@ API_ROLES = [
     ("GET /disputes/.*/attachments/.*", {"operator", "compliance"}),
     ("POST /disputes/.*/payout", {"cashier"}),
     ("POST /disputes.*", {"operator"}),
-    ("POST /amendments", {"operator", "cashier"}),
+    ("POST /amendments(/.*/withdrawal)?", {"operator", "cashier"}),
     ("POST /amendments/.*", {"operator"}),
     ("POST /(payouts|reconciliations).*", {"cashier"}),
     (".* /(reports|audit-log|redactions).*", {"compliance"}),

@@ -6,11 +6,15 @@ from pitbook_domain.errors import FieldError, Message, term
 
 
 class Decision(NamedTuple):
-    status: Literal["approved", "rejected"]
+    status: Literal["approved", "rejected", "withdrawn"]
     by: str
 
 
 class OwnProposalError(FieldError):
+    pass
+
+
+class OthersProposalError(FieldError):
     pass
 
 
@@ -27,6 +31,21 @@ def check_may_decide(user: str, proposed_by: str, decision: Decision | None) -> 
         raise OwnProposalError(
             Message("You proposed this amendment, so another operator must decide it.")
         )
+    _check_undecided(decision)
+
+
+def check_may_withdraw(user: str, proposed_by: str, decision: Decision | None) -> None:
+    if is_second_person(user, proposed_by):
+        raise OthersProposalError(
+            Message("Only {user}, who proposed this amendment, can withdraw it.", user=proposed_by)
+        )
+    _check_undecided(decision)
+
+
+def _check_undecided(decision: Decision | None) -> None:
+    if decision is not None and decision.status == "withdrawn":
+        cause = Message("{user} has withdrawn this amendment.", user=decision.by)
+        raise AlreadyDecidedError(cause)
     if decision is not None:
         raise AlreadyDecidedError(
             Message(

@@ -23,6 +23,7 @@ _EXPECTED = {
     "after": Message("Give the id of an event."),
     "with": Message("Give an object of the event's fields."),
     "events": Message("Give a list of 1 to {limit:,} events.", limit=MAX_ENTERED_EVENTS),
+    "distinct_from": Message("Give a list of round ids."),
     "amount": Message('Give an amount, as in "12.50" or "-12.50".'),
     "box": Message("Give a box, from 1 to {limit}.", limit=MAX_BOX),
     "player": Message("Give a player's id, of up to 128 characters."),
@@ -57,6 +58,8 @@ class AskedInsert(Asked, tag="insert"):
 
 class AskedEnter(Asked, tag="enter"):
     events: Annotated[list[Fields], Meta(min_length=1, max_length=MAX_ENTERED_EVENTS)]
+    # Rounds with the same cards that were really played apart from this one.
+    distinct_from: Annotated[list[Id], Meta(max_length=MAX_CHANGES)] = field(default_factory=list)
 
 
 class AskedSeparate(Asked, tag="separate"):

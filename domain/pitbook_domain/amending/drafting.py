@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import cast
 
 import msgspec
@@ -26,6 +26,9 @@ from pitbook_domain.events import (
 )
 from pitbook_domain.gaming_day import Calendar
 from pitbook_domain.money import Unit, unit_of
+
+# Staff tell of what has happened, so a time may be ahead only as far as two clocks differ.
+MAX_AHEAD = timedelta(minutes=5)
 
 _PLACES = {"table": Message("Table"), "cage": Message("Cage"), "round": Message("Round")}
 
@@ -96,7 +99,7 @@ class Draft:
             if isinstance(event, stored.CashierPaid):
                 corrected: Event = self._cashiers_payout(event, change.fields)
             else:
-                corrected = self._admit(was | change.fields)
+                corrected = self._admit(was | change.fields, event.at)
         if corrected.at == event.at:
             corrected.gaming_day = event.gaming_day
         return stored.Replace(event.id, corrected)
@@ -165,14 +168,14 @@ class Draft:
     def _new(self, fields: Fields, at: datetime) -> stored.Correctable:
         self._made += 1
         defaults = {"id": f"{self.amendment}.{self._made}", "at": at.isoformat()}
-        event = self._admit(defaults | fields)
+        event = self._admit(defaults | fields, at)
         if event.id in self.taken:
             cause = Message("{event} is taken. Leave `id` out.", event=quoted(event.id))
             raise FieldError(cause, "id")
         self.taken.add(event.id)
         return event
 
-    def _admit(self, fields: Fields) -> Event:
+    def _admit(self, fields: Fields, known_time: datetime) -> Event:
         """An event in stored form, held to the same checks as one that a table sends."""
         kind = SENT_TYPES.get(str(fields.get("type")))
         if kind and issubclass(kind, RoundEvent) != ("round" in self.place):
@@ -184,6 +187,8 @@ class Draft:
             if given.get(name, self.place.get(name)) != self.place.get(name):
                 raise FieldError(Message("An amendment cannot move an event elsewhere."), name)
         event = shape_event(given | self.place)
+        if event.at != known_time and event.at > self.now + MAX_AHEAD:
+            raise FieldError(Message("That time has not come yet."), "at")
         currencies = {self.place["table"]: self.currency} if self.currency else {}
         screening = Screening(currencies, self.calendar, self.now, self._stakes_of)
         _, faults = screening.screen([(1, event)])

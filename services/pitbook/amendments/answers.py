@@ -6,7 +6,7 @@ from pitbook.views.answers import ReplayStep, RoundAnswer, TableCount
 from pitbook_domain.amending.asked import OPS
 from pitbook_domain.answers import AmountText, TimeText, about
 
-AmendmentStatus = Literal["proposed", "approved", "rejected"]
+AmendmentStatus = Literal["proposed", "approved", "rejected", "withdrawn"]
 
 # `from` cannot be written as a field of a class.
 Span = TypedDict("Span", {"from": TimeText | None, "to": TimeText | None})

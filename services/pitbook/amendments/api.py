@@ -54,6 +54,14 @@ def reject_amendment(amendment_id: str, reason: str | None = None) -> AmendmentA
     return service.reject(current_book(), current_user().name, amendment_id, reason)
 
 
+@routes.post("/amendments/<amendment_id>/withdrawal")
+@allow("operator", "cashier")
+@routes.answers(AmendmentAnswer)
+def withdraw_amendment(amendment_id: str) -> AmendmentAnswer:
+    """Withdraw an amendment of your own that awaits approval"""
+    return service.withdraw(current_book(), current_user().name, amendment_id)
+
+
 @routes.get("/amendments")
 @allow(*STAFF)
 @routes.query(schemas.AmendmentsQuery)

@@ -62,6 +62,10 @@ class AmendmentRejected(AmendmentEvent, tag="amendment_rejected"):
     reason: Blob | None
 
 
+class AmendmentWithdrawn(AmendmentEvent, tag="amendment_withdrawn"):
+    pass
+
+
 class AmendmentListed(AmendmentEvent, tag="amendment_listed"):
     """Names the events that a worker is to append, one for each round."""
 
@@ -93,4 +97,8 @@ class ApprovalNoted(AmendmentNoted, tag="amendment_approved"):
 
 
 class RejectionNoted(AmendmentNoted, tag="amendment_rejected"):
+    pass
+
+
+class WithdrawalNoted(AmendmentNoted, tag="amendment_withdrawn"):
     pass

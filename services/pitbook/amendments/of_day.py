@@ -1,4 +1,4 @@
-"""What a day's report asks of approved amendments, without reading their previews."""
+"""What a day's report asks of approved amendments: their costs, and those settled."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -6,13 +6,15 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from pitbook.amendments.events import AmendmentProposed
+from pitbook.amendments.previews import Preview
+from pitbook.amendments.storing import load
 from pitbook.log.database import Connection
 from pitbook.log.publishing import events_among
 from pitbook.log.reading import read_types
 from pitbook.rounds.of_day import settled_through
 from pitbook_domain.book_events import TableAmended
 from pitbook_domain.catalogue import decode, type_of
-from pitbook_domain.money import Money
+from pitbook_domain.money import Money, sum_by_currency
 
 
 class Cost(NamedTuple):
@@ -28,8 +30,27 @@ def costs_of_disputes(connection: Connection, disputes: Sequence[str]) -> dict[s
     """
     costs: dict[str, list[Cost]] = defaultdict(list)
     for dispute, at, body in connection.execute(query, (list(disputes),)):
-        costs[dispute] += [Cost(at, each) for each in decode(body, AmendmentProposed).differences]
+        costs[dispute] += [Cost(at, c) for c in _costs(connection, decode(body, AmendmentProposed))]
     return costs
+
+
+def _costs(connection: Connection, proposal: AmendmentProposed) -> list[Money]:
+    """A bet that was held, or not in the book, is set against what had been paid on it."""
+    costs = proposal.differences
+    if proposal.round is not None:
+        preview = load(connection, proposal.preview, Preview)
+        before, after = (
+            {each.round: each for each in side.rounds if each.sheet.status in ("settled", "void")}
+            for side in (preview.before, preview.after)
+        )
+        for sign, decided, other_side in ((-1, after, before), (1, before, after)):
+            costs += [
+                Money(sign * bet.paid, bet.unit or each.setup.unit)
+                for each in decided.values()
+                if each.round not in other_side
+                for bet in each.sheet.bets
+            ]
+    return list(sum_by_currency(costs).values())
 
 
 def settled_outside_rounds(connection: Connection, stream: str) -> list[TableAmended]:

@@ -4,7 +4,7 @@ import secrets
 from datetime import UTC, datetime
 from typing import NoReturn
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from pitbook.amendments.outside import station_events
 from pitbook.amendments.request import Request
@@ -51,6 +51,8 @@ class Plan(Struct):
     began: Began | None = None
     # Where they strike a later round's events, to enter them under another id.
     separation: Separation | None = None
+    # Of a round that is entered: others with the same cards, which its proposer has told apart.
+    distinct_from: list[str] = field(default_factory=list)
 
     @property
     def table(self) -> str | None:
@@ -110,6 +112,8 @@ def _plan_round(
         draft.earlier = {event.id: event for event in named if event.seq < dossier.events[0].seq}
     draft.place["round"] = round
     plan.rounds, plan.changes = [round], draft.spell_out(changes)
+    if isinstance(changes[0], asked.AskedEnter):
+        plan.distinct_from = changes[0].distinct_from
     if isinstance(entered := plan.changes[0], Enter):
         plan.setup = Stations(station_events(connection, table)).at(entered.events[0].at).setup
     for was in dated_by:

@@ -29,6 +29,7 @@ _STATEMENTS: dict[type[AmendmentEvent], str] = {
     events.AmendmentRejected: f"""
         UPDATE amendments SET status = 'rejected', rejection = %(reason)s, {_DECIDED}
     """,
+    events.AmendmentWithdrawn: f"UPDATE amendments SET status = 'withdrawn', {_DECIDED}",
     events.AmendmentListed: "UPDATE amendments SET rounds = %(rounds)s WHERE id = %(topic)s",
     events.AmendmentApplied: """
         UPDATE amendments SET rounds = %(rounds)s, applied = %(applied)s, is_applying = NOT %(done)s

@@ -159,6 +159,15 @@ def approved_for_day(
     return found
 
 
+def proposals_near(
+    connection: Connection, target: str, status: str, days: Sequence[date], dispute: str | None
+) -> list[AmendmentProposed]:
+    """Those of a table or a cage that touch one of the days, or name the dispute."""
+    query = f"{_SELECT} WHERE target = %s AND status = %s AND (days && %s OR dispute = %s)"
+    rows = read_rows(connection, _Row, query, (target, status, list(days), dispute))
+    return [row.proposed for row in rows]
+
+
 def reason_digests(connection: Connection, amendment_id: str) -> list[str]:
     return _digests([_require(connection, amendment_id)])
 

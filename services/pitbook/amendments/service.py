@@ -1,8 +1,10 @@
-"""Previewing, proposing, approving and rejecting an amendment."""
+"""Previewing, proposing, approving, rejecting and withdrawing an amendment."""
+
+from collections.abc import Callable
 
 from msgspec import UNSET
 
-from pitbook.amendments import applying, events, queries
+from pitbook.amendments import applying, events, queries, twins
 from pitbook.amendments.answers import AmendmentAnswer, AmendmentPreview, PreviewedAmendment
 from pitbook.amendments.describing import describe_preview
 from pitbook.amendments.disputed import check_dispute
@@ -10,7 +12,7 @@ from pitbook.amendments.effects import Effects
 from pitbook.amendments.plans import Plan, plan_of
 from pitbook.amendments.previews import preview_of
 from pitbook.amendments.request import Request, checked_reason
-from pitbook.amendments.state import Amendment, hold_amendment
+from pitbook.amendments.state import Amendment, hold_amendment, read_amendment
 from pitbook.amendments.storing import load, store
 from pitbook.amendments.unfinished import check_applied
 from pitbook.errors import ConflictError, ForbiddenError
@@ -23,7 +25,14 @@ from pitbook.log.reading import END, read_types, topics_between
 from pitbook.recording.histories import read_unit
 from pitbook.recording.service import append_events
 from pitbook.rounds.logged import AMENDED
-from pitbook_domain.amending.approval import AlreadyDecidedError, OwnProposalError, check_may_decide
+from pitbook_domain.amending.approval import (
+    AlreadyDecidedError,
+    Decision,
+    OthersProposalError,
+    OwnProposalError,
+    check_may_decide,
+    check_may_withdraw,
+)
 from pitbook_domain.book_events import TableAmended
 from pitbook_domain.corrections import named_by
 from pitbook_domain.errors import Message, quoted
@@ -63,6 +72,8 @@ def propose(
         plan = plan_of(book, connection, request)
         if request.dispute:
             check_dispute(connection, request.dispute, plan)
+        twins.check_not_in_book(book, connection, plan, request.dispute)
+        twins.check_not_proposed(book, connection, plan, request.dispute)
         seen = preview_of(book, connection, plan, rounds_shown=max(rounds_shown, ROUNDS_KEPT))
         unit = read_unit(connection, plan.stream)
     others = sum_by_currency(Money(own.total.difference, u) for u, own in seen.impact.others)
@@ -96,7 +107,7 @@ def approve(book: Book, by: str, amendment_id: str) -> AmendmentAnswer:
         plan = load(connection, amendment.proposal.plan, Plan)
         heads = lock(connection, [plan.stream])
         head = heads[plan.stream]
-        _check_unchanged(connection, plan, settles_rounds=amendment.proposal.rounds > 0)
+        _check_fresh(book, connection, amendment, plan)
         check_applied(connection, plan.stream, plan.rounds or None)
         effects = Effects(connection, plan, head.seq + 1, head.now, book.calendar)
         if effects.outside:
@@ -120,11 +131,41 @@ def reject(book: Book, by: str, amendment_id: str, reason: str | None = None) ->
         return _note(book, by, events.RejectionNoted, amendment_id)
 
 
-def _hold_undecided(connection: Connection, amendment_id: str, by: str) -> Amendment:
+def withdraw(book: Book, by: str, amendment_id: str) -> AmendmentAnswer:
+    with book.transaction() as connection:
+        _hold_undecided(connection, amendment_id, by, check_may_withdraw)
+        publish_event(book, by, events.AmendmentWithdrawn(), amendment_id)
+        return _note(book, by, events.WithdrawalNoted, amendment_id)
+
+
+def why_stale(book: Book, amendment_id: str) -> str | None:
+    """Why one that awaits approval could not be approved as the book now stands."""
+    with book.snapshot() as connection:
+        amendment = read_amendment(connection, amendment_id)
+        if amendment.decision is None:
+            plan = load(connection, amendment.proposal.plan, Plan)
+            try:
+                _check_fresh(book, connection, amendment, plan)
+            except ConflictError as error:
+                return error.detail
+    return None
+
+
+def _check_fresh(book: Book, connection: Connection, amendment: Amendment, plan: Plan) -> None:
+    _check_unchanged(connection, plan, settles_rounds=amendment.proposal.rounds > 0)
+    twins.check_not_in_book(book, connection, plan, amendment.proposal.dispute)
+
+
+def _hold_undecided(
+    connection: Connection,
+    amendment_id: str,
+    by: str,
+    check: Callable[[str, str, Decision | None], None] = check_may_decide,
+) -> Amendment:
     amendment = hold_amendment(connection, amendment_id)
     try:
-        check_may_decide(by, amendment.proposed_by, amendment.decision)
-    except OwnProposalError as error:
+        check(by, amendment.proposed_by, amendment.decision)
+    except (OwnProposalError, OthersProposalError) as error:
         raise ForbiddenError(error.message) from None
     except AlreadyDecidedError as error:
         raise ConflictError(error.message) from None

@@ -32,6 +32,8 @@ class Amendment:
                 self.decision, self.seq = Decision("approved", by), event.seq
             case events.AmendmentRejected():
                 self.decision = Decision("rejected", by)
+            case events.AmendmentWithdrawn():
+                self.decision = Decision("withdrawn", by)
             case events.AmendmentListed():
                 self.listed = event.events
             case events.AmendmentApplied():

@@ -70,6 +70,7 @@ AMENDMENT_TITLES = {
     "proposed": later("{id}: awaiting approval, and without effect"),
     "approved": later("{id}: approved"),
     "rejected": later("{id}: rejected, and without effect"),
+    "withdrawn": later("{id}: withdrawn, and without effect"),
 }
 FIELDS = {
     "card": later("card"),

@@ -6,7 +6,12 @@ from typing import assert_never, cast
 
 import msgspec
 
-from pitbook.amendments.events import AmendmentApproved, AmendmentProposed, AmendmentRejected
+from pitbook.amendments.events import (
+    AmendmentApproved,
+    AmendmentProposed,
+    AmendmentRejected,
+    AmendmentWithdrawn,
+)
 from pitbook.disputes import events as disputes
 from pitbook.disputes.wording import GOODWILL_DECIDED
 from pitbook.evidence.layout import Facts, Part, amount, facts, time
@@ -96,6 +101,9 @@ def amendment_sections(pack: Pack, words: Words) -> Iterator[Part]:
             case AmendmentApproved():
                 statuses[name] = "approved"
                 told[name].append((words.say("Approved by"), who_when))
+            case AmendmentWithdrawn():
+                statuses[name] = "withdrawn"
+                told[name].append((words.say("Withdrawn by"), who_when))
             case AmendmentRejected():
                 statuses[name] = "rejected"
                 told[name] += facts(

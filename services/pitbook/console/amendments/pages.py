@@ -1,4 +1,4 @@
-"""The queue of amendments, and approving or rejecting one."""
+"""The queue of amendments, and approving, rejecting or withdrawing one."""
 
 from datetime import datetime
 from typing import cast
@@ -9,6 +9,8 @@ from flask.typing import ResponseReturnValue
 from pitbook.access.guard import current_user
 from pitbook.amendments import queries, service
 from pitbook.amendments.answers import AmendmentAnswer
+from pitbook.amendments.entries import entries_changed
+from pitbook.console.amendments import entries
 from pitbook.console.frame import STAFF, Area, _, done, language, later, typed
 from pitbook.recording.histories import units_of
 from pitbook.rounds.reading import read_round
@@ -25,7 +27,7 @@ from pitbook_domain.leap_seconds import without_leap_second
 
 area = Area(__name__)
 
-_DECIDED = ("approved", "rejected")
+_DECIDED = ("approved", "rejected", "withdrawn")
 _COUNT_FIGURES = {
     "opener": later("Opener"),
     "fills": later("Fills"),
@@ -57,6 +59,9 @@ def show(amendment_id: str) -> ResponseReturnValue:
         amendment=amendment,
         pairs=[(before.get(after["round"]), after) for after in amendment["after"]["rounds"]],
         told=_events_in_words(amendment, round_id) if round_id in before else {},
+        entries=_entries(amendment),
+        field_words=entries.FIELDS,
+        stale=service.why_stale(current_book(), amendment_id),
         tell_inserted=_tell_inserted,
         may_decide=is_second_person(current_user().name, amendment["proposed_by"]),
         read_card=read_card,
@@ -67,14 +72,36 @@ def show(amendment_id: str) -> ResponseReturnValue:
 
 @area.action("/amendments/<amendment_id>/approval", roles=["operator"], back=show)
 def approve(amendment_id: str) -> ResponseReturnValue:
-    service.approve(current_book(), current_user().name, amendment_id)
-    return done(_("The amendment is approved."), url_for(".show", amendment_id=amendment_id))
+    approved = service.approve(current_book(), current_user().name, amendment_id)
+    return _decided(approved, _("The amendment to {place} is approved.", place=_place(approved)))
 
 
 @area.action("/amendments/<amendment_id>/rejection", roles=["operator"], back=show)
 def reject(amendment_id: str) -> ResponseReturnValue:
-    service.reject(current_book(), current_user().name, amendment_id, typed("reason"))
-    return done(_("The amendment is rejected."), url_for(".show", amendment_id=amendment_id))
+    rejected = service.reject(current_book(), current_user().name, amendment_id, typed("reason"))
+    return _decided(rejected, _("The amendment to {place} is rejected.", place=_place(rejected)))
+
+
+@area.action("/amendments/<amendment_id>/withdrawal", roles=["operator", "cashier"], back=show)
+def withdraw(amendment_id: str) -> ResponseReturnValue:
+    taken = service.withdraw(current_book(), current_user().name, amendment_id)
+    return _decided(taken, _("The amendment to {place} is withdrawn.", place=_place(taken)))
+
+
+def _decided(amendment: AmendmentAnswer, message: str) -> ResponseReturnValue:
+    return done(message, url_for(".show", amendment_id=amendment["id"]))
+
+
+def _place(amendment: AmendmentAnswer) -> str:
+    return " · ".join(filter(None, (amendment["table"], amendment["cage"], amendment["round"])))
+
+
+def _entries(amendment: AmendmentAnswer) -> list[entries.Entry]:
+    """One for each change, if they are made outside rounds."""
+    if amendment["round"]:
+        return []
+    with current_book().snapshot() as connection:
+        return [entries.described(*pair) for pair in entries_changed(connection, amendment["id"])]
 
 
 def _events_in_words(amendment: AmendmentAnswer, round_id: str) -> dict[str, str]:

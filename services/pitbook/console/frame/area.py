@@ -9,7 +9,7 @@ from typing import Literal, TypeVar
 from flask import Blueprint
 from flask.typing import ResponseReturnValue
 
-from pitbook.console.frame.confirming import asking_first
+from pitbook.console.frame.confirming import after_buttons_question, asking_first
 from pitbook.console.frame.once import acting_once
 from pitbook.web.routes import roles_for
 
@@ -79,8 +79,10 @@ class Area:
         once: bool = False,
     ) -> Callable[[V], V]:
         def register(view: V) -> V:
-            asks = asking_first(view) if method == "POST" else view
-            answer = acting_once(asks) if once else asks
+            answer: View = view
+            if method == "POST":
+                answer = after_buttons_question(view)
+                answer = asking_first(acting_once(answer) if once else answer)
             self.blueprint.add_url_rule(rule, view_func=answer, methods=[method])
             allowed = None if roles is None else frozenset(roles_for(method, roles))
             self.pages[self._endpoint(view)] = Page(allowed, back)

@@ -1,6 +1,7 @@
 """Holds a form at a page that asks a question, and sends it on when the reader says yes."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import wraps
 from typing import Any, NamedTuple
 
@@ -18,9 +19,11 @@ class Question(NamedTuple):
     button: str
     details: Sequence[str] = ()
     is_dangerous: bool = False
+    # The field in which the form comes back with its yes.
+    answer_field: str = "confirmed"
 
 
-class _UnconfirmedError(Exception):
+class UnconfirmedError(Exception):
     def __init__(self, question: Question) -> None:
         self.question = question
 
@@ -28,25 +31,39 @@ class _UnconfirmedError(Exception):
 def confirm(
     question: str, button: str, *, details: Sequence[str] = (), danger: bool = False
 ) -> None:
-    """Returns once the reader has said yes. An action calls it before it changes anything."""
+    """Returns once the reader has said yes. Until then, what its action wrote is rolled back."""
     if not request.form.get("confirmed"):
-        raise _UnconfirmedError(Question(question, button, details, danger))
+        raise UnconfirmedError(Question(question, button, details, danger))
 
 
 def asking_first(view: Callable[..., ResponseReturnValue]) -> Callable[..., ResponseReturnValue]:
     @wraps(view)
     def asks(**arguments: Any) -> ResponseReturnValue:
         try:
-            _confirm_for_button()
             return view(**arguments)
-        except _UnconfirmedError as unconfirmed:
-            return ask(unconfirmed.question, "confirmed")
+        except UnconfirmedError as unconfirmed:
+            return _ask(unconfirmed.question)
 
     return asks
 
 
-def ask(question: Question, answer_field: str) -> ResponseReturnValue:
+def after_buttons_question(
+    view: Callable[..., ResponseReturnValue],
+) -> Callable[..., ResponseReturnValue]:
+    @wraps(view)
+    def confirmed(**arguments: Any) -> ResponseReturnValue:
+        with suppress(msgspec.DecodeError):
+            asked = request.form.get("form_question", "")
+            question, button, kind = msgspec.json.decode(asked, type=tuple[str, str, str])
+            confirm(question, button, danger="danger" in kind)
+        return view(**arguments)
+
+    return confirmed
+
+
+def _ask(question: Question) -> ResponseReturnValue:
     """A file or a password is never sent back to the browser, so the page asks for it again."""
+    answer_field = question.answer_field
     fields = [
         (name, value)
         for name, value in request.form.items(multi=True)
@@ -59,12 +76,3 @@ def ask(question: Question, answer_field: str) -> ResponseReturnValue:
         passwords=[name for name, value in fields if "password" in name and value],
         files=[name for name, upload in request.files.items(multi=True) if upload],
     )
-
-
-def _confirm_for_button() -> None:
-    try:
-        asked = request.form.get("form_question", "")
-        question, button, kind = msgspec.json.decode(asked, type=tuple[str, str, str])
-    except msgspec.DecodeError:
-        return
-    confirm(question, button, danger="danger" in kind)

@@ -15,7 +15,7 @@ from flask import Response, flash, g, make_response, redirect, request, session,
 from flask.typing import ResponseReturnValue
 
 from pitbook.console.frame import formats
-from pitbook.console.frame.confirming import OWN_FIELDS, Question, ask
+from pitbook.console.frame.confirming import OWN_FIELDS, Question, UnconfirmedError
 from pitbook.console.frame.language import _
 from pitbook.web.idempotency import Claim, Kept, act_once, find_alike
 from pitbook.web.routes import current_book
@@ -54,7 +54,8 @@ def acting_once(view: Callable[..., ResponseReturnValue]) -> Callable[..., Respo
         sent = _SentForm()
 
         def work() -> ResponseReturnValue:
-            return sent.query_if_alike() or view(**arguments)
+            sent.query_if_alike()
+            return view(**arguments)
 
         return act_once(sent.claim, work, sent.keep, sent.replay)
 
@@ -88,13 +89,14 @@ class _SentForm:
         flash(f"{repeat} {first.message or ''}".strip(), "repeat")
         return make_response(redirect(first.url or url_for("console.sign_in.home"), 303))
 
-    def query_if_alike(self) -> ResponseReturnValue | None:
+    def query_if_alike(self) -> None:
         if request.form.get("form_again") or not (kept := find_alike(self.claim, ALIKE_WITHIN)):
-            return None
+            return
         first, age = self._opened(kept), formats.age(kept.claimed_at)
         question = _("You sent exactly this {age} ago. Do it a second time?", age=age)
         details = [first.message] if first.message else []
-        return ask(Question(question, _("Do it a second time"), details, True), "form_again")
+        button = _("Do it a second time")
+        raise UnconfirmedError(Question(question, button, details, True, "form_again"))
 
     def _opened(self, kept: Kept) -> _Done:
         try:

@@ -25,6 +25,7 @@ STATUSES = {
     "proposed": (later("Awaiting approval"), "warn"),
     "approved": (later("Approved"), "good"),
     "rejected": (later("Rejected"), "plain"),
+    "withdrawn": (later("Proposal withdrawn"), "plain"),
     "upheld": (later("Upheld"), "good"),
     "goodwill": (later("Goodwill"), "good"),
     "running": (later("Running"), "info"),

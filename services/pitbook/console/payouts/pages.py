@@ -1,6 +1,7 @@
 """What is due, with a button that pays it."""
 
-import secrets
+from dataclasses import replace
+from hashlib import sha256
 from typing import Any
 
 from flask import render_template, request, url_for
@@ -13,6 +14,7 @@ from pitbook.console.frame import (
     STAFF,
     Area,
     _,
+    confirm,
     done,
     formats,
     later,
@@ -21,6 +23,7 @@ from pitbook.console.frame import (
     typed_number,
 )
 from pitbook.rounds.queries import RoundFilter, list_tables
+from pitbook.rounds.spellings import spellings
 from pitbook.web.fields import read_day
 from pitbook.web.routes import current_book
 from pitbook_domain.admission.shape import check_text
@@ -36,6 +39,10 @@ area = Area(__name__)
 @area.page("/due", roles=STAFF)
 def due() -> ResponseReturnValue:
     book, filters = current_book(), _filters()
+    with book.connection() as connection:
+        known = spellings(connection, "player", filters.get("player", ""))
+    if len(known) == 1:
+        filters["player"] = known[0]
     day = read_day(filters["day"]) if "day" in filters else None
     wanted = RoundFilter(
         day=day,
@@ -51,8 +58,8 @@ def due() -> ResponseReturnValue:
         dues=queries.due_totals(book, wanted),
         tables=[table["table"] for table in list_tables(book)["items"]],
         filters=filters,
-        # Made with the page, so that pressing twice or sending the form again pays once.
-        new_reference=lambda: f"desk-{secrets.token_hex(8)}",
+        is_stranger="player" in filters and not known,
+        spelt_otherwise=_with_dues([name for name in known if name != wanted.player], wanted),
     )
 
 
@@ -62,7 +69,7 @@ def pay() -> ResponseReturnValue:
     if not amount[:1].isdigit():
         raise FieldError(_("Give the amount, without a sign."), "amount")
     payout = service.Payout(
-        reference=typed("reference") or "",
+        reference=_reference(),
         table=_as_sent("table"),
         round=_as_sent("round"),
         box=typed_number("box") or 0,
@@ -70,17 +77,54 @@ def pay() -> ResponseReturnValue:
         currency=_as_sent("currency") or None,
         amount=f"-{amount}" if is_repayment else amount,
     )
-    receipt = service.pay(current_book(), current_user(), payout)
-    let_settle(current_book(), table_stream(payout.table))
-    moved = formats.amount(receipt.shown["amount"].lstrip("-"))
-    words = {"amount": f"{moved} {receipt.shown['currency']}", "reference": payout.reference}
+    book = current_book()
+    # Tried before the question, which rolls it back, so that nobody confirms what cannot be paid.
+    with book.transaction():
+        receipt = service.pay(book, current_user(), payout)
+        paid = receipt.shown
+        words = {
+            "amount": f"{formats.amount(paid['amount'].lstrip('-'))} {paid['currency']}",
+            "player": paid["player"] or _("the player on box {box}", box=paid["box"]),
+        }
+        place = _(
+            "Round {round} at {table}, box {box}.",
+            round=paid["round"],
+            table=paid["table"],
+            box=paid["box"],
+        )
+        if receipt.is_new and is_repayment:
+            confirm(
+                _("Take back {amount} from {player}?", **words), _("Take back"), details=[place]
+            )
+        elif receipt.is_new:
+            confirm(_("Pay {amount} to {player}?", **words), _("Pay"), details=[place])
+    let_settle(book, table_stream(payout.table))
+    reference = payout.reference
     if not receipt.is_new:
-        message = _("This was already recorded as {reference}. Nothing more has moved.", **words)
+        said = _(
+            "This was already recorded as {reference}. Nothing more has moved.", reference=reference
+        )
     elif is_repayment:
-        message = _("Took back {amount}, with reference {reference}.", **words)
+        said = _(
+            "Took back {amount} from {player}, with reference {reference}.",
+            reference=reference,
+            **words,
+        )
     else:
-        message = _("Paid {amount}, with reference {reference}.", **words)
-    return done(message, url_for(".due", **_filters()))
+        said = _(
+            "Paid {amount} to {player}, with reference {reference}.", reference=reference, **words
+        )
+    return done(f"{said} {place}", url_for(".due", **_filters()))
+
+
+def _reference() -> str:
+    """It follows from the form's key, so the log itself refuses to hold that payout twice."""
+    key = request.form.get("form_key")
+    return typed("reference") or (f"desk-{sha256(key.encode()).hexdigest()[:16]}" if key else "")
+
+
+def _with_dues(players: list[str], wanted: RoundFilter) -> list[str]:
+    return [p for p in players if queries.due_totals(current_book(), replace(wanted, player=p))]
 
 
 def _as_sent(name: str) -> str:

@@ -10,20 +10,24 @@ from pitbook.amendments import history, service
 from pitbook.amendments import queries as amendments
 from pitbook.amendments.request import Request
 from pitbook.console.frame import STAFF, Area, _, done, language, later, typed, typed_number
-from pitbook.console.round import steps, what_if
+from pitbook.console.round import inserting, steps, what_if
 from pitbook.disputes import queries as disputes
 from pitbook.errors import InvalidError
 from pitbook.evidence.api import as_response
 from pitbook.evidence.service import round_evidence
 from pitbook.ledger.queries import LedgerFilter, transfers
 from pitbook.log.database import Connection
+from pitbook.log.reading import read_page
 from pitbook.rounds.queries import MOST_SEATED, RoundFilter, first_round
 from pitbook.rounds.reading import read_round
 from pitbook.views.rounds import describe_reckoning
 from pitbook.web.routes import current_book
+from pitbook_domain.amending.missing import Piece, missing_pieces
+from pitbook_domain.events import RoundEvent
 from pitbook_domain.round.amended import as_amended
 from pitbook_domain.round.reckoning import Reckoning
 from pitbook_domain.round.secrecy import Unfinished, unfinished_cards
+from pitbook_domain.streams import table_stream
 
 area = Area(__name__)
 
@@ -80,7 +84,10 @@ def show(table: str, round_id: str) -> ResponseReturnValue:
             advice_words=steps.ADVICE,
             amended_words=steps.AMENDED,
             amount_words=what_if.AMOUNTS,
-            insertable_words=what_if.INSERTABLE,
+            inserting=inserting,
+            pieces=_pieces(reckoning, events),
+            # What is inserted after an event from before the round comes first in it.
+            before_round=read_page(connection, table_stream(table), limit=1)[0].id,
             cause_words=_CAUSES,
             **_neighbours(connection, reckoning),
         )
@@ -92,7 +99,8 @@ def preview(table: str, round_id: str) -> ResponseReturnValue:
     if not changes:
         return ""
     wanted = Request(changes=changes, table=table, round=round_id)
-    outcome = service.preview(current_book(), wanted, language(), with_counts=False)
+    with what_if.in_the_forms_words():
+        outcome = service.preview(current_book(), wanted, language(), with_counts=False)
     before, after = (outcome[side]["rounds"][0] for side in ("before", "after"))
     known = {played["round"] for played in outcome["before"]["rounds"]}
     parted = [played for played in outcome["after"]["rounds"] if played["round"] not in known]
@@ -106,7 +114,8 @@ def propose(table: str, round_id: str) -> ResponseReturnValue:
         raise InvalidError(_("Change something before you propose it."))
     reason, dispute = typed("reason") or "", typed("dispute")
     wanted = Request(changes=changes, table=table, round=round_id, reason=reason, dispute=dispute)
-    amendment = service.propose(current_book(), current_user().name, wanted, language())
+    with what_if.in_the_forms_words():
+        amendment = service.propose(current_book(), current_user().name, wanted, language())
     url = url_for("console.amendments.show", amendment_id=amendment["id"])
     return done(_("Proposed. Another operator must now approve it."), url)
 
@@ -115,6 +124,14 @@ def propose(table: str, round_id: str) -> ResponseReturnValue:
 def evidence(table: str, round_id: str) -> ResponseReturnValue:
     by, kind = current_user().name, "json" if typed("format") == "json" else "pdf"
     return as_response(round_evidence(current_book(), by, table, round_id, kind, language()))
+
+
+def _pieces(reckoning: Reckoning, events: list[RoundEvent]) -> list[Piece]:
+    verdict = reckoning.verdict
+    if verdict.reuse or verdict.status_of_play == "void" or not verdict.findings:
+        return []
+    is_held = verdict.status_of_play == "held"
+    return missing_pieces(reckoning.setup, events, is_held=is_held)[: inserting.MOST_PIECES]
 
 
 def _still_hidden(reckoning: Reckoning) -> Unfinished | None:

@@ -1,11 +1,15 @@
 """The what-if form: the values of a round that can be typed over, and the changes that follow."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from flask import request
 
-from pitbook.console.frame import _, later, typed, typed_amount, typed_moment, typed_number
+from pitbook.console.frame import _, later, typed, typed_amount, typed_moment
 from pitbook.console.frame.typed_cards import read_typed_card
+from pitbook.console.round.inserting import typed_insertions
+from pitbook.errors import InvalidError
 from pitbook_domain.catalogue import Fields
 from pitbook_domain.errors import FieldError
 from pitbook_domain.events import MAX_BOX, CardDealt, CardRevealed, RoundEvent
@@ -20,18 +24,16 @@ AMOUNTS = {
     "insurance_taken": later("Insurance"),
     "cashed_out": later("Cash-out"),
     "payout_made": later("Payout"),
+    "cashier_paid": later("Cashier's payout"),
 }
-INSERTABLE = {
-    "card": later("Card to a box"),
-    "dealer_card": later("Card to the dealer"),
-    "bet_placed": later("Stake"),
-    "doubled": later("Double"),
-    "split": later("Split"),
-    "stood": later("Stand"),
-    "surrendered": later("Surrender"),
-    "insurance_taken": later("Insurance"),
-    "payout_made": later("Payout"),
-    "round_ended": later("End of the round"),
+_FIELDS = {
+    "amount": later("Amount"),
+    "card": later("Card"),
+    "box": later("Box"),
+    "hand": later("Hand"),
+    "player": later("Player"),
+    "at": later("When it really began"),
+    "round": later("Round id"),
 }
 _DEALER, _COMMON = 0, -1
 
@@ -77,14 +79,12 @@ def dating_event(dossier: Dossier, events: list[RoundEvent]) -> str | None:
 
 
 def typed_changes() -> list[Fields]:
-    changes = [change for number in request.form.getlist("slot") for change in _retyped(number)]
+    # Insertions come first, since one may follow a step that is then struck.
+    changes = typed_insertions()
+    changes += [change for number in request.form.getlist("slot") for change in _retyped(number)]
     changes += [
         {"op": "strike", "event": event} for event in request.form.getlist("strike") if event
     ]
-    if kind := typed("insert"):
-        changes.append(
-            {"op": "insert", "after": request.form.get("after"), "with": _inserted(kind)}
-        )
     if new_id := typed("separate"):
         changes.append({"op": "separate", "round": new_id})
     if began := typed_moment("began"):
@@ -99,6 +99,20 @@ def typed_changes() -> list[Fields]:
         bettor = {"player": player} if player else {}
         changes.append({"op": "adjust", "box": int(box), **bettor, "amount": amount})
     return changes
+
+
+@contextmanager
+def in_the_forms_words() -> Iterator[None]:
+    """The API numbers a change and gives a field's path. The form has neither."""
+    try:
+        yield
+    except InvalidError as error:
+        fault = next(iter(error.faults), None)
+        if fault is None or fault.row is None:
+            raise
+        label, cause = _FIELDS.get((fault.field or "").rpartition(".")[2]), _(fault.message)
+        said = _("{field}: {cause}", field=_(label), cause=cause) if label else cause
+        raise InvalidError(said) from None
 
 
 def _retyped(number: str) -> list[Fields]:
@@ -116,17 +130,3 @@ def _retyped(number: str) -> list[Fields]:
 
 def _without_trailing_zeros(text: str) -> str:
     return text.rstrip("0").removesuffix(".") if "." in text else text
-
-
-def _inserted(kind: str) -> Fields:
-    if kind == "round_ended":
-        return {"type": kind}
-    box = {"box": typed_number("insert_box") or 1}
-    hand = box | {"hand": typed_number("insert_hand") or 1}
-    if kind in ("card", "dealer_card"):
-        card = read_typed_card(typed("insert_value") or "", "insert_value")
-        to = {"to": "player", **hand} if kind == "card" else {"to": "dealer"}
-        return {"type": "card_dealt", **to, "card": card}
-    amount = typed_amount("insert_value")
-    place = box if kind in ("bet_placed", "insurance_taken", "payout_made") else hand
-    return {"type": kind, **place, **({"amount": amount} if amount else {})}

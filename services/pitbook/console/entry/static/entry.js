@@ -3,8 +3,8 @@
 const form = document.getElementById("entry");
 
 form.addEventListener("input", ({ target }) => {
-  const next = target.closest(".line")?.nextElementSibling;
-  if (next) next.hidden = false;
+  const line = target.closest(".line");
+  for (const shown of [line, line?.nextElementSibling]) if (shown) shown.hidden = false;
 });
 
 form.addEventListener("keydown", (event) => {
