@@ -12,6 +12,7 @@ DEPOSITS = "deposits"
 # What the house has granted on disputes beyond what bets are owed, and the part not yet paid.
 GOODWILL = "goodwill"
 GOODWILL_DUE = "goodwill_due"
+HOUSE_ACCOUNTS = (CASH, CAGE, MARKERS, DEPOSITS, GOODWILL, GOODWILL_DUE)
 
 Purpose = Literal["chips", "in_play", "win", "due", "drop", "variance"]
 

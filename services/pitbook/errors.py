@@ -14,6 +14,8 @@ class RefusalError(Exception):
         super().__init__(detail)
         self.detail = detail
         self.faults = list(faults) or ([Fault(None, field, detail)] if field else [])
+        # What the API adds to its problem, such as a month's `blockers`.
+        self.members: dict[str, object] = {}
 
 
 class UnauthenticatedError(RefusalError):

@@ -39,6 +39,7 @@ _PARTS: dict[str, tuple[str, ...]] = {
     "players": (_EVENTS, _ROUTES, _PROJECTORS, _FOLLOWERS),
     "compliance": (_EVENTS, _ROUTES, _JOBS, _PROJECTORS),
     "player_statement": (_EVENTS, _ROUTES),
+    "periods": (_EVENTS, _ROUTES),
     "changes": (_ROUTES, _JOBS, _PROJECTORS, _FOLLOWERS),
     "webhooks": (_EVENTS, _ROUTES, _JOBS),
     "running": (_ROUTES,),

@@ -15,6 +15,7 @@ from pitbook.log.appending import append, append_if_unmoved, lock, peek
 from pitbook.log.book import Book
 from pitbook.log.nudging import CATCH_UP, SETTLE_QUEUE
 from pitbook.log.records import Entry, Head
+from pitbook.recording.closed_months import without_late_entries
 from pitbook.recording.histories import read_histories, read_unit, stakes_in, units_of
 from pitbook.recording.keyed import KEYING_ROLES, note_keyed
 from pitbook_domain.admission.body import Row, shape_rows
@@ -60,9 +61,12 @@ def record(
     )
     batch, faults = screening.screen(rows)
     faults += misshapen
+    if is_keyed := user.has(*KEYING_ROLES):
+        keyed = {row for row, event in rows if not _is_fed(user, event)}
+        batch, late = without_late_entries(book, batch, keyed)
+        faults += late
     if faults and not partial:
         raise refusal_of(faults)
-    is_keyed = user.has(*KEYING_ROLES)
     recorded = record_screened(book, user.name, batch, partial=partial, is_keyed=is_keyed)
     recorded.refused = sorted([*faults, *recorded.refused], key=_row_of)
     return recorded
@@ -192,17 +196,24 @@ def _check_unit(unit: Unit | None, row: int, opening: TableOpened) -> None:
 
 def _check_rights(user: User, rows: Sequence[Row]) -> None:
     for row, event in rows:
-        place = getattr(event, "table", None) or f"cage:{getattr(event, 'cage', '')}"
-        if user.has("feed") and (not user.tables or place in user.tables):
+        if _is_fed(user, event):
             continue
         if user.has("operator", "cashier") and not isinstance(event, RoundEvent):
             continue
         fault = Fault(row, "type", Message("Only a feed sends play. Propose an amendment."))
         if user.has("feed"):
-            cause = Message("This feed is not bound to {place}.", place=quoted(place))
+            cause = Message("This feed is not bound to {place}.", place=quoted(_place_of(event)))
             fault = Fault(row, "table", cause)
         detail = Message("Nothing was stored. {cause}", cause=fault.with_place())
         raise ForbiddenError(detail, faults=[fault])
+
+
+def _is_fed(user: User, event: Event) -> bool:
+    return user.has("feed") and (not user.tables or _place_of(event) in user.tables)
+
+
+def _place_of(event: Event) -> str:
+    return getattr(event, "table", None) or f"cage:{getattr(event, 'cage', '')}"
 
 
 def _row_of(fault: Fault) -> int:

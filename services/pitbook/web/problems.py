@@ -33,6 +33,7 @@ class Problem(TypedDict):
     status: int
     detail: str
     errors: list[FaultAnswer]
+    blockers: NotRequired[Annotated[list[dict[str, str | None]], about("Of closing a month.")]]
 
 
 def as_refusal(error: Exception) -> RefusalError:
@@ -70,7 +71,7 @@ def answer_problem(error: Exception) -> Response:
         detail=refusal.detail,
         errors=describe_faults(refusal.faults[:MAX_ERRORS]),
     )
-    response = jsonify(problem)
+    response = jsonify({**problem, **refusal.members})
     response.status_code, response.mimetype = refusal.status, PROBLEM_TYPE
     if refusal.status in RETRY_AFTER_SECONDS:
         response.headers["Retry-After"] = str(RETRY_AFTER_SECONDS[refusal.status])

@@ -16,6 +16,7 @@ from pitbook.web.routes import roles_for
 CONSOLE = Path(__file__).parent.parent
 AREAS = (
     *("alerts", "amendments", "audit", "counts", "disputes", "entry", "floor", "odds", "payouts"),
+    "months",
     *("remedies", "reports", "round", "search", "sign_in", "statements", "users"),
     "webhooks",
 )

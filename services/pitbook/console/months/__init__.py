@@ -1,0 +1,1 @@
+"""Months, their closing, and the journal."""

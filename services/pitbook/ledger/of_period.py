@@ -1,0 +1,102 @@
+"""The ledger over a span of days: wins, each account's movement, and what was posted late."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import Literal, NamedTuple
+
+from pitbook.log.database import Connection
+from pitbook.log.rows import read_rows, stream_rows
+from pitbook_domain.chart import accounts_of, like_pattern
+from pitbook_domain.streams import name_of
+
+Dating = Literal["day", "posted_day"]
+
+
+class DayWin(NamedTuple):
+    stream: str
+    day: date
+    currency: str
+    decimals: int
+    win: int
+
+
+class Turnover(NamedTuple):
+    """All that has moved on a table's win and drop, both ways. It grows with every transfer."""
+
+    stream: str
+    day: date
+    moved: int
+
+
+class LaterMove(NamedTuple):
+    """What one event did to a table's win and drop of one day."""
+
+    seq: int
+    currency: str
+    decimals: int
+    win: int
+    drop: int
+
+
+class AccountMove(NamedTuple):
+    day: date
+    posted_day: date
+    currency: str
+    account: str
+    decimals: int
+    # Debit positive.
+    amount: int
+
+
+_WINS = """
+    SELECT stream, day, currency, decimals, sum(credits - debits) AS win FROM ledger_days
+    WHERE day BETWEEN %s AND %s AND account LIKE %s GROUP BY stream, day, currency, decimals
+"""
+_TURNOVER = """
+    SELECT stream, day, sum(credits + debits) FROM ledger_days
+    WHERE day BETWEEN %s AND %s AND (account LIKE %s OR account LIKE %s) GROUP BY stream, day
+"""
+_LATER = """
+    SELECT seq, currency, decimals,
+           sum(amount * ((credit = %(win)s)::int - (debit = %(win)s)::int)) AS win,
+           sum(amount * ((credit = %(drop)s)::int - (debit = %(drop)s)::int)
+                      * (cause = 'drop')::int) AS drop
+    FROM transfers
+    WHERE stream = %(stream)s AND day = %(day)s AND seq > %(after)s
+      AND (%(win)s IN (debit, credit) OR cause = 'drop')
+    GROUP BY seq, currency, decimals
+"""
+_MOVES = """
+    SELECT day, posted_day, currency, account, decimals, sum(debits - credits) AS amount
+    FROM ledger_days WHERE {dated_by} BETWEEN %s AND %s
+    GROUP BY day, posted_day, currency, account, decimals
+    ORDER BY {dated_by}, day, posted_day, currency COLLATE "C"
+"""
+
+
+def wins_between(connection: Connection, first: date, last: date) -> list[DayWin]:
+    return read_rows(connection, DayWin, _WINS, (first, last, like_pattern("win")))
+
+
+def turnover_between(connection: Connection, first: date, last: date) -> Iterator[Turnover]:
+    values = (first, last, like_pattern("win"), like_pattern("drop"))
+    return map(Turnover._make, connection.execute(_TURNOVER, values).fetchall())
+
+
+def moves_after(connection: Connection, stream: str, day: date, after: int) -> list[LaterMove]:
+    """Of the events past a position in a table's stream."""
+    own = accounts_of(name_of(stream))
+    values = {"stream": stream, "day": day, "after": after, "win": own.win, "drop": own.drop}
+    return read_rows(connection, LaterMove, _LATER, values)
+
+
+def account_moves(
+    connection: Connection, first: date, last: date, dated_by: Dating
+) -> Iterator[AccountMove]:
+    """Those of one day, posting day and currency come together. It needs a transaction."""
+    return stream_rows(connection, AccountMove, _MOVES.format(dated_by=dated_by), (first, last))
+
+
+def first_day(connection: Connection) -> date | None:
+    found: date | None = connection.execute("SELECT min(day) FROM ledger_days").fetchall()[0][0]
+    return found

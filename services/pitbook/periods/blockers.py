@@ -1,0 +1,110 @@
+"""What keeps a month from being closed."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from typing import Literal, NamedTuple
+
+from pitbook.amendments.pending import pending_on
+from pitbook.cashier.reconciliation import queries as reconciliations
+from pitbook.log.database import Connection
+from pitbook.rounds.unfinished import unfinished_between
+from pitbook_domain.counts.sheet import Count
+from pitbook_domain.errors import Message
+from pitbook_domain.months import Month
+from pitbook_domain.streams import TABLE, name_of
+
+Code = Literal[
+    "month_not_over",
+    "count_lacks_closer",
+    "count_lacks_drop",
+    "round_open",
+    "round_held",
+    "amendment_undecided",
+    "amendment_applying",
+    "reconciliation_running",
+    "break_unresolved",
+]
+
+
+class Blocker(NamedTuple):
+    code: Code
+    message: str
+    day: date | None = None
+    table: str | None = None
+    # The round, or the first of them; the amendment; or the reconciliation.
+    id: str | None = None
+
+
+def blockers_of(
+    connection: Connection, month: Month, today: date, counts: Sequence[Count]
+) -> list[Blocker]:
+    blockers = []
+    if today <= month.last_day:
+        said = Message("The month is not over until the gaming day {day} ends.", day=month.last_day)
+        blockers.append(Blocker("month_not_over", said, month.last_day))
+    return [
+        *blockers,
+        *_of_counts(counts),
+        *_of_rounds(connection, month),
+        *_of_amendments(connection, month),
+        *_of_statements(connection, month),
+    ]
+
+
+def _of_counts(counts: Sequence[Count]) -> Iterator[Blocker]:
+    for count in sorted(counts, key=lambda count: count.day):
+        figures = (count.opener, count.closer, count.drop)
+        if not count.slips and all(figure is None for figure in figures):
+            continue  # It keeps no chips.
+        table, day = count.table, count.day
+        if count.closer is None:
+            said = Message("The count of {table} for {day} lacks its closer.", table=table, day=day)
+            yield Blocker("count_lacks_closer", said, day, table)
+        if count.drop is None:
+            said = Message("The count of {table} for {day} lacks its drop.", table=table, day=day)
+            yield Blocker("count_lacks_drop", said, day, table)
+
+
+def _of_rounds(connection: Connection, month: Month) -> Iterator[Blocker]:
+    for found in unfinished_between(connection, month.first_day, month.last_day):
+        table, day, round = name_of(found.stream), found.day, found.first_round
+        code: Code = "round_open" if found.status == "open" else "round_held"
+        values = {"round": round, "table": table, "day": day}
+        if code == "round_open":
+            said = Message("Round {round} at {table} on {day} is still open.", **values)
+        else:
+            said = Message("Round {round} at {table} on {day} is held.", **values)
+        if found.rounds > 1:
+            said = Message("{said} Others like it: {more:,}.", said=said, more=found.rounds - 1)
+        yield Blocker(code, said, day, table, round)
+
+
+def _of_amendments(connection: Connection, month: Month) -> Iterator[Blocker]:
+    for found in pending_on(connection, month.days):
+        table = name_of(found.target) if found.target.startswith(TABLE) else None
+        if found.is_applying:
+            said = Message("Amendment {id} is still being applied.", id=found.id)
+            yield Blocker("amendment_applying", said, None, table, found.id)
+        else:
+            said = Message("Amendment {id} is neither approved nor rejected.", id=found.id)
+            yield Blocker("amendment_undecided", said, None, table, found.id)
+
+
+def _of_statements(connection: Connection, month: Month) -> Iterator[Blocker]:
+    # One that covers a window may touch several days.
+    found = {
+        each["id"]: (day, each)
+        for day in month.days
+        for each in reconciliations.of_day(connection, day)
+    }
+    for name, (day, each) in found.items():
+        if each["status"] == "running":
+            said = Message("Reconciliation {id} is still running.", id=name)
+            yield Blocker("reconciliation_running", said, day, each["table"], name)
+        elif each["unresolved"] and not each["superseded_by"]:
+            said = Message(
+                "Unresolved breaks in reconciliation {id}: {breaks:,}.",
+                id=name,
+                breaks=each["unresolved"],
+            )
+            yield Blocker("break_unresolved", said, day, each["table"], name)

@@ -1,0 +1,117 @@
+"""A month's report put into words and charts. The PDF prints this, and the console shows it."""
+
+from functools import reduce
+
+from pitbook.compliance.document.cells import SHORT_MOMENT, report_words, say_cell
+from pitbook.compliance.document.glance import Chart, Glance, chart_of, tables_chart
+from pitbook.compliance.document.layout import had_play
+from pitbook.compliance.document.section import Row, size
+from pitbook.compliance.document.summary import Summary
+from pitbook.compliance.formats.pdf import document_pdf
+from pitbook.periods.sections import SECTIONS, TITLE, TOTALS
+from pitbook.words import Words
+from pitbook_domain.months import Month, read_month
+
+_AT_A_GLANCE = ("win", "drop", "hold", "adjustments", "adjusted_win")
+_AT = "d MMM y, HH:mm"
+
+
+def month_pdf(summary: Summary, language: str) -> bytes:
+    head = summary.head
+    words = report_words(language, head["timezone"])
+    front = {
+        "title": words.say(TITLE),
+        "period": period(head, words),
+        "made": _footer(head, words),
+        "answer": answer(summary.rows["totals"], words),
+        "caveats": caveats(head, words),
+        "glances": glances(summary, words),
+    }
+    return document_pdf(summary, SECTIONS, words, front)
+
+
+def name_of_month(month: Month, words: Words) -> str:
+    return words.day(month.first_day, "MMMM y")
+
+
+def period(head: Row, words: Words) -> str:
+    return words.say(
+        "{month} · from {start} to {end} ({zone})",
+        month=name_of_month(read_month(head["month"]), words).capitalize(),
+        start=words.moment(head["from"], SHORT_MOMENT),
+        end=words.moment(head["to"], SHORT_MOMENT),
+        zone=head["timezone"],
+    )
+
+
+def answer(totals: list[Row], words: Words) -> str:
+    """The month in one sentence, or two where it takes adjustments."""
+
+    def listed(parts: list[str]) -> str:
+        return reduce(lambda a, b: words.say("{first} and {second}", first=a, second=b), parts)
+
+    if results := [_result(total, words) for total in totals if had_play(total)]:
+        said = words.say("The house {result}.", result=listed(results))
+    else:
+        said = words.say("The house has no win or loss in this month.")
+    moved = [
+        f"{words.number(total['adjustments'], signed=True)}\u00a0{total['currency']}"
+        for total in totals
+        if size(total, "adjustments")
+    ]
+    if not moved:
+        return said
+    adjusted = words.say("Adjustments of earlier months come to {amounts}.", amounts=listed(moved))
+    return f"{said} {adjusted}"
+
+
+def caveats(head: Row, words: Words) -> list[str]:
+    if head["status"] != "closed":
+        return [words.say("Provisional: this month is not closed, and its figures may change.")]
+    if head["closing"] > 1:
+        before = head["closing"] - 1
+        return [words.say("The month was reopened. This replaces closing {before}.", before=before)]
+    return []
+
+
+def glances(summary: Summary, words: Words) -> list[Glance]:
+    """One for each currency, since currencies are never added together."""
+    figures = {name: TOTALS.columns[name] for name in _AT_A_GLANCE}
+    return [
+        Glance(
+            total["currency"],
+            [
+                (words.say(column.label), say_cell(column, total[name], words) or "–")
+                for name, column in figures.items()
+            ],
+            tables_chart(summary, total["currency"], words),
+            _days_chart(summary, total["currency"], words),
+        )
+        for total in summary.rows["totals"]
+    ]
+
+
+def _days_chart(summary: Summary, currency: str, words: Words) -> Chart:
+    wins = {row["day"]: row for row in summary.rows["days"] if row["currency"] == currency}
+    days = read_month(summary.head["month"]).days if wins else []
+    rows = [(str(day.day), wins.get(day.isoformat(), {"win": "0"})) for day in days]
+    title = words.say("Win by day this month, {currency}", currency=currency)
+    return chart_of(title, rows, words)
+
+
+def _result(total: Row, words: Words) -> str:
+    amount = f"{words.number(total['win'].lstrip('-'))}\u00a0{total['currency']}"
+    if total["win"].startswith("-"):
+        return words.say("lost {amount}", amount=amount)
+    return words.say("won {amount}", amount=amount)
+
+
+def _footer(head: Row, words: Words) -> str:
+    at = words.moment(head["issued_at"], _AT)
+    if head["status"] != "closed":
+        return words.say("{month} · not closed · made {at}", month=head["month"], at=at)
+    return words.say(
+        "{month} · closing {closing} · proposed by {proposed_by}, approved by {approved_by}, {at}",
+        at=at,
+        **{name: head[name] for name in ("month", "closing", "proposed_by", "approved_by")},
+    )
