@@ -76,7 +76,7 @@ def approve_period(month: str) -> PeriodAnswer:
 
 @routes.post("/periods/<month>/reopening")
 @allow(*PROPOSERS)
-@routes.body(schemas.ReopeningSchema)
+@routes.body(schemas.MonthReopeningSchema)
 @routes.answers(PeriodState, 201, about="It is proposed.")
 def propose_reopening(month: str, reason: str) -> PeriodState:
     """Propose to reopen a month that was closed in error"""

@@ -12,8 +12,6 @@ ACCOUNT_MAPS = "account_maps"
 
 
 class PeriodEvent(StaffEvent):
-    """Its topic is its month."""
-
     STREAMS = (PERIODS, TRAIL)
 
     month: str

@@ -25,7 +25,7 @@ class PeriodQuery(Schema):
     )
 
 
-class ReopeningSchema(Schema):
+class MonthReopeningSchema(Schema):
     reason = Text(MAX_REASON, required=True)
 
 

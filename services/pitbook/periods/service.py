@@ -41,7 +41,7 @@ def propose_closing(book: Book, by: str, month: Month) -> Reading:
         _check_not_closed(period)
         if period.proposal and not reading._replace(period=period).is_stale:
             raise _proposed_already(period.proposal)
-        _publish(book, by, events.ClosingProposed(str(month), reading.draft.fingerprint))
+        publish_event(book, by, events.ClosingProposed(str(month), reading.draft.fingerprint))
         return reading._replace(period=Periods(connection)[month])
 
 
@@ -79,7 +79,7 @@ def approve_closing(book: Book, by: str, month: Month) -> Reading:
                 summary=put_bytes(connection, BLOB_KIND, msgspec.json.encode(summary)),
                 cutoff=put_bytes(connection, BLOB_KIND, msgspec.json.encode(cutoff)),
             )
-            _publish(book, by, closed)
+            publish_event(book, by, closed)
             publish_event(book, by, events.ClosingNoted(str(month), number, proposal.by))
             period = Periods(connection)[month]
     return Reading(period, draft, period.closing)
@@ -93,7 +93,7 @@ def propose_reopening(book: Book, by: str, month: Month, reason: str | None) -> 
         if proposal := periods[month].proposal:
             raise _proposed_already(proposal)
         digest = put_text(connection, "reason", reason)
-        _publish(book, by, events.ReopeningProposed(str(month), digest))
+        publish_event(book, by, events.ReopeningProposed(str(month), digest))
         return Periods(connection)[month]
 
 
@@ -102,7 +102,7 @@ def approve_reopening(book: Book, by: str, month: Month) -> Period:
         periods = _hold(connection)
         proposal = _proposal_for(periods[month], "reopen", by)
         number = _closing_to_undo(periods, month).event.closing
-        _publish(book, by, events.PeriodReopened(str(month), number, proposal.by))
+        publish_event(book, by, events.PeriodReopened(str(month), number, proposal.by))
         return Periods(connection)[month]
 
 
@@ -113,17 +113,13 @@ def reject(book: Book, by: str, month: Month) -> Period:
         if period.proposal is None:
             raise ConflictError(Message("Nothing is proposed for {month}.", month=str(month)))
         kind = events.ReopeningRejected if period.closing else events.ClosingRejected
-        _publish(book, by, kind(str(month)))
+        publish_event(book, by, kind(str(month)))
         return Periods(connection)[month]
 
 
 def _hold(connection: Connection) -> Periods:
     lock(connection, [PERIODS])
     return Periods(connection)
-
-
-def _publish(book: Book, by: str, event: events.PeriodEvent) -> None:
-    publish_event(book, by, event, topic=event.month)
 
 
 def _proposal_for(period: Period, aim: Aim, approver: str) -> Step:

@@ -2,23 +2,34 @@
 
 from datetime import date
 
+import msgspec
+from msgspec import Struct
+
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
-from pitbook.log.reading import read_ids, read_topics
+from pitbook.log.reading import read_ids, read_types
 from pitbook_domain.admission.screening import ByStream
 from pitbook_domain.errors import Fault, Message
 from pitbook_domain.events import Event
-from pitbook_domain.months import Month
+from pitbook_domain.months import Month, read_month
 
-# The stream whose topics are months, and the two types in it that intake must know.
+# The stream of closings, and the two types in it that intake must know.
 PERIODS = "periods"
 CLOSED = "period_closed"
 REOPENED = "period_reopened"
 
 
-def is_closed(connection: Connection, month: Month) -> bool:
-    types = (record.type for record in reversed(read_topics(connection, PERIODS, [str(month)])))
-    return next((kind for kind in types if kind in (CLOSED, REOPENED)), None) == CLOSED
+class _OfMonth(Struct):
+    month: str
+
+
+_read_step = msgspec.json.Decoder(_OfMonth).decode
+
+
+def closed_months(connection: Connection) -> set[Month]:
+    records = read_types(connection, PERIODS, (CLOSED, REOPENED))
+    last = {_read_step(record.body).month: record.type for record in records}
+    return {read_month(month) for month, kind in last.items() if kind == CLOSED}
 
 
 def without_late_entries(
@@ -34,7 +45,7 @@ def without_late_entries(
     ]
     faults: dict[int, Fault] = {}
     with book.connection() as connection:
-        closed = {month for month in {each[-1] for each in dated} if is_closed(connection, month)}
+        closed = closed_months(connection) if dated else set()
         for stream, row, event, field, month in dated:
             # Sending again what the book already has stays harmless.
             if month in closed and not read_ids(connection, stream, [event.id]):

@@ -96,7 +96,9 @@ def show(month: str) -> ResponseReturnValue:
 
 @area.page("/months/<month>/download", roles=STAFF)
 def download(month: str) -> ResponseReturnValue:
-    form = downloads.MonthForm(typed("format") or "zip", typed("section"), typed("lang") or language())
+    form = downloads.MonthForm(
+        typed("format") or "zip", typed("section"), typed("lang") or language()
+    )
     book, number = current_book(), typed_number("closing")
     return response_of(downloads.download(book, g.user.name, read_month(month), form, number))
 
@@ -124,7 +126,9 @@ def approve_closing(month: str) -> ResponseReturnValue:
 @area.action("/months/<month>/reopening", roles=PROPOSERS, back=show)
 def propose_reopening(month: str) -> ResponseReturnValue:
     service.propose_reopening(current_book(), g.user.name, read_month(month), typed("reason"))
-    said = _("You have proposed to reopen {month}. Another person must approve.", month=_name(month))
+    said = _(
+        "You have proposed to reopen {month}. Another person must approve.", month=_name(month)
+    )
     return done(said, url_for(".show", month=month))
 
 
@@ -219,7 +223,9 @@ def _adjusted_since(month: Month, words: Words) -> list[tuple[Month, Listing]]:
     found: list[tuple[Month, Listing]] = []
     for taker, rows in queries.later_adjustments(current_book(), month).items():
         summary = Summary({}, {ADJUSTMENTS.name: len(rows)}, {ADJUSTMENTS.name: rows}, {}, {})
-        found += [(taker, replace(listing, notes=[])) for listing in listings(summary, words, SECTIONS)]
+        found += [
+            (taker, replace(listing, notes=[])) for listing in listings(summary, words, SECTIONS)
+        ]
     return found
 
 
