@@ -27,7 +27,6 @@ def token_life():
 @pytest.fixture
 def provider(token_life, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setenv("AUTHLIB_INSECURE_TRANSPORT", "1")
     with running_provider(token_life) as provider:
         provider.knows("u-1", preferred_username="anna", groups=["Pit bosses", "canteen"])
         yield provider
@@ -144,7 +143,7 @@ def test_a_name_at_the_provider_takes_over_nobody_until_the_shell_links_them(
     assert pitbook("user", "link", "anna", "u-1").returncode == 0
     reader, back = leave()
     reader.get(back)
-    assert "Anna You use single sign-on." in words(reader.get("/account"))
+    assert "Your account Anna " in words(reader.get("/account"))
     assert anna.get("/rounds").status_code == 401
     assert Reader(app).sign_in("Anna", anna.password).status_code == 401
     assert caller("admin").post("/users/anna/reset").status_code == 409

@@ -62,7 +62,7 @@ def offered_secret(book: Book, ticket: str) -> str:
 
 def address_for_app(settings: Settings, user: User, secret: str) -> str:
     issuer = f"Pitbook {settings.casino}".replace(":", " ")
-    return pyotp.TOTP(secret).provisioning_uri(user.name, issuer)
+    return pyotp.TOTP(secret).provisioning_uri(user.name, issuer_name=issuer)
 
 
 def add(book: Book, user: User, ticket: str, code: str) -> list[str]:
