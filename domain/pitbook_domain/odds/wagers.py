@@ -36,6 +36,8 @@ class Wagers(Struct, array_like=True):
     stakes: dict[str, Stakes] = field(default_factory=dict)
     # What the house won, or mostly lost, on free bets.
     free_bets: int = 0
+    # What refunds and adjustments took from the win, as a part of it.
+    remedies: int = 0
 
     def add(self, bets: Iterable[Bet], *, common: bool = False) -> None:
         """One more round. A void one owes its stakes back, and is expected to win nothing.
@@ -48,7 +50,9 @@ class Wagers(Struct, array_like=True):
             self.staked += bet.staked
             self.owed += bet.owed or 0
             for line in bet.lines:
-                if (bet.funding == "free") if line.kind == "main" else line.free:
+                if line.kind == "adjustment":
+                    self.remedies -= line.owed or 0
+                elif (bet.funding == "free") if line.kind == "main" else line.free:
                     self.free_bets += line.staked - (line.owed or 0)
                 elif stake := _first_stake(line):
                     boxes.setdefault(line.kind, Counter())[0 if common else bet.box] += stake
@@ -73,6 +77,9 @@ class Expectation(Struct):
     free_bets: int = 0
     # Stakes on side bets that have no odds.
     without_odds: int = 0
+    # Parts of `win` that no cards decided: remedies, and what counts gave untracked tables.
+    remedies: int = 0
+    counted: int = 0
 
     def __add__(self, other: "Expectation") -> "Expectation":
         """At the wider of the two scales."""
@@ -87,6 +94,8 @@ class Expectation(Struct):
             decimals,
             mine.free_bets + theirs.free_bets,
             mine.without_odds + theirs.without_odds,
+            mine.remedies + theirs.remedies,
+            mine.counted + theirs.counted,
         )
 
     def at(self, decimals: int | None) -> "Expectation":
@@ -95,7 +104,8 @@ class Expectation(Struct):
             1 if self.decimals is None or decimals is None else 10 ** (decimals - self.decimals)
         )
         staked, win, mean = self.staked * factor, self.win * factor, self.mean * factor
-        apart = self.free_bets * factor, self.without_odds * factor
+        parts = self.free_bets, self.without_odds, self.remedies, self.counted
+        apart = (part * factor for part in parts)
         variance = self.variance * factor**2
         return Expectation(self.rounds, staked, win, mean, variance, decimals, *apart)
 
@@ -107,15 +117,20 @@ class Expectation(Struct):
         return round(self.mean)
 
     @property
+    def win_without_theory(self) -> int:
+        return self.free_bets + self.remedies + self.counted
+
+    @property
     def band(self) -> tuple[int, int]:
         """The lowest and highest win that chance allows."""
         reach = BAND_DEVIATIONS * sqrt(self.variance)
-        return round(self.mean - reach) + self.free_bets, round(self.mean + reach) + self.free_bets
+        moved = self.win_without_theory
+        return round(self.mean - reach) + moved, round(self.mean + reach) + moved
 
     @property
     def deviations(self) -> float | None:
         """How far the win is from the theoretical, in standard deviations."""
-        gap = self.win - self.free_bets - self.mean
+        gap = self.win - self.win_without_theory - self.mean
         return gap / sqrt(self.variance) if self.variance else None
 
     @property
@@ -143,10 +158,31 @@ class Expectation(Struct):
             left_out.append(why)
         return left_out
 
+    def not_by_cards(self, currency: str) -> list[Message]:
+        """The parts of the win that are set against no theory, since no round's cards made them."""
+        unit, said = self.unit(currency), []
+        if self.counted:
+            why = Message(
+                "Untracked tables make {amount} {currency} of the win. It comes from their counts, "
+                "with no stakes to give it a theory, so the band is moved by it.",
+                amount=Money(self.counted, unit).decimal,
+                currency=currency,
+            )
+            said.append(why)
+        if self.remedies:
+            why = Message(
+                "Refunds and adjustments make {amount} {currency} of the win. They are no dealer’s "
+                "doing and no matter of chance, so the band is moved by them.",
+                amount=Money(self.remedies, unit).decimal,
+                currency=currency,
+            )
+            said.append(why)
+        return said
+
 
 def expectation_of(wagers: Wagers, odds: Odds) -> Expectation:
     found = Expectation(wagers.rounds, wagers.staked, wagers.staked - wagers.owed)
-    found.free_bets = wagers.free_bets
+    found.free_bets, found.remedies = wagers.free_bets, wagers.remedies
     for kind, stakes in sorted(wagers.stakes.items()):
         if kind == "main":
             shared = stakes.squared_by_round - stakes.squared_by_box

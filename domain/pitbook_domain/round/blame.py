@@ -45,3 +45,30 @@ def dues_left(sheet: Sheet) -> Iterator[tuple[Bet, int]]:
             due = sorted((0, due, -excess))[1]
         if due and bet.due:
             yield bet, due
+
+
+def findings_of_play(sheet: Sheet) -> list[Finding]:
+    """All its findings, less `mispaid` where only a void, refund or adjustment left money due."""
+    if not is_remedied(sheet):
+        return sheet.findings
+    wrong = [bet for bet, _ in dues_left(sheet)]
+    return [
+        finding
+        for finding in sheet.findings
+        if finding.code != "mispaid" or any(_is_about(finding, bet) for bet in wrong)
+    ]
+
+
+def is_remedied(sheet: Sheet) -> bool:
+    lines = (line for bet in sheet.bets for line in bet.lines)
+    return sheet.excesses is not None and (
+        sheet.status == "void" or any(line.kind == "adjustment" for line in lines)
+    )
+
+
+def _is_about(finding: Finding, bet: Bet) -> bool:
+    """A finding names its player only where the box has several."""
+    return (finding.values["box"], finding.values.get("player", bet.player)) == (
+        bet.box,
+        bet.player,
+    )

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
+from pitbook.compliance.document.ranges import RANGE_TOTALS
 from pitbook.compliance.document.section import Kind, Section
 from pitbook.compliance.sections import HEAD, SECTIONS
 from pitbook.log.paging import Page
@@ -67,9 +68,9 @@ _TYPES: dict[Kind, Any] = {
 }
 
 
-def _shape(name: str, fields: dict[str, Any]) -> Any:
-    # No field is required, as a version issued before a section or a column was added lacks it.
-    return TypedDict(name, fields, total=False)  # type: ignore[operator]
+def _shape(name: str, fields: dict[str, Any], *, total: bool = False) -> Any:
+    # A report requires no field, as a version from before a section or a column was added lacks it.
+    return TypedDict(name, fields, total=total)  # type: ignore[operator]
 
 
 def _rows_of(section: Section) -> Any:
@@ -81,5 +82,16 @@ DailyReport = _shape(
     "DailyReport",
     {name: _TYPES[column.kind] for name, column in HEAD.columns.items()}
     | {"not_modelled": Annotated[list[str], about("Tables whose theoretical win leaves bets out.")]}
+    | {"stale": Annotated[bool, about("Given in a range, for a day that has changed since.")]}
     | {name: _rows_of(section) for name, section in SECTIONS.items()},
+)
+ReportRange = _shape(
+    "ReportRange",
+    {
+        "items": list[DailyReport],  # type: ignore[valid-type]
+        "next": str | None,
+        "range_totals": _rows_of(RANGE_TOTALS),
+        "stale_days": list[DayText],
+    },
+    total=True,
 )

@@ -9,8 +9,15 @@ from flask import Response
 
 from pitbook.access.guard import allow, current_user
 from pitbook.compliance import audit_log, downloads, issuing, queries, redaction, schemas
-from pitbook.compliance.answers import AuditEntry, DailyReport, Redaction, ReportDay, ReportVersions
-from pitbook.compliance.downloads import MEDIA_TYPES, Form
+from pitbook.compliance.answers import (
+    AuditEntry,
+    DailyReport,
+    Redaction,
+    ReportDay,
+    ReportRange,
+    ReportVersions,
+)
+from pitbook.compliance.downloads import MEDIA_TYPES, Form, RangeForm
 from pitbook.compliance.player_redaction import redact_player
 from pitbook.compliance.responses import response_of
 from pitbook.log.paging import Page, Pager, map_page
@@ -83,11 +90,11 @@ def request_reports(first: date, last: date) -> Page[ReportDay]:
 @routes.get("/reports/daily")
 @allow("compliance")
 @routes.query(schemas.ReportRangeQuery)
-@routes.answers(Page[DailyReport], files=_FILES, about="The reports, in the format asked for.")
+@routes.answers(ReportRange, files=_FILES, about="The reports, in the format asked for.")
 def export_reports(first: date, last: date, **form: str) -> Response:
     """Export a range of days in one file"""
     book, by = current_book(), current_user().name
-    return response_of(downloads.download_range(book, by, first, last, Form(**form)))
+    return response_of(downloads.download_range(book, by, first, last, RangeForm(**form)))
 
 
 @routes.get("/audit-log")

@@ -1,17 +1,19 @@
 """What the book has learned about a day between two versions of its report."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date
+from dataclasses import replace
 
 from pitbook.compliance.baseline import Baseline
-from pitbook.compliance.document.comparison import Cause
+from pitbook.compliance.document.reasons import Cause
 from pitbook.compliance.document.report import Report
 from pitbook.compliance.sections.exceptions import EXCEPTIONS
+from pitbook.compliance.sections.late_entries import Arrivals
 from pitbook.compliance.sections.play import TABLES
+from pitbook.ledger.moved import accounts_moved
 from pitbook.log.database import Connection
-from pitbook.log.searching import types_in_topics
-from pitbook.rounds.day_marks import MOVING_CHIPS
-from pitbook.rounds.of_day import outside_rounds, rounds_changed_after
+from pitbook.log.searching import senders_in_topics
+from pitbook.rounds.of_day import rounds_changed_after
 from pitbook_domain.book_events import CashierPaid, RoundAmended, RoundResettled
 from pitbook_domain.catalogue import type_of
 from pitbook_domain.events import ChipsCounted, DropCounted, TableClosed
@@ -20,50 +22,66 @@ from pitbook_domain.streams import name_of
 # Enough rounds of one table to meet each kind of cause, where a whole day has arrived since.
 _ROUNDS_EXAMINED = 2000
 _COUNTED = ("closer", "drop")
-# Counts and amendments are found in the reports themselves, which say more about them.
-_LATE_OUTSIDE_ROUNDS = MOVING_CHIPS - {ChipsCounted, TableClosed, DropCounted}
 _NOT_LATE = {type_of(CashierPaid): "payout", type_of(RoundResettled): "resettled"}
+
+# Each cause, with the rounds that it reached. None stands for what it did outside rounds.
+_Reach = defaultdict[Cause, set[str | None]]
 
 
 def causes_since(
     connection: Connection, old: Report, then: Baseline, new: Report, now: Baseline
 ) -> list[Cause]:
-    currencies: dict[str, list[str | None]] = {}
-    for row in new.rows(TABLES):
-        currencies.setdefault(row["table"], []).append(row["currency"])
-    causes = [*_amendments(old, new), *_counts(old, new)]
+    """Amendments and counts are found in the reports themselves, which say more about them."""
+    by_table: dict[str, _Reach] = defaultdict(lambda: defaultdict(set))
+    for cause, round in (*_amendments(old, new), *_counts(old, new)):
+        by_table[cause.table][cause].add(round)
+    causes, arrivals = list[Cause](), Arrivals(connection)
     for stream, last in sorted(now.marks.items()):
-        if last > (mark := then.marks.get(stream, 0)):
-            codes = _codes_since(connection, stream, now.day, mark, last)
-            table = name_of(stream)
-            causes += [
-                Cause(c, table, each) for c in codes for each in currencies.get(table, [None])
-            ]
+        if last <= (mark := then.marks.get(stream, 0)):
+            continue
+        table = name_of(stream)
+        reach = by_table.pop(table, defaultdict(set))
+        dealers = rounds_changed_after(connection, stream, now.day, mark, _ROUNDS_EXAMINED)
+        for round, kind, sender in senders_in_topics(connection, stream, [*dealers], mark, last):
+            if kind != type_of(RoundAmended):
+                code = _NOT_LATE.get(kind, "late_events")
+                reach[Cause(code, table, by=sender if code == "payout" else None)].add(round)
+        for record, event, is_keyed in arrivals.between(stream, now.day, mark, last):
+            if is_keyed:
+                code = "late_entry" if old.head["complete"] else "entry"
+                reach[Cause(code, table, by=record.sender)].add(None)
+            elif not isinstance(event, ChipsCounted | TableClosed | DropCounted):
+                reach[Cause("late_events", table)].add(None)
+        causes += _placed(reach, dealers, accounts_moved(connection, stream, now.day, mark, last))
+    for reach in by_table.values():
+        causes += _placed(reach, {}, {})
     return causes
 
 
-def _codes_since(connection: Connection, stream: str, day: date, mark: int, last: int) -> set[str]:
-    rounds = rounds_changed_after(connection, stream, day, mark, _ROUNDS_EXAMINED)
-    types = types_in_topics(connection, stream, rounds, mark, last) - {type_of(RoundAmended)}
-    codes = {_NOT_LATE.get(kind, "late_events") for kind in types}
-    outside = outside_rounds(connection, stream, _LATE_OUTSIDE_ROUNDS, mark, last)
-    if "late_events" not in codes and any(each.gaming_day == day.isoformat() for each in outside):
-        codes.add("late_events")
-    return codes
+def _placed(
+    reach: _Reach, dealers: dict[str, str | None], accounts: dict[str | None, set[str]]
+) -> Iterator[Cause]:
+    for cause, reached in reach.items():
+        rounds = frozenset(filter(None, reached))
+        yield replace(
+            cause,
+            rounds=rounds,
+            is_outside_rounds=None in reached,
+            dealers=frozenset(filter(None, map(dealers.get, rounds))),
+            accounts=frozenset(name for round in reached for name in accounts.get(round, ())),
+        )
 
 
-def _amendments(old: Report, new: Report) -> list[Cause]:
+def _amendments(old: Report, new: Report) -> Iterator[tuple[Cause, str | None]]:
     # A mass refund goes a round at a time, so one amendment may move several versions.
     known = {(row["amendment"], row["round"]) for row in old.rows(EXCEPTIONS) if row["amendment"]}
-    added = {
-        Cause("amendment", row["table"], row["currency"], row["amendment"], row["message"]): None
-        for row in new.rows(EXCEPTIONS)
-        if row["amendment"] and (row["amendment"], row["round"]) not in known
-    }
-    return list(added)
+    for row in new.rows(EXCEPTIONS):
+        if row["amendment"] and (row["amendment"], row["round"]) not in known:
+            name, reason = row["amendment"], row["message"]
+            yield Cause("amendment", row["table"], row["currency"], name, reason), row["round"]
 
 
-def _counts(old: Report, new: Report) -> Iterator[Cause]:
+def _counts(old: Report, new: Report) -> Iterator[tuple[Cause, None]]:
     """A closer or a drop that has moved, other than by an amendment."""
     stood = {(row["table"], name, row[name]) for row in old.rows(TABLES) for name in _COUNTED}
     stood |= {
@@ -74,4 +92,4 @@ def _counts(old: Report, new: Report) -> Iterator[Cause]:
     }
     for row in new.rows(TABLES):
         if any(row[name] and (row["table"], name, row[name]) not in stood for name in _COUNTED):
-            yield Cause("count", row["table"], row["currency"])
+            yield Cause("count", row["table"], row["currency"]), None

@@ -9,10 +9,9 @@ import click
 
 from pitbook.calendars import hold_calendar
 from pitbook.compliance import downloads, queries
-from pitbook.compliance.downloads import MEDIA_TYPES, Download, Form
+from pitbook.compliance.downloads import MEDIA_TYPES, Download, Form, RangeForm
 from pitbook.compliance.inherited_settings import inherit_settings
 from pitbook.compliance.issuing import issue_now
-from pitbook.compliance.sections import SHEETS
 from pitbook.compliance.thresholds import Thresholds, given_thresholds, thresholds_on
 from pitbook.log.book import Book
 from pitbook.log.publishing import SHELL
@@ -32,7 +31,9 @@ _TEXT_FORMATS = ("json", "csv")
     type=click.Choice(list(MEDIA_TYPES)),
     help="By default that of the output's name, or else json.",
 )
-@click.option("--section", type=click.Choice(list(SHEETS)), help="For csv; totals by default.")
+@click.option(
+    "--section", type=click.Choice(list(RangeForm.SHEETS)), help="For csv; totals by default."
+)
 @click.option(
     "--lang",
     type=click.Choice(LANGUAGES),
@@ -62,7 +63,7 @@ def report(
     queries.check_range(first, last)
     if to and version:
         raise click.UsageError("A range has no --version: it holds the latest of each day.")
-    form = Form(format_name or _format_of(output, section), section, lang)
+    form = (RangeForm if to else Form)(format_name or _format_of(output, section), section, lang)
     with opened_book() as book:
         if versions:
             _list_versions(book, first, last)

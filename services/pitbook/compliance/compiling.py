@@ -10,15 +10,18 @@ from pitbook.compliance.document import layout
 from pitbook.compliance.document.cells import report_words
 from pitbook.compliance.document.comparison import changes_between
 from pitbook.compliance.document.report import Report
-from pitbook.compliance.document.section import write_moment
+from pitbook.compliance.document.section import Row, write_moment
 from pitbook.compliance.sections import CHANGES, SECTIONS
+from pitbook.compliance.sections.exceptions import EXCEPTIONS
 from pitbook.compliance.sections.figures import figures_of
 from pitbook.compliance.sections.head import TITLE
 from pitbook.compliance.sections.play import DEALERS, TOTALS
 from pitbook.compliance.sections.source import Source
+from pitbook.compliance.sections.unchecked import OUTSTANDING, UNAUDITED
 from pitbook.compliance.staleness import fingerprint_of
 from pitbook.compliance.versions import (
     first_version_before,
+    last_fingerprint,
     load_baseline,
     load_report,
     versions_of,
@@ -33,11 +36,18 @@ class Draft(NamedTuple):
     report: Report
     baseline: Baseline
     fingerprint: str
+    # Whether the day has moved since it was last looked at.
+    has_moved: bool = True
 
     @property
     def is_new_version(self) -> bool:
-        moved = ((row["section"], row["field"]) for row in self.report.rows(CHANGES))
-        return self.report.head["version"] == 1 or not _BLAME.issuperset(moved)
+        changes = self.report.rows(CHANGES)
+        return self.report.head["version"] == 1 or not all(map(self._comes_of_an_upgrade, changes))
+
+    def _comes_of_an_upgrade(self, change: Row) -> bool:
+        """The first release listed what a remedy made due as mispaid, and no late entry."""
+        is_relisted = change["section"] == EXCEPTIONS.name and not self.has_moved
+        return is_relisted or (change["section"], change["field"]) in _BLAME
 
 
 def compile_report(book: Book, day: date, by: str, settled_at: datetime, folder: Path) -> Draft:
@@ -46,21 +56,28 @@ def compile_report(book: Book, day: date, by: str, settled_at: datetime, folder:
         versions = versions_of(connection, day)
         earlier = versions[-1] if versions else first_version_before(connection, day)
         previous = load_baseline(connection, earlier) if earlier else None
-        source = Source(book, connection, day, previous)
+        complete = next((version for version in versions if version.is_complete), None)
+        first_issued = load_baseline(connection, complete) if complete else None
+        source = Source(book, connection, day, previous, first_issued)
         report = Report(folder / "new", _head(source, len(versions) + 1, by, settled_at))
         for section in SECTIONS.values():
             report.fill(section, section.rows(source))
         if tables := source.once(figures_of).not_modelled:
             report.head["not_modelled"] = tables
         words = report_words()
-        said = layout.answer(list(report.rows(TOTALS)), words)
-        report.head["summary"] = " ".join([said, *layout.not_modelled(report.head, words)])
+        rows = {each.name: list(report.rows(each)) for each in (TOTALS, OUTSTANDING, UNAUDITED)}
+        said = layout.answer(rows[TOTALS.name], words, rows[OUTSTANDING.name])
+        caveats = [*layout.unchecked(rows, words), *layout.not_modelled(report.head, words)]
+        report.head["summary"] = " ".join([said, *caveats])
         baseline = source.once(baseline_of)
         if versions and previous:
             old = load_report(connection, versions[-1], folder / "old")
             causes = causes_since(connection, old, previous, report, baseline)
             report.fill(CHANGES, changes_between(old, report, causes))
-        return Draft(report, baseline, fingerprint_of(source))
+        fingerprint = fingerprint_of(source)
+        return Draft(
+            report, baseline, fingerprint, fingerprint != last_fingerprint(connection, day)
+        )
 
 
 def _head(source: Source, version: int, by: str, settled_at: datetime) -> dict[str, object]:

@@ -10,13 +10,14 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, ClassVar
 
+from pitbook.compliance.document.ranges import RANGE_SHEETS
 from pitbook.compliance.document.section import Section
 from pitbook.compliance.events import ReportExported
 from pitbook.compliance.formats import bundle
 from pitbook.compliance.formats.sheets import section_csv, write_workbook
-from pitbook.compliance.queries import check_range, days_between, standing_of
+from pitbook.compliance.queries import Standing, check_range, standing_of, standings
 from pitbook.compliance.sections import SHEETS
-from pitbook.compliance.versions import Version, load_report, open_bundle, versions_of
+from pitbook.compliance.versions import Version, load_report, open_bundle
 from pitbook.errors import InvalidError, NotFoundError
 from pitbook.files.writing import CSV_TYPE, XLSX_TYPE
 from pitbook.integrity.keys import signing_keys
@@ -67,6 +68,10 @@ class Form:
         return f"{'-'.join(parts)}.{self.format}"
 
 
+class RangeForm(Form):
+    SHEETS = RANGE_SHEETS
+
+
 @dataclass(frozen=True)
 class Download:
     name: str
@@ -96,13 +101,14 @@ def download_range(book: Book, by: str, first: date, last: date, form: Form) -> 
     if form.format == "pdf":
         cause = Message("A range has no PDF of its own. Its ZIP holds each day's.")
         raise InvalidError(cause, "format")
+    days = standings(book, first, last)
+    _require_issued(days)
     with kept_unless_failed() as out:
         with book.connection() as connection, temporary_folder() as folder:
-            versions = _latest_of_each(connection, first, last)
-            _write_range(book, connection, versions, form, folder, out)
+            _write_range(book, connection, days, form, folder, out)
         name = form.file_name(f"reports-{first}-to-{last}")
         publish_event(book, by, ReportExported(first, name, to=last))
-    return Download(name, MEDIA_TYPES[form.format], out)
+    return Download(name, MEDIA_TYPES[form.format], out, is_stale=any(day.is_stale for day in days))
 
 
 def copy_form(signed: IO[bytes], form: Form, out: IO[bytes]) -> None:
@@ -123,39 +129,42 @@ def copy_form(signed: IO[bytes], form: Form, out: IO[bytes]) -> None:
             shutil.copyfileobj(member, out)
 
 
-def _latest_of_each(connection: Connection, first: date, last: date) -> list[Version]:
-    latest = {version.day: version for version in versions_of(connection, first, last)}
-    if missing := [str(day) for day in days_between(first, last) if day not in latest]:
+def _require_issued(wanted: Sequence[Standing]) -> None:
+    if missing := [str(standing.day) for standing in wanted if not standing.versions]:
         days = ", ".join(missing[:_DAYS_NAMED])
         if len(missing) > _DAYS_NAMED:
             raise NotFoundError(Message("No report has been issued for {days}, …", days=days))
         raise NotFoundError(Message("No report has been issued for {days}.", days=days))
-    return list(latest.values())
 
 
 def _write_range(
     book: Book,
     connection: Connection,
-    versions: Sequence[Version],
+    days: Sequence[Standing],
     form: Form,
     folder: Path,
     out: IO[bytes],
 ) -> None:
+    versions = [standing.version() for standing in days]
+
     def own_bundles() -> Iterator[tuple[str, IO[bytes]]]:
         for version in versions:
             with open_bundle(connection, version) as signed:
                 yield f"{_stem(version)}.zip", signed
 
     reports = [load_report(connection, version, folder / str(version.day)) for version in versions]
+    for report, standing in zip(reports, days, strict=True):
+        if standing.is_stale:
+            report.head["stale"] = True
     now = datetime.now(UTC)
     match form.format:
         case "json":
             out.writelines(bundle.range_json(reports))
         case "csv":
             csv_form = bundle.CSV_FORMS[form.lang]
-            out.writelines(section_csv(reports, SHEETS[form.sheet], csv_form, dated=True))
+            out.writelines(section_csv(reports, RANGE_SHEETS[form.sheet], csv_form, dated=True))
         case "xlsx":
-            write_workbook(out, reports, now, dated=True)
+            write_workbook(out, reports, now, dated=True, sections=RANGE_SHEETS)
         case _:
             keyring = signing_keys(book)
             bundle.write_range_bundle(out, reports, own_bundles(), keyring, now)

@@ -18,5 +18,6 @@ def response_of(download: Download) -> Response:
     answer.content_length = os.fstat(download.file.fileno()).st_size
     if download.version is not None:
         answer.headers["Report-Version"] = str(download.version)
+    if download.version is not None or download.is_stale:
         answer.headers["Report-Stale"] = str(download.is_stale).lower()
     return answer

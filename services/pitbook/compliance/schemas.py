@@ -5,6 +5,7 @@ from typing import Any
 from marshmallow import Schema, ValidationError, fields, validates_schema
 from marshmallow.validate import OneOf, Range
 
+from pitbook.compliance.document.ranges import RANGE_SHEETS
 from pitbook.compliance.downloads import MEDIA_TYPES
 from pitbook.compliance.redaction import HOLDERS, MAX_REASON
 from pitbook.compliance.sections import SHEETS
@@ -30,7 +31,9 @@ class ReportDaysQuery(Schema):
 
 
 class ReportRangeQuery(_FormQuery, ReportDaysQuery):
-    pass
+    section = fields.String(
+        validate=OneOf(list(RANGE_SHEETS)), metadata={"description": "For CSV; totals by default."}
+    )
 
 
 class AuditLogQuery(PageQuery):

@@ -9,7 +9,7 @@ from hashlib import sha256
 import msgspec
 
 from pitbook.amendments.of_day import ids_settled_outside_rounds
-from pitbook.cashier.counts.queries import counts_of_day
+from pitbook.cashier.counts.queries import stored_counts
 from pitbook.compliance.document.section import Row, Section
 from pitbook.compliance.sections import SECTIONS
 from pitbook.compliance.sections.large_cash import rows_of_merged_players
@@ -37,7 +37,7 @@ def fingerprint_of(source: Source) -> str:
     )
     counts = [
         {name: getattr(count, name) for name in _OF_A_COUNT}
-        for count in counts_of_day(connection, day)
+        for count in stored_counts(connection, day, day)
     ]
     watched = [
         rows

@@ -53,6 +53,12 @@ def first_version_before(connection: Connection, day: date) -> Version | None:
     return read_row(connection, Version, query, (day,))
 
 
+def last_fingerprint(connection: Connection, day: date) -> str | None:
+    query = "SELECT fingerprint FROM report_days WHERE day = %s"
+    found = connection.execute(query, (day,)).fetchone()
+    return found[0] if found else None
+
+
 def open_bundle(connection: Connection, version: Version) -> IO[bytes]:
     """The signed ZIP in a temporary file, which the caller closes."""
     file = TemporaryFile()  # noqa: SIM115

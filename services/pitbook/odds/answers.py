@@ -33,6 +33,8 @@ class Win(TypedDict):
     band_high: AmountText
     deviations: float | None
     within_chance: bool
+    remedies: NotRequired[Annotated[AmountText, about("The part of `win` that they made.")]]
+    untracked_win: NotRequired[Annotated[AmountText, about("The part of `win` from counts.")]]
     not_modelled: NotRequired[
         Annotated[list[str], about("Given where the theoretical win leaves bets out: why.")]
     ]

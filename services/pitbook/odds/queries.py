@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 from typing import Literal, NamedTuple, cast
 
+from pitbook.cashier.counts.queries import counts_between
 from pitbook.errors import InvalidError
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
@@ -13,6 +14,7 @@ from pitbook.odds.answers import Win
 from pitbook.odds.service import read_odds
 from pitbook.odds.wagers import shifts_between
 from pitbook.rounds.decided import rules_named
+from pitbook_domain.counts.sheet import Count
 from pitbook_domain.errors import Message
 from pitbook_domain.money import Unit
 from pitbook_domain.odds.edge import Odds
@@ -67,6 +69,23 @@ def results_between(
     return results
 
 
+def untracked_counts(
+    connection: Connection, first_day: date, last_day: date, table: str | None = None
+) -> list[Count]:
+    return [c for c in counts_between(connection, first_day, last_day, table) if not c.tracked]
+
+
+def counted_results(counts: Iterable[Count]) -> list[Result]:
+    """What whole counts gave untracked tables, which is no dealer's."""
+    results = []
+    for count in counts:
+        if count.counted_win is not None:
+            win = count.untracked_win
+            found = Expectation(win=win, counted=win, decimals=count.unit.decimals)
+            results.append(Result(count.table, None, count.day, count.currency, found))
+    return results
+
+
 def summed(results: Iterable[Result], by: By) -> dict[Group, Expectation]:
     sums: dict[Group, Expectation] = defaultdict(Expectation)
     for result in results:
@@ -85,7 +104,10 @@ def find_wins(
     cursor: str | None = None,
 ) -> Page[Win]:
     with book.snapshot() as connection:
-        sums = summed(results_between(connection, first_day, last_day, table, dealer), by)
+        results = results_between(connection, first_day, last_day, table, dealer)
+        if dealer is None:
+            results += counted_results(untracked_counts(connection, first_day, last_day, table))
+    sums = summed(results, by)
 
     def show(group: Group) -> Win:
         name, currency = group
@@ -107,6 +129,10 @@ def show_expectation(found: Expectation, currency: str) -> Win:
         "deviations": None if found.deviations is None else round(found.deviations, 2),
         "within_chance": found.is_within_chance,
     }
-    if left_out := found.not_modelled(currency):
+    if found.remedies:
+        shown["remedies"] = write(found.remedies)
+    if found.counted:
+        shown["untracked_win"] = write(found.counted)
+    if left_out := found.not_modelled(currency) + found.not_by_cards(currency):
         shown["not_modelled"] = [str(why) for why in left_out]
     return shown

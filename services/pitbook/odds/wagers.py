@@ -20,6 +20,8 @@ from pitbook_domain.odds.edge import ODDS_VERSION
 from pitbook_domain.odds.wagers import Wagers
 from pitbook_domain.streams import TABLE
 
+# Raise it when `Wagers` gains a sum.
+_SUMS_VERSION = 2
 _KEPT = """
     SELECT stream, day, fingerprint AS made_from, wagers FROM wagers_cache
     WHERE day BETWEEN %s AND %s AND stream = coalesce(%s, stream)
@@ -88,7 +90,7 @@ def _days(
 
 
 def _made_from(mark: DayMark) -> str:
-    return f"{ODDS_VERSION}:{mark.last_seq}"
+    return f"{ODDS_VERSION}.{_SUMS_VERSION}:{mark.last_seq}"
 
 
 def _sum_day(connection: Connection, mark: DayMark) -> list[Shift]:

@@ -63,7 +63,8 @@ class RoundOfDay(NamedTuple):
         return [Money(sum(bet.staked for bet in bets), unit) for unit, bets in staked.items()]
 
     def read_findings(self) -> list[Finding]:
-        return read_sheet(self.sheet).findings
+        """What a remedy has made due is no mispay, and is left out."""
+        return blame.findings_of_play(read_sheet(self.sheet))
 
 
 class DealersError(NamedTuple):
@@ -73,6 +74,16 @@ class DealersError(NamedTuple):
     currency: str
     # Above zero where a bet was paid too little.
     dues: list[Money]
+
+
+class AssumedPayouts(NamedTuple):
+    """The bets of one table that are taken to have been paid, though nobody saw it."""
+
+    stream: str
+    currency: str
+    decimals: int
+    bets: int
+    paid: int
 
 
 class WinningBet(NamedTuple):
@@ -96,6 +107,12 @@ _PLAY = f"""
            sum(staked) FILTER (WHERE status = 'void') AS voided,
            sum(staked) FILTER (WHERE status IN ('open', 'held')) AS in_play
     FROM {ROUNDS_BY_CURRENCY} WHERE day = %s GROUP BY stream, currency, decimals, dealer
+"""
+_ASSUMED = f"""
+    SELECT stream, {BET_UNIT}, count(*) AS bets, sum(bets.paid - paid_by_cashier) AS paid
+    FROM rounds JOIN bets USING (stream, round, day)
+    WHERE day = %s AND payouts = 'assumed' AND status = 'settled' AND bets.paid > paid_by_cashier
+    GROUP BY 1, 2, 3
 """
 _WINNING = f"""
     SELECT stream, round, at, bet.* FROM rounds, LATERAL (
@@ -136,6 +153,16 @@ def rounds_with_status(connection: Connection, day: date, *statuses: str) -> Ite
     return _rounds(connection, where, day, list(statuses))
 
 
+def rounds_with_unaudited_lines(connection: Connection, day: date) -> Iterator[RoundOfDay]:
+    """And perhaps others, such as one whose player has the name of such a line."""
+    has_one = """(position('"unaudited"' IN sheet) > 0 OR position('"cashed_out"' IN sheet) > 0)"""
+    return _rounds(connection, f"day = %s AND status = 'settled' AND {has_one}", day)
+
+
+def assumed_payouts(connection: Connection, day: date) -> list[AssumedPayouts]:
+    return read_rows(connection, AssumedPayouts, _ASSUMED, [day])
+
+
 def bets_that_won(connection: Connection, day: date, least: Sequence[int]) -> Iterator[WinningBet]:
     """`least[decimals]` is the least to have won, beyond the stake, for a bet of that scale."""
     return stream_rows(connection, WinningBet, _WINNING, {"day": day, "least": list(least)})
@@ -143,12 +170,13 @@ def bets_that_won(connection: Connection, day: date, least: Sequence[int]) -> It
 
 def rounds_changed_after(
     connection: Connection, stream: str, day: date, after: int, limit: int
-) -> list[str]:
+) -> dict[str, str | None]:
+    """Each with its dealer."""
     query = """
-        SELECT round FROM rounds WHERE stream = %s AND day = %s AND last_seq > %s
+        SELECT round, dealer FROM rounds WHERE stream = %s AND day = %s AND last_seq > %s
         ORDER BY seq LIMIT %s
     """
-    return [name for (name,) in connection.execute(query, (stream, day, after, limit))]
+    return dict(connection.execute(query, (stream, day, after, limit)).fetchall())
 
 
 def has_open_round(connection: Connection, day: date) -> bool:

@@ -1,6 +1,7 @@
 import pytest
 
-from pitbook.compliance.document.comparison import Cause, changes_between
+from pitbook.compliance.document.comparison import changes_between
+from pitbook.compliance.document.reasons import Cause
 from pitbook.compliance.sections.exceptions import EXCEPTIONS
 from tests.services.compliance.sample import finding, play, report_of
 

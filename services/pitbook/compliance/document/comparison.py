@@ -1,15 +1,15 @@
 """Two versions of a day's report compared: what moved, and why."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
+from pitbook.compliance.document.reasons import Cause, Reasons, why
 from pitbook.compliance.document.report import Report
-from pitbook.compliance.document.section import Column, Row, Section, as_text
+from pitbook.compliance.document.section import Column, Row, Section, as_text, size
 from pitbook.compliance.sections import CHANGES, HEAD, SECTIONS
-from pitbook.compliance.sections.changes import CAUSES
-from pitbook_domain.chart import table_of
+from pitbook.compliance.sections.play import TABLES, TOTALS
 from pitbook_domain.money import Money
 
 _HEAD_CAUSES = {
@@ -21,18 +21,11 @@ _HEAD_CAUSES = {
     "large_cash_tenders": "settings",
     "large_win_from": "settings",
 }
-_AMENDMENTS_NAMED = 5
+# The figure by which a row that came or went is weighed: the first of these that it has.
+_MAIN_FIGURES = ("win", "amount", "balance", "won", "difference", "cash_in", "staked")
 
-
-@dataclass(frozen=True)
-class Cause:
-    """Something that the book learned about the day, at a table or cage, between two versions."""
-
-    code: str
-    table: str
-    currency: str | None = None
-    amendment: str | None = None
-    reason: str | None = None
+# By currency and field.
+_ByFigure = dict[tuple[str, str | None], list[Cause]]
 
 
 def changes_between(old: Report, new: Report, causes: Sequence[Cause]) -> Iterator[Row]:
@@ -41,13 +34,20 @@ def changes_between(old: Report, new: Report, causes: Sequence[Cause]) -> Iterat
         if _differ(HEAD.columns[field], old.head.get(field), new.head.get(field)):
             before, after = as_text(old.head.get(field)), as_text(new.head.get(field))
             moved = {"change": "changed", "field": field, "before": before, "after": after}
-            yield CHANGES.row({"section": HEAD.name} | moved | _why([Cause(code, "")]))
-    reasons = _Reasons(causes)
-    for section in SECTIONS.values():
-        if section.is_compared:
-            for was, now in _paired(section, old.rows(section), new.rows(section)):
-                if was != now:
-                    yield from _row_changes(section, was, now, reasons)
+            yield CHANGES.row({"section": HEAD.name} | moved | why([Cause(code, "")]))
+    reasons = Reasons(causes)
+    of_totals = _causes_of_totals(old, new, reasons)
+    for section in (each for each in SECTIONS.values() if each.is_compared):
+        for was, now in _paired(section, old.rows(section), new.rows(section)):
+            for change in _row_changes(section, was, now) if was != now else ():
+                field = change["field"]
+                own = None
+                if section is TOTALS:
+                    own = of_totals.get((change["currency"], field))
+                    own = own or of_totals.get((change["currency"], None))
+                yield CHANGES.row(
+                    change | why(own or reasons.behind(section, now or was or {}, field))
+                )
 
 
 def _paired(
@@ -66,29 +66,48 @@ def _paired(
             was, now = next(old, None), next(new, None)
 
 
-def _row_changes(
-    section: Section, was: Row | None, now: Row | None, reasons: "_Reasons"
-) -> Iterator[Row]:
+def _causes_of_totals(old: Report, new: Report, reasons: Reasons) -> _ByFigure:
+    """A total has the causes of those tables at which the same figure moved."""
+    found: _ByFigure = defaultdict(list)
+    for was, now in _paired(TABLES, old.rows(TABLES), new.rows(TABLES)):
+        row = now or was or {}
+        for field in (None, *TABLES.columns):
+            if field is None or _has_moved(TABLES.columns[field], field, was or {}, now or {}):
+                found[row["currency"], field] += reasons.behind(TABLES, row, field)
+    return found
+
+
+def _has_moved(column: Column, field: str, was: Row, now: Row) -> bool:
+    if was and now:
+        return _differ(column, was.get(field), now.get(field))
+    return column.kind in ("integer", "amount", "ratio") and bool(size(was or now, field))
+
+
+def _row_changes(section: Section, was: Row | None, now: Row | None) -> Iterator[Row]:
     row = now or was or {}
+    currency = row.get("currency")
     common = {
         "section": section.name,
         "subject": " / ".join(str(row[name]) for name in section.key if row[name] is not None),
-        "currency": row.get("currency"),
-        **reasons.behind(section, row),
+        "currency": currency,
     }
     if was is None or now is None:
         if not section.is_idle(row):
-            yield CHANGES.row(common | {"change": "added" if was is None else "removed"})
+            moved: Row = {"change": "added" if was is None else "removed", "field": None}
+            if figure := next(filter(None, map(row.get, _MAIN_FIGURES)), None):
+                amount = Money.of_stored(currency or "", figure)
+                moved["difference"] = amount if was is None else Money(-amount.minor, amount.unit)
+            yield common | moved
         return
     for field, column in section.columns.items():
         # A column that the older version never had is no change in the day.
-        before, after = (was if field in was else now)[field], now[field]
+        before, after = (was if field in was else now).get(field), now.get(field)
         if _differ(column, before, after) and not (column.drifts or column.is_to_date):
-            moved: Row = {"field": field, "before": as_text(before), "after": as_text(after)}
-            if column.kind == "amount" and None not in (before, after):
-                code = row.get("currency") or ""
-                moved["difference"] = Money.of_stored(code, after) - Money.of_stored(code, before)
-            yield CHANGES.row(common | moved | {"change": "changed"})
+            moved = {"field": field, "before": as_text(before), "after": as_text(after)}
+            if column.kind == "amount":
+                stood, stands = (Money.of_stored(currency or "", x or "0") for x in (before, after))
+                moved["difference"] = stands - stood
+            yield common | moved | {"change": "changed"}
 
 
 def _differ(column: Column, before: Any, after: Any) -> bool:
@@ -96,53 +115,3 @@ def _differ(column: Column, before: Any, after: Any) -> bool:
     if column.kind == "amount" and None not in (before, after):
         return Decimal(before) != Decimal(after)
     return bool(before != after)
-
-
-class _Reasons:
-    """Finds the causes that bear on a row: those of its table or, failing that, its currency."""
-
-    def __init__(self, causes: Sequence[Cause]) -> None:
-        self._causes = causes
-        self._known: dict[tuple[str | None, ...], Row] = {}
-
-    def behind(self, section: Section, row: Row) -> Row:
-        about = (
-            section.changed_by,
-            row.get("amendment"),
-            row.get("table") or table_of(row.get("account", "")),
-            row.get("currency"),
-        )
-        if about not in self._known:
-            self._known[about] = _why(self._bearing_on(*about))
-        return self._known[about]
-
-    def _bearing_on(
-        self, code: str | None, amendment: str | None, table: str | None, currency: str | None
-    ) -> list[Cause]:
-        if code:
-            return [Cause(code, "")]
-        if amendment:
-            found = [cause for cause in self._causes if cause.amendment == amendment]
-        elif table:
-            found = [cause for cause in self._causes if cause.table == table]
-        else:
-            found = [cause for cause in self._causes if cause.currency in (None, currency)]
-        return found or [Cause("other", "")]
-
-
-def _why(causes: Iterable[Cause]) -> Row:
-    causes = list(causes)
-    codes = sorted({cause.code for cause in causes})
-    amendments = {cause.amendment: cause.reason for cause in causes if cause.amendment}
-    named = list(amendments)[:_AMENDMENTS_NAMED]
-    sentences = [CAUSES[code] for code in codes]
-    sentences += [
-        f"Amendment {name}: {reason}{'' if reason[-1] in '.!?…' else '.'}"
-        for name in named
-        if (reason := amendments[name])
-    ]
-    return {
-        "causes": " ".join(codes),
-        "amendments": " ".join(named) or None,
-        "why": " ".join(sentences),
-    }

@@ -1,6 +1,6 @@
 """A summary put into words and listings. The PDF prints this, and the console shows it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import reduce
@@ -10,9 +10,14 @@ from pitbook.compliance.document.section import Layout, Row, Section, size
 from pitbook.compliance.document.summary import Summary
 from pitbook.compliance.sections import SECTIONS
 from pitbook.compliance.sections.changes import CAUSES
-from pitbook.words import Words
+from pitbook.compliance.sections.unchecked import LACKING, UNCHECKED
+from pitbook.words import Words, later
 
 _TABLES_NAMED = 10
+_HEAVIEST = later(
+    "{shown} of {length} rows, the most significant. All are in {file}, in the signed ZIP."
+)
+_FIRST = later("The first {shown} of {length} rows. All are in {file}, in the signed ZIP.")
 
 
 @dataclass(frozen=True)
@@ -45,12 +50,17 @@ def period(summary: Summary, words: Words) -> str:
     )
 
 
-def answer(totals: list[Row], words: Words) -> str:
+def answer(totals: list[Row], words: Words, outstanding: Iterable[Row] = ()) -> str:
     """The day in one sentence."""
     results = [_result(total, words) for total in totals if had_play(total)]
+    is_partial = any(row["in_win"] for row in outstanding)
+    if is_partial and not any(size(total, "rounds", "win") for total in totals):
+        return words.say("The day’s win is not known yet.")
     if not results:
         return words.say("There was no play on this day.")
     result = reduce(lambda a, b: words.say("{first} and {second}", first=a, second=b), results)
+    if is_partial:
+        return words.say("So far the house {result}.", result=result)
     return words.say("The house {result}.", result=result)
 
 
@@ -65,19 +75,50 @@ def caveats(summary: Summary, words: Words) -> list[str]:
             words.say("Provisional: the gaming day had not ended when this version was issued.")
         )
     if head["version"] > 1:
-        codes = {code for row in summary.rows["changes"] for code in row["causes"].split()}
+        shown = {code for row in summary.rows["changes"] for code in row["causes"].split()}
+        codes = {*summary.causes, *shown}
         replaces = words.say("This version replaces version {before}.", before=head["version"] - 1)
         said.append(" ".join([replaces, *(say_code(CAUSES, c, words) for c in sorted(codes))]))
-    return said + not_modelled(head, words)
+    if summary.keyed_by:
+        said.append(
+            words.say(
+                "Money was keyed in after the day was issued, by {names}.",
+                names=_named(summary.keyed_by),
+            )
+        )
+    return said + unchecked(summary.rows, words) + not_modelled(head, words)
+
+
+def unchecked(rows: Mapping[str, list[Row]], words: Words) -> list[str]:
+    """What is outstanding and what is unaudited, a sentence each."""
+
+    def listed(section: str, codes: Mapping[str, str]) -> str:
+        tables: dict[str, list[str]] = {}
+        for row in rows.get(section, ()):
+            tables.setdefault(row["what"], []).append(row["table"])
+        return ", ".join(
+            f"{say_code(codes, what, words)} ({_named(own)})" for what, own in tables.items()
+        )
+
+    said = []
+    if lacking := listed("outstanding", LACKING):
+        said.append(words.say("Outstanding: {things}.", things=lacking))
+    if trusted := listed("unaudited", UNCHECKED):
+        said.append(words.say("Unaudited: {things}.", things=trusted))
+    return said
+
+
+def _named(names: list[str]) -> str:
+    names = list(dict.fromkeys(names))
+    return ", ".join(names[:_TABLES_NAMED]) + ("…" if len(names) > _TABLES_NAMED else "")
 
 
 def not_modelled(head: Row, words: Words) -> list[str]:
     if not (tables := head.get("not_modelled")):
         return []
-    named = ", ".join(tables[:_TABLES_NAMED]) + ("…" if len(tables) > _TABLES_NAMED else "")
     said = words.say(
         "The theoretical win leaves out free bets, or side bets with no odds, at: {tables}.",
-        tables=named,
+        tables=_named(tables),
     )
     return [said]
 
@@ -137,14 +178,9 @@ def _notes(
     whole = summary.lengths[section.name]
     length = layout.length(summary) if layout.length else whole
     if whole > len(summary.rows[section.name]) and length > shown:
-        file = f"csv/{section.name}.csv"
-        notes.append(
-            words.say(
-                "{shown} of {length} rows, the most significant. "
-                "All are in {file}, in the signed ZIP.",
-                shown=words.number(shown),
-                length=words.number(length),
-                file=file,
-            )
-        )
+        # A summary of the first release has the first of its changes, whatever their size.
+        is_weighed = section.weight and (section.name != "changes" or summary.causes)
+        numbers = {"shown": words.number(shown), "length": words.number(length)}
+        said = _HEAVIEST if is_weighed else _FIRST
+        notes.append(words.say(said, file=f"csv/{section.name}.csv", **numbers))
     return list(filter(None, notes))

@@ -6,6 +6,9 @@ from functools import partial
 from tempfile import TemporaryFile
 from typing import IO
 
+import msgspec
+
+from pitbook.compliance.document.ranges import RANGE_SHEETS, range_totals, stale_days
 from pitbook.compliance.document.report import Report
 from pitbook.compliance.document.section import Section
 from pitbook.compliance.document.summary import Summary
@@ -78,7 +81,7 @@ def write_range_bundle(
     with BundleWriter(out, made_at) as bundle:
         for name, file in days:
             bundle.add(f"days/{name}", chunks_of(file), large=_is_large(reports))
-        _add_sheets(bundle, reports, made_at, dated=True)
+        _add_sheets(bundle, reports, made_at, dated=True, sheets=RANGE_SHEETS)
         first, last = reports[0].head, reports[-1].head
         about = {"casino": last["casino"], "from": first["day"], "to": last["day"]}
         bundle.sign(keyring, "daily-reports", about)
@@ -90,7 +93,12 @@ def range_json(reports: Sequence[Report]) -> Iterator[bytes]:
         if number:
             yield b","
         yield from report.json_chunks()
-    yield b'], "next": null}\n'
+    ending = {
+        "next": None,
+        "range_totals": range_totals(reports),
+        "stale_days": stale_days(reports),
+    }
+    yield b"], " + msgspec.json.encode(ending)[1:] + b"\n"
 
 
 def _add_sheets(

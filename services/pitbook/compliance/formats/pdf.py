@@ -30,7 +30,7 @@ def report_pdf(summary: Summary, language: str) -> bytes:
             version=head["version"],
             at=words.moment(head["issued_at"], "d MMM y, HH:mm"),
         ),
-        "answer": layout.answer(summary.rows["totals"], words),
+        "answer": layout.answer(summary.rows["totals"], words, summary.rows.get("outstanding", ())),
         "caveats": layout.caveats(summary, words),
         "glances": glances(summary, words),
     }

@@ -1,14 +1,16 @@
 """Reports as CSV and XLSX: one day's, or several days' one under the other."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from decimal import Decimal
 from typing import IO, Any, Literal
 from zoneinfo import ZoneInfo
 
+from pitbook.compliance.document.ranges import RANGE_TOTALS, range_totals
 from pitbook.compliance.document.report import Report
-from pitbook.compliance.document.section import Kind, Section, as_text
+from pitbook.compliance.document.section import Kind, Row, Section, as_text
 from pitbook.compliance.sections import HEAD, SHEETS
+from pitbook.compliance.sections.ledger import MONTH
 from pitbook.files.writing import Column, CsvForm, Sheet, Value, csv_chunks, write_xlsx
 
 _COLUMN_KINDS: dict[Kind, Literal["number", "date", "time"]] = {
@@ -24,7 +26,7 @@ _WHICH_REPORT = (Column("report_day", "date"), Column("report_version", "number"
 def section_csv(
     reports: Sequence[Report], section: Section, form: CsvForm, *, dated: bool = False
 ) -> Iterator[bytes]:
-    """With `dated`, each row starts with the day and version of the report that it comes from."""
+    """With `dated`, each row says which report it comes from, and whether that is stale."""
     return csv_chunks(_columns(section, dated), _rows(reports, section, dated), form)
 
 
@@ -45,16 +47,29 @@ def write_workbook(
 
 def _columns(section: Section, dated: bool) -> list[Column]:
     own = [Column(name, _COLUMN_KINDS.get(c.kind, "text")) for name, c in section.columns.items()]
-    return [*_WHICH_REPORT, *own] if dated else own
+    if not dated or section is RANGE_TOTALS:
+        return own
+    return [*_WHICH_REPORT, *own, Column("report_stale")]
 
 
 def _rows(reports: Sequence[Report], section: Section, dated: bool) -> Iterator[list[Value]]:
-    for report in reports:
+    def cells(row: Row, report: Report) -> list[Value]:
         zone = ZoneInfo(report.head["timezone"])
-        which = [report.head["day"], report.head["version"]] if dated else []
-        for row in [report.head] if section.name == HEAD.name else report.rows(section):
-            cells = (_value(c.kind, row.get(name), zone) for name, c in section.columns.items())
-            yield [*which, *cells]
+        return [_value(c.kind, row.get(name), zone) for name, c in section.columns.items()]
+
+    if section is RANGE_TOTALS:
+        yield from (cells(row, reports[-1]) for row in range_totals(reports))
+        return
+    for report in reports:
+        head = report.head
+        rows: Iterable[Row] = [head] if section.name == HEAD.name else report.rows(section)
+        if not dated:
+            yield from (cells(row, report) for row in rows)
+            continue
+        for row in rows:
+            # Each report lists the month's earlier days too, which a range must not repeat.
+            if section is not MONTH or row["day"] == head["day"]:
+                yield [head["day"], head["version"], *cells(row, report), "stale" in head]
 
 
 def _value(kind: Kind, value: Any, zone: ZoneInfo) -> Value:

@@ -15,11 +15,14 @@ from pitbook.compliance.sections.reconciliations import (
     RECONCILIATION_TOTALS,
     RECONCILIATIONS,
 )
+from pitbook.compliance.sections.unchecked import OUTSTANDING, UNAUDITED
 
 __all__ = ["CHANGES", "HEAD", "SECTIONS", "SHEETS"]
 
 _OF_THE_DAY = (
     TOTALS,
+    OUTSTANDING,
+    UNAUDITED,
     TABLES,
     DEALERS,
     EXCEPTIONS,

@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from functools import partial
 
 from pitbook.compliance.document.cells import say_cell, say_code
-from pitbook.compliance.document.section import Column, Layout, Row, Section
+from pitbook.compliance.document.section import Column, Layout, Row, Section, size
 from pitbook.compliance.sections.columns import CURRENCY, DIFFERENCE
 from pitbook.words import Words, later
 
 CAUSES = {
     "late_events": later("Events of this day arrived after the last version."),
+    "late_entry": later("Staff keyed in an entry late."),
+    "entry": later("Staff keyed in an entry."),
     "amendment": later("An amendment was approved."),
     "payout": later("A cashier recorded a payout."),
     "count": later("A count or the drop was recorded."),
@@ -23,6 +25,8 @@ CAUSES = {
 }
 _CAUSES_IN_SHORT = {
     "late_events": later("Late events."),
+    "late_entry": later("Late entry."),
+    "entry": later("Entry."),
     "amendment": later("Amendment."),
     "payout": later("Cashier’s payout."),
     "count": later("Count."),
@@ -69,6 +73,7 @@ def changes_among(sections: Iterable[Section]) -> Section:
             "causes": Column("text", later("Why")),
             "amendments": Column("text", later("Amendments")),
             "why": Column("text", later("Why")),
+            "by": Column("text", later("Keyed in by")),
         },
         layouts=[
             Layout(
@@ -85,10 +90,13 @@ def changes_among(sections: Iterable[Section]) -> Section:
                 comes_first=True,
             )
         ],
+        # What is said of the whole report is never crowded out.
+        weight=lambda row: (row["section"] == "report", size(row, "difference")),
         is_compared=False,
     )
 
 
 def _say_causes(row: Row, words: Words) -> str:
     causes = (say_code(_CAUSES_IN_SHORT, code, words) for code in row["causes"].split())
-    return " ".join([*causes, *(row["amendments"] or "").split()])
+    by = [words.say("By {names}.", names=row["by"])] if row.get("by") else []
+    return " ".join([*causes, *by, *(row["amendments"] or "").split()])

@@ -1,4 +1,4 @@
-"""The day's amendments, findings and void rounds."""
+"""The day's amendments, findings, late entries and void rounds."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -18,6 +18,7 @@ from pitbook.compliance.document.section import (
 )
 from pitbook.compliance.sections import columns
 from pitbook.compliance.sections.amendments import amendment_rows
+from pitbook.compliance.sections.late_entries import late_entry_rows
 from pitbook.compliance.sections.play import TABLES
 from pitbook.compliance.sections.source import Source
 from pitbook.log.publishing import events_among
@@ -62,8 +63,11 @@ def count_by_code(rows: Iterable[Row]) -> dict[str, int]:
 
 
 def _read(source: Source) -> Iterator[Row]:
-    amended = map(EXCEPTIONS.row, amendment_rows(source.connection, source.day))
-    return chain(sorted(amended, key=EXCEPTIONS.key_of), _findings(source), _voids(source))
+    amended, late = (
+        sorted(map(EXCEPTIONS.row, rows), key=EXCEPTIONS.key_of)
+        for rows in (amendment_rows(source.connection, source.day), late_entry_rows(source))
+    )
+    return chain(amended, _findings(source), late, _voids(source))
 
 
 def _findings(source: Source) -> Iterator[Row]:
@@ -98,7 +102,17 @@ def _is(kind: str, row: Row) -> bool:
 
 
 def _is_incident(row: Row) -> bool:
-    return not _is("amendment", row)
+    return row["kind"] in ("finding", "void")
+
+
+def _count_incidents(summary: "Summary") -> int:
+    apart = sum(summary.attention.get(name, 0) for name in ("amendments", "late_entries"))
+    return summary.lengths["exceptions"] - apart
+
+
+def _say_entry(row: Row, words: Words) -> str:
+    said = say_code(columns.ENTRIES, row["after"]["entry"], words)
+    return f"{said} {row['after'].get('slip', '')}".rstrip()
 
 
 def _say_approval(row: Row, words: Words) -> str:
@@ -134,7 +148,7 @@ def _say_tally(summary: "Summary", words: Words) -> str | None:
     tally = "; ".join(
         f"{say_code(columns.INCIDENTS, code, words).lower()} {words.number(count)}"
         for code, count in summary.exceptions_by_code.items()
-        if code != "amendment"
+        if code not in ("amendment", "late_entry")
     )
     return words.say("In all: {tally}.", tally=tally) if tally else None
 
@@ -159,9 +173,21 @@ EXCEPTIONS: Section = Section(
         "new_approver": Column("flag", later("New approver")),
         "before": Column("facts", later("Before")),
         "after": Column("facts", later("After")),
+        "entered_by": Column("text", later("Keyed in by")),
+        "entered_at": Column("moment", later("Keyed in")),
     },
     read=_read,
     layouts=[
+        Layout(
+            "entered_at entered_by table code at currency amount",
+            name="late_entries",
+            heading=later("Keyed in after the day was issued"),
+            keeps=partial(_is, "late_entry"),
+            length=lambda summary: summary.attention.get("late_entries", 0),
+            cells={"code": _say_entry},
+            if_empty="hidden",
+            comes_first=True,
+        ),
         Layout(
             "amendment approved_at table round message before after currency amount",
             name="amendments",
@@ -180,7 +206,7 @@ EXCEPTIONS: Section = Section(
             name="findings",
             heading=later("Findings and voids"),
             keeps=_is_incident,
-            length=lambda summary: summary.lengths["exceptions"] - summary.attention["amendments"],
+            length=_count_incidents,
             notes=[
                 later(
                     "The amount is what a mispaid bet is still due (negative if overpaid), "
@@ -192,6 +218,7 @@ EXCEPTIONS: Section = Section(
         ),
     ],
     attention=[
+        Attention("late_entries", later("Late entries by staff"), partial(_is, "late_entry")),
         Attention("findings", later("Findings"), partial(_is, "finding")),
         Attention("voids", later("Void rounds"), partial(_is, "void"), "table round"),
         Attention("amendments", later("Corrections by amendment"), partial(_is, "amendment")),
@@ -204,5 +231,5 @@ EXCEPTIONS: Section = Section(
     ],
     weight=lambda row: (bool(row["new_approver"]), size(row, "amount")),
     # So that a mass refund cannot crowd out the findings, nor they the amendments.
-    shown_apart=(partial(_is, "amendment"), _is_incident),
+    shown_apart=(partial(_is, "amendment"), partial(_is, "late_entry"), _is_incident),
 )

@@ -79,7 +79,7 @@ def _table(
     if count is not None:
         row |= {name: money(getattr(count, name)) for name in (*COUNT, "variance")}
         flags = " ".join(sorted({flag.code for flag in count.flags}))
-        row |= {"tracked": count.tracked, "hold": _hold(row), "count_flags": flags or None}
+        row |= {"tracked": count.tracked, "hold": hold_of(row), "count_flags": flags or None}
     return row
 
 
@@ -93,7 +93,7 @@ def _total(tables: Sequence[Row]) -> Row:
     for name in ("drop", "counted_win", "variance"):
         known = [table[name] for table in counted if table[name] is not None]
         total[name] = sum(known, zero) if known else None
-    return total | {"hold": _hold(total)}
+    return total | {"hold": hold_of(total)}
 
 
 def _dealer(
@@ -116,14 +116,15 @@ def _added_up(
         for name in names
     }
     row["rounds"] = sum(each.rounds for each in play)
-    row["theoretical_win"] = zero
+    row["theoretical_win"] = row["remedies"] = zero
     for same in _grouped(results, lambda each: (each.unit,)).values():
         expected = sum((each.expectation for each in same), Expectation())
         row["theoretical_win"] += Money(expected.theoretical_win, same[0].unit)
+        row["remedies"] += Money(expected.remedies, same[0].unit)
     return row
 
 
-def _hold(row: Row) -> float | None:
+def hold_of(row: Row) -> float | None:
     if row["counted_win"] is None or not row["drop"]:
         return None
     return round(float(row["counted_win"].decimal / row["drop"].decimal), _HOLD_DECIMALS)

@@ -96,5 +96,6 @@ EARLIER_DAYS_CHANGED = Section(
     read=_earlier_days,
     layouts=[Layout("day currency win_before win_after difference", comes_first=True)],
     attention=[Attention("earlier_days_changed", later("Earlier days that changed"))],
+    weight=lambda row: size(row, "difference"),
     is_compared=False,
 )

@@ -48,7 +48,10 @@ _COUNT_IS = later(
     "Counted win is closer + credits + drop − opener − fills. Hold is counted win over drop. "
     "A blank is not yet counted."
 )
-_ERRORS_ARE = later("Errors are rounds with a finding. The sums are those of mispaid rounds.")
+_ERRORS_ARE = later(
+    "Errors are rounds with a finding that counts against the dealer, and the sums are those of "
+    "their mispays. Refunds and adjustments lower the win, and are no dealer’s doing."
+)
 
 TOTALS = Section(
     name="totals",
@@ -109,11 +112,12 @@ DEALERS = Section(
         **{name: _PLAY[name] for name in ("rounds", "staked", "win", "theoretical_win")},
         "errors": Column("integer", later("Errors")),
         **{name: _PLAY[name] for name in ("underpaid", "overpaid")},
+        "remedies": Column("amount", later("Refunds in the win")),
     },
     read=lambda source: source.once(figures_of).dealers,
     layouts=[
         Layout(
-            "dealer currency rounds staked win theoretical_win errors underpaid overpaid",
+            "dealer currency rounds staked win remedies theoretical_win errors underpaid overpaid",
             notes=[_ERRORS_ARE],
         )
     ],

@@ -21,6 +21,8 @@ class Source:
     day: date
     # That of the version before this one or, for a first version, of the last day reported.
     previous: Baseline | None = None
+    # That of the first version that was issued after the day had ended.
+    first_issued: Baseline | None = None
     _found: dict[object, Any] = field(default_factory=dict, init=False)
 
     @property

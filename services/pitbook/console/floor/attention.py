@@ -7,7 +7,7 @@ from typing import Literal
 
 from pitbook.log.book import Book
 from pitbook.rounds.answers import TableAnswer
-from pitbook.rounds.attention import WaitingRound, largest_mispaid, oldest_held
+from pitbook.rounds.attention import WaitingRound, due_by_remedy, largest_mispaid, oldest_held
 from pitbook.rounds.queries import RoundFilter, find_rounds, get_round, list_tables
 from pitbook.views.answers import RoundAnswer
 from pitbook_domain.streams import name_of
@@ -47,9 +47,12 @@ def held_rounds(book: Book, lang: str) -> Queue:
         return _queue(book, oldest_held(connection, QUEUE_LENGTH), lang)
 
 
-def mispays(book: Book, lang: str) -> Queue:
+def mispays(book: Book, lang: str) -> tuple[Queue, int]:
+    """And how many more rounds have money due only because of a remedy."""
     with book.connection() as connection:
-        return _queue(book, largest_mispaid(connection, QUEUE_LENGTH), lang)
+        remedied = due_by_remedy(connection)
+        waiting = largest_mispaid(connection, QUEUE_LENGTH, leaving_out=remedied)
+        return _queue(book, waiting, lang), len(remedied)
 
 
 def _feed(table: TableAnswer, quiet_before: datetime) -> Feed:

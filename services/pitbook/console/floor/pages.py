@@ -27,12 +27,14 @@ def floor() -> ResponseReturnValue:
         if can_open("console.alerts.index"):
             to_review = count_by_status(connection).get("open", 0)
             alerts = Queue(to_review, open_alerts(connection, QUEUE_LENGTH))
+        mispays, remedied = attention.mispays(book, lang)
         return render_template(
             "floor/floor.html",
             now=now(),
             tables=attention.tables_on_floor(book, now(), lang),
             held=attention.held_rounds(book, lang),
-            mispays=attention.mispays(book, lang),
+            mispays=mispays,
+            remedied=remedied,
             disputes=Queue(disputes.count_open(connection), oldest),
             amendments=Queue(len(proposed), proposed[:QUEUE_LENGTH]),
             alerts=alerts,

@@ -11,9 +11,8 @@ from pitbook.compliance import downloads, issuing, queries, reading
 from pitbook.compliance.document import layout
 from pitbook.compliance.document.cells import report_words
 from pitbook.compliance.document.glance import glances
-from pitbook.compliance.downloads import Form
+from pitbook.compliance.downloads import Form, RangeForm
 from pitbook.compliance.responses import response_of
-from pitbook.compliance.sections import SHEETS
 from pitbook.console.frame import Area, _, done, language, later, typed, typed_day, typed_number
 from pitbook.console.frame.clock import today
 from pitbook.console.reports.links import link_of
@@ -47,10 +46,11 @@ def _calendar(month: date | None = None) -> ResponseReturnValue:
         standings={standing.day: standing for standing in found},
         issued=[standing.day for standing in own if standing.versions],
         waiting=[standing for standing in own if standing.state in ("stale", "failed")],
+        issuing=[standing for standing in own if standing.state == "issuing"],
         month_before=first - timedelta(days=1),
         month_after=(first + timedelta(days=31)).replace(day=1),
         states=STATES,
-        sheets=_sheets(),
+        sheets=_sheets(RangeForm),
     )
 
 
@@ -63,7 +63,7 @@ def index() -> ResponseReturnValue:
 def export() -> ResponseReturnValue:
     first, last = _typed_range()
     return response_of(
-        downloads.download_range(current_book(), g.user.name, first, last, _typed_form())
+        downloads.download_range(current_book(), g.user.name, first, last, _typed_form(RangeForm))
     )
 
 
@@ -90,12 +90,12 @@ def show(day: str) -> ResponseReturnValue:
         summary=summary,
         words=words,
         period=layout.period(summary, words),
-        answer=layout.answer(summary.rows["totals"], words),
+        answer=layout.answer(summary.rows["totals"], words, summary.rows.get("outstanding", ())),
         caveats=layout.caveats(summary, words),
         glances=glances(summary, words),
         listings=layout.listings(summary, words),
         link_of=partial(link_of, standing.day.isoformat()),
-        sheets=_sheets(),
+        sheets=_sheets(Form),
     )
 
 
@@ -130,11 +130,13 @@ def versions(day: str) -> ResponseReturnValue:
 @area.page("/reports/<day>/download", roles=ROLES)
 def download(day: str) -> ResponseReturnValue:
     book, number = current_book(), typed_number("version")
-    return response_of(downloads.download(book, g.user.name, read_day(day), _typed_form(), number))
+    return response_of(
+        downloads.download(book, g.user.name, read_day(day), _typed_form(Form), number)
+    )
 
 
-def _typed_form() -> Form:
-    return Form(typed("format") or "zip", typed("section"), typed("lang") or language())
+def _typed_form(kind: type[Form]) -> Form:
+    return kind(typed("format") or "zip", typed("section"), typed("lang") or language())
 
 
 def _typed_range() -> tuple[date, date]:
@@ -144,9 +146,9 @@ def _typed_range() -> tuple[date, date]:
     return read_day(first.isoformat()), read_day(last.isoformat())
 
 
-def _sheets() -> list[tuple[str, str]]:
+def _sheets(kind: type[Form]) -> list[tuple[str, str]]:
     words = report_words(language())
-    return [(name, words.say(sheet.heading)) for name, sheet in SHEETS.items()]
+    return [(name, words.say(sheet.heading)) for name, sheet in kind.SHEETS.items()]
 
 
 area.menu(later("Reports"), index, icon="calendar", section="oversight", order=10)
