@@ -57,6 +57,12 @@ class AffectedPlayer(SumsAnswer):
     currency: NotRequired[Annotated[str, about("Left out where it is the amendment's.")]]
 
 
+class AffectedPlayers(TypedDict):
+    items: list[AffectedPlayer]
+    next: str | None
+    made_at: Annotated[TimeText, about("When `paid` and `due` were read.")]
+
+
 class CurrencyImpact(SumsAnswer):
     currency: str
 

@@ -9,17 +9,19 @@ from flask.typing import ResponseReturnValue
 from pitbook.access.guard import STAFF, allow, current_user
 from pitbook.amendments import history, queries, schemas, service
 from pitbook.amendments.answers import (
-    AffectedPlayer,
+    AffectedPlayers,
     AmendmentAnswer,
     AmendmentPreview,
     PreviewedAmendment,
     ReplayAnswer,
 )
 from pitbook.amendments.export import export_players
+from pitbook.amendments.owing import players_now
 from pitbook.amendments.request import Request
 from pitbook.files.writing import CSV_TYPE, XLSX_TYPE
 from pitbook.log.paging import Page
 from pitbook.web.routes import Routes, current_book
+from pitbook_domain.round.view import write_time
 
 routes = Routes("Amendments", "Corrections that one person proposes and another approves.")
 
@@ -83,12 +85,14 @@ def get_amendment(amendment_id: str, lang: str) -> PreviewedAmendment:
 @routes.get("/amendments/<amendment_id>/players")
 @allow(*STAFF)
 @routes.query(schemas.AffectedPlayersQuery)
-@routes.answers(Page[AffectedPlayer], files=[CSV_TYPE, XLSX_TYPE])
+@routes.answers(AffectedPlayers, files=[CSV_TYPE, XLSX_TYPE])
 def list_affected_players(amendment_id: str, format: str) -> ResponseReturnValue:
     """Export what an amendment owes each player"""
     if format == "json":
-        return {"items": queries.players_of(current_book(), amendment_id), "next": None}
-    name, media_type, content = export_players(current_book(), amendment_id, format)
+        _, players, made_at = players_now(current_book(), amendment_id)
+        return {"items": players, "next": None, "made_at": write_time(made_at)}
+    by = current_user().name
+    name, media_type, content = export_players(current_book(), by, amendment_id, format)
     return send_file(BytesIO(content), media_type, as_attachment=True, download_name=name)
 
 

@@ -102,3 +102,8 @@ class RejectionNoted(AmendmentNoted, tag="amendment_rejected"):
 
 class WithdrawalNoted(AmendmentNoted, tag="amendment_withdrawn"):
     pass
+
+
+class RemedyExported(TrailEvent, tag="remedy_exported"):
+    amendment: str
+    file: str

@@ -1,13 +1,14 @@
 """What an amendment owes each player, as a file for the cage."""
 
-from datetime import datetime
 from io import BytesIO
 from operator import itemgetter
 from typing import NamedTuple
 
-from pitbook.amendments import queries
+from pitbook.amendments.events import RemedyExported
+from pitbook.amendments.owing import players_now
 from pitbook.files.writing import CSV_TYPE, XLSX_TYPE, Column, Sheet, write_csv, write_xlsx
 from pitbook.log.book import Book
+from pitbook.log.publishing import publish_event
 
 FORMATS = ("csv", "xlsx")
 _AMOUNTS = ("staked", "owed_before", "owed_after", "difference", "paid", "due")
@@ -24,17 +25,20 @@ class Export(NamedTuple):
     content: bytes
 
 
-def export_players(book: Book, amendment_id: str, format: str) -> Export:
-    amendment = queries.get(book, amendment_id)
-    players = queries.players_of(book, amendment_id)
+def export_players(book: Book, by: str, amendment_id: str, format: str) -> Export:
+    amendment, players, made_at = players_now(book, amendment_id)
     rows = map(itemgetter(*(column.title for column in _COLUMNS)), players)
+    local = made_at.astimezone(book.calendar.zone)
+    # The name has the time and the status, so that nobody pays from an old or unapproved list.
+    name = f"{amendment_id}-{local:%Y-%m-%d-%H%M}-{amendment['status']}-players.{format}"
     out = BytesIO()
     if format == "csv":
         write_csv(out, _COLUMNS, rows)
     else:
-        heading = [f"Amendment {amendment['id']} ({amendment['status']})"]
-        proposed_at = datetime.fromisoformat(amendment["proposed_at"])
-        write_xlsx(out, [Sheet("Players", _COLUMNS, rows, heading=heading)], created=proposed_at)
-    # The status is in the name, so that nobody pays from a list that was never approved.
-    name = f"{amendment['id']}-{amendment['status']}-players.{format}"
+        heading = [
+            f"Amendment {amendment_id} ({amendment['status']}). "
+            f"Paid and due are as of {local:%Y-%m-%d %H:%M %Z}."
+        ]
+        write_xlsx(out, [Sheet("Players", _COLUMNS, rows, heading=heading)], created=made_at)
+    publish_event(book, by, RemedyExported(amendment=amendment_id, file=name))
     return Export(name, CSV_TYPE if format == "csv" else XLSX_TYPE, out.getvalue())

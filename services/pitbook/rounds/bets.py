@@ -47,6 +47,15 @@ class DuesRow(NamedTuple):
     overpaid: int
 
 
+class PlayersDue(NamedTuple):
+    player: str | None
+    currency: str
+    decimals: int
+    bets: int
+    # Negative where they were overpaid.
+    due: int
+
+
 def page_of_bets(
     connection: Connection,
     wanted: RoundFilter,
@@ -80,6 +89,19 @@ def sum_dues(connection: Connection, wanted: RoundFilter) -> list[DuesRow]:
     """
     # Not prepared: the best index differs from one value of a filter to the next.
     return list(map(DuesRow._make, connection.execute(query, values, prepare=False)))
+
+
+def dues_by_player(connection: Connection, wanted: RoundFilter, limit: int) -> list[PlayersDue]:
+    """The largest first, by the figure alone."""
+    where, values = _where(wanted, due=True)
+    query = f"""
+        SELECT * FROM (
+            SELECT bets.player, {BET_UNIT}, count(*) AS bets, sum(bets.owed - bets.paid) AS due
+            FROM {_BETS} WHERE {where} GROUP BY 1, 2, 3
+        ) AS sums ORDER BY abs(due) / 10::numeric ^ decimals DESC, player LIMIT %(limit)s
+    """
+    found = connection.execute(query, values | {"limit": limit}, prepare=False)
+    return list(map(PlayersDue._make, found))
 
 
 def _where(wanted: RoundFilter, due: bool | None) -> tuple[str, dict[str, Any]]:

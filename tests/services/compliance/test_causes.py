@@ -27,7 +27,7 @@ def test_each_change_has_its_own_cause(play, issue, amend, caller):
         ("BJ-2 / EUR", "win"): "late_events",
         ("BJ-3 / EUR", "paid"): "payout",
         ("BJ-3 / EUR", "fills"): "late_events",
-        ("finding / BJ-1 / 2 / mispaid / e-17", None): "late_events",
+        (f"finding / BJ-1 / 2 / mispaid / e-{one.count - 1}", None): "late_events",
         ("EUR", "win"): "amendment late_events",
         ("EUR", "paid"): "amendment late_events payout",
     }

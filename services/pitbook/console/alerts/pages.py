@@ -1,6 +1,8 @@
 """The list of alerts, and one alert with its evidence and an operator's answer."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from flask import g, render_template, url_for
@@ -10,20 +12,26 @@ from pitbook.alerts import queries
 from pitbook.alerts.raised import MAX_REASON, STATUSES, RaisedAlert
 from pitbook.alerts.service import decide
 from pitbook.alerts.view import rounds_query
+from pitbook.amendments import queries as amendments
+from pitbook.amendments.answers import AmendmentAnswer
 from pitbook.cashier.counts.queries import counts_between
+from pitbook.cashier.payouts.queries import due_totals
 from pitbook.console.frame import Area, _, done, language, later, typed
-from pitbook.console.frame.links import can_open
+from pitbook.console.frame.clock import now
 from pitbook.errors import InvalidError
+from pitbook.rounds.bets import dues_by_player
 from pitbook.rounds.queries import find_rounds
 from pitbook.views.sentences import RANK_LETTERS
 from pitbook.web.routes import current_book
 from pitbook_domain.cards import RANKS
+from pitbook_domain.money import Unit
 
 area = Area(__name__)
 
 _READERS = ("operator", "compliance")
 _ALERTS_A_PAGE = 50
 _ROUNDS_A_PAGE = 10
+_PLAYERS_LISTED = 500
 _KINDS = {
     "shoe": later("Cards in the shoe"),
     "overpayments": later("Overpayments"),
@@ -86,10 +94,30 @@ def show(alert_id: str) -> ResponseReturnValue:
         counts=counts,
         page=page,
         links=list(_links(alert)),
+        remedies=_remedies_of(alert),
         max_reason=MAX_REASON,
         kinds=_KINDS,
         statuses=_STATUSES,
     )
+
+
+@area.page("/alerts/<alert_id>/affected", roles=_READERS)
+def affected(alert_id: str) -> ResponseReturnValue:
+    book = current_book()
+    with book.snapshot() as connection:
+        alert = queries.get_alert(connection, alert_id)
+        players = dues_by_player(connection, alert.rounds, _PLAYERS_LISTED)
+        later = replace(alert.rounds, since=alert.until, until=None)
+        return render_template(
+            "alerts/affected.html",
+            alert=alert,
+            made_at=now(),
+            totals=due_totals(book, alert.rounds),
+            players=[(each, Unit(each.currency, each.decimals)) for each in players],
+            is_cut=len(players) == _PLAYERS_LISTED,
+            has_held=find_rounds(book, replace(alert.rounds, status="held"), 1)["items"],
+            has_later=due_totals(book, later),
+        )
 
 
 @area.action("/alerts/<alert_id>/answer", roles=["operator"], back=show)
@@ -104,11 +132,25 @@ def answer(alert_id: str) -> ResponseReturnValue:
 
 
 def _links(alert: RaisedAlert) -> Iterator[tuple[str, str, str]]:
-    """A fault that touched every round at a table leads on to what its players are owed."""
-    remedies = "console.remedies.preview"
-    if alert.kind in ("shoe", "other_rule") and can_open(remedies):
+    """A bad shoe spoiled every round. Under another rule, the book already owes the right sums."""
+    if alert.kind == "shoe":
         span: dict[str, Any] = {k: rounds_query(alert)[k] for k in ("table", "from", "to")}
-        yield _("Who was affected"), url_for(remedies, **span), "undo"
+        yield _("Who was affected"), url_for("console.remedies.preview", **span), "undo"
+    elif alert.kind in ("other_rule", "overpayments"):
+        yield _("Who was affected"), url_for(".affected", alert_id=alert.id), "cash"
+
+
+def _remedies_of(alert: RaisedAlert) -> list[AmendmentAnswer]:
+    """Those at its table whose span overlaps its own."""
+    if alert.table is None:
+        return []
+    found = amendments.search(current_book(), table=alert.table, spans_only=True, newest_first=True)
+    return [
+        remedy
+        for remedy in found["items"]
+        if (start := remedy["from"]) and datetime.fromisoformat(start) < alert.until
+        if (end := remedy["to"]) and datetime.fromisoformat(end) > alert.start
+    ]
 
 
 area.menu(later("Alerts"), index, icon="bell", section="oversight", order=10)

@@ -10,18 +10,21 @@ from flask.typing import ResponseReturnValue
 from pitbook.access.guard import current_user
 from pitbook.amendments import queries, service
 from pitbook.amendments.export import FORMATS, export_players
+from pitbook.amendments.owing import players_now
 from pitbook.amendments.request import Request
 from pitbook.console.frame import STAFF, Area, _, done, language, later, typed, typed_moment
 from pitbook.errors import InvalidError
 from pitbook.rounds.queries import RoundFilter, find_rounds, list_tables
 from pitbook.web.routes import current_book
 from pitbook_domain.errors import FieldError
+from pitbook_domain.money import Money, sum_by_currency
 from pitbook_domain.round.view import write_time
 
 area = Area(__name__)
 
 _PROPOSERS = ["operator", "cashier"]
 _ROWS = 50
+_PLAYERS_LISTED = 500
 
 
 @area.page("/remedies", roles=STAFF)
@@ -32,7 +35,7 @@ def index() -> ResponseReturnValue:
     return render_template("remedies/index.html", **_choices(), page=page, formats=FORMATS)
 
 
-@area.page("/remedies/preview", roles=_PROPOSERS, back=index)
+@area.page("/remedies/preview", roles=STAFF, back=index)
 def preview() -> ResponseReturnValue:
     wanted = _typed_request()
     seen = service.preview(
@@ -58,10 +61,28 @@ def propose() -> ResponseReturnValue:
     return done(_("The remedy awaits another operator's approval."), url)
 
 
+@area.page("/remedies/<amendment_id>", roles=STAFF)
+def show(amendment_id: str) -> ResponseReturnValue:
+    amendment, players, made_at = players_now(current_book(), amendment_id)
+    dues = [Money.of_stored(player["currency"], player["due"]) for player in players]
+    waiting_first = sorted(zip(dues, players, strict=True), key=lambda pair: not pair[0])
+    return render_template(
+        "remedies/list.html",
+        amendment=amendment,
+        made_at=made_at,
+        players=[player for _due, player in waiting_first[:_PLAYERS_LISTED]],
+        player_count=len(players),
+        underpaid=sum_by_currency(due for due in dues if due.minor > 0),
+        overpaid=sum_by_currency(Money(-due.minor, due.unit) for due in dues if due.minor < 0),
+        formats=FORMATS,
+    )
+
+
 @area.page("/remedies/<amendment_id>/players", roles=STAFF)
 def players(amendment_id: str) -> ResponseReturnValue:
     format = "csv" if typed("format") == "csv" else "xlsx"
-    name, media_type, content = export_players(current_book(), amendment_id, format)
+    by = current_user().name
+    name, media_type, content = export_players(current_book(), by, amendment_id, format)
     return send_file(BytesIO(content), media_type, as_attachment=True, download_name=name)
 
 
