@@ -1,5 +1,6 @@
 """From an alert to what its players are due, and a remedy's list as it stands now."""
 
+import html
 import re
 from datetime import UTC, date, datetime, timedelta
 
@@ -11,7 +12,7 @@ EVENING = {"from": "2026-03-14T20:00:00Z", "to": "2026-03-15T02:00:00Z"}
 
 
 def said(page):
-    return " ".join(re.sub("<.*?>", "", page.text).split())
+    return " ".join(html.unescape(re.sub("<.*?>", "", page.text)).split())
 
 
 def refund(caller):
