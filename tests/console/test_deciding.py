@@ -162,3 +162,13 @@ def test_what_is_due_is_found_in_any_letter_case_and_opposites_do_not_cancel(ana
     said = words(ana.get("/due", player="P-1"))
     assert "Something is due on the bets of p-1" in said
     assert "Nothing is due" not in said
+
+
+def test_all_that_a_player_is_due_is_paid_at_once(app, caller, play, feed):
+    play(feed.round("2", paid="20.50") + feed.round("3", paid="20.00", player="p-2"))
+    cashier = Reader(app, caller("cashier"))
+    assert "/due/pay-all" not in cashier.get("/due", player="p-1", table="BJ-1").text
+    form = hidden_fields(cashier.get("/due", player="p-1"), "/due/pay-all")
+    said = words(cashier.get(cashier.post("/due/pay-all", **form).location))
+    assert "Paid 9.50 EUR to p-1" in said
+    assert "5.00 EUR is due to players, on 1 bet." in said

@@ -35,9 +35,7 @@ def test_a_repeat_does_nothing_and_says_what_the_first_did(operator, caller):
     again = propose(operator, "k")
     assert again.location == first.location
     assert "nothing was done twice" not in said
-    assert "nothing was done twice. Proposed." in words(
-        operator.get(again.location)
-    )
+    assert "nothing was done twice. Proposed." in words(operator.get(again.location))
     assert proposed(caller) == 1
 
 
@@ -115,3 +113,11 @@ def test_one_thousands_mark_is_sure_only_in_a_currency_without_decimals(app):
         assert with_decimal_point("5,000", "amount", Unit("JPY", 0)) == "5000"
         with pytest.raises(FieldError, match="two ways"):
             with_decimal_point("5,000", "amount", Unit("KWD", 3))
+
+
+def test_a_question_never_sends_a_password_back(operator):
+    question = '["Void it?", "Void", ""]'
+    secret = {"current": "hunter-2", "form_secret": "current"}
+    asked = propose(operator, "k", form_question=question, confirmed="", **secret)
+    assert "Type the password again" in words(asked)
+    assert "hunter-2" not in asked.text

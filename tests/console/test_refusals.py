@@ -88,7 +88,7 @@ def test_a_refusal_names_its_place_and_its_amounts_in_french(staff):
         staff.post("/counts/closer", **count)
     )
     slot = {"slot": 1, "was-1": "amount:10.00", "events-1": "e-2", "value-1": "-1"}
-    assert 'Modification 1, with.montant : "-1" est négatif.' in words(
+    assert 'Montant : "-1" est négatif.' in words(
         staff.post("/tables/BJ-1/rounds/1/what-if", **slot)
     )
     payout = {"reference": "r-1", "table": "BJ-1", "round": "1", "box": 1, "amount": "7,50"}

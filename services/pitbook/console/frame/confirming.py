@@ -11,7 +11,7 @@ from flask.typing import ResponseReturnValue
 
 # What the form macro and the questions add to a form. They are no part of what it asks for.
 _OF_THE_MACRO = ("csrf_token", "form_key", "form_page")
-OWN_FIELDS = (*_OF_THE_MACRO, "form_question", "form_again", "confirmed")
+OWN_FIELDS = (*_OF_THE_MACRO, "form_secret", "form_question", "form_again", "confirmed")
 
 
 class Question(NamedTuple):
@@ -67,12 +67,13 @@ def _ask(question: Question) -> ResponseReturnValue:
     fields = [
         (name, value)
         for name, value in request.form.items(multi=True)
-        if name not in (*_OF_THE_MACRO, answer_field)
+        if name not in (*_OF_THE_MACRO, "form_secret", answer_field)
     ]
+    secret = request.form.getlist("form_secret")
     return render_template(
         "frame/question.html",
         question=question,
-        carried=[*(each for each in fields if "password" not in each[0]), (answer_field, "yes")],
-        passwords=[name for name, value in fields if "password" in name and value],
+        carried=[*(each for each in fields if each[0] not in secret), (answer_field, "yes")],
+        passwords=[name for name, value in fields if name in secret and value],
         files=[name for name, upload in request.files.items(multi=True) if upload],
     )

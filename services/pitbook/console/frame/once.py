@@ -112,7 +112,7 @@ def _content() -> bytes:
         # A field that is carried through a question comes back with the browser's line ends.
         (name, value.replace("\r\n", "\n"))
         for name, value in request.form.items(multi=True)
-        if name not in OWN_FIELDS
+        if name not in (*OWN_FIELDS, *request.form.getlist("form_fresh"))
     )
     files = []
     for name, upload in request.files.items(multi=True):

@@ -18,6 +18,7 @@ from pitbook.console.frame import (
     done,
     formats,
     later,
+    ngettext,
     typed,
     typed_amount,
     typed_number,
@@ -115,6 +116,36 @@ def pay() -> ResponseReturnValue:
             "Paid {amount} to {player}, with reference {reference}.", reference=reference, **words
         )
     return done(f"{said} {place}", url_for(".due", **_filters()))
+
+
+@area.action("/due/pay-all", roles=["cashier"], back=due)
+def pay_all() -> ResponseReturnValue:
+    book = current_book()
+    asked = service.PayAll(
+        reference=_reference(),
+        player=_as_sent("player"),
+        currency=_as_sent("currency"),
+        amount=_as_sent("amount"),
+    )
+    with book.transaction():
+        paid = service.pay_all(book, current_user(), asked).shown
+        amount = f"{formats.amount(paid['amount'])} {paid['currency']}"
+        bets = ngettext(
+            "That is all that is due on {num} bet.",
+            "That is all that is due on {num} bets.",
+            len(paid["payouts"]),
+        )
+        question = _("Pay {amount} to {player}?", amount=amount, player=asked.player)
+        confirm(question, _("Pay"), details=[bets])
+    for table in {payout["table"] for payout in paid["payouts"]}:
+        let_settle(book, table_stream(table))
+    said = _(
+        "Paid {amount} to {player}, with reference {reference}.",
+        amount=amount,
+        player=asked.player,
+        reference=asked.reference,
+    )
+    return done(said, url_for(".due", **_filters()))
 
 
 def _reference() -> str:

@@ -80,3 +80,6 @@ function previewAsTyped(form) {
 }
 
 document.querySelectorAll("form[data-preview]").forEach(previewAsTyped);
+
+// A question is the answer to a form. Back or a reload should give that form, not the browser's warning.
+if (document.getElementById("confirm") && document.body.dataset.page) history.replaceState(null, "", document.body.dataset.page);

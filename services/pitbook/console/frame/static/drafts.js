@@ -11,7 +11,8 @@ const typedFields = (form) =>
 
 /** Like forms, such as those of a list's rows, differ in their hidden fields. */
 function identity(form) {
-  const hidden = [...form.querySelectorAll("[type=hidden]")].filter((field) => !OF_THE_MACRO.includes(field.name));
+  const fresh = [...OF_THE_MACRO, ...new FormData(form).getAll("form_fresh")];
+  const hidden = [...form.querySelectorAll("[type=hidden]")].filter((field) => !fresh.includes(field.name));
   return JSON.stringify([form.getAttribute("action"), hidden.map((field) => field.value)]);
 }
 
