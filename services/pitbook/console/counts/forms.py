@@ -14,6 +14,7 @@ class Form(NamedTuple):
     hint: str = ""
 
 
+_OF_A_PLAYER = ("cage", "amount", "currency", "tender", "player")
 FORMS = {
     "fill": Form(later("Fill"), "fill_received", ("table", "amount", "slip")),
     "credit": Form(later("Credit"), "credit_sent", ("table", "amount", "slip")),
@@ -46,6 +47,9 @@ FORMS = {
     "cash_out": Form(
         later("Cash-out"), "chips_cashed", ("cage", "amount", "currency", "tender"), ("player",)
     ),
+    "marker_repaid": Form(later("Marker repaid"), "marker_repaid", _OF_A_PLAYER),
+    "deposit_made": Form(later("Front money deposited"), "deposit_made", _OF_A_PLAYER),
+    "deposit_returned": Form(later("Front money returned"), "deposit_returned", _OF_A_PLAYER),
 }
 TENDERS = {
     "cash": later("Cash"),

@@ -167,7 +167,8 @@ def pay_goodwill(dispute_id: str) -> ResponseReturnValue:
 @area.page("/disputes/<dispute_id>/evidence", roles=("operator", "compliance"), back=show)
 def evidence(dispute_id: str) -> ResponseReturnValue:
     by, kind = current_user().name, "json" if typed("format") == "json" else "pdf"
-    return as_response(dispute_evidence(current_book(), by, dispute_id, kind, language()))
+    book, player = current_book(), typed("player")
+    return as_response(dispute_evidence(book, by, dispute_id, kind, language(), player))
 
 
 def _payee(dispute: DisputeFile) -> str:

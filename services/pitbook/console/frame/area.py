@@ -18,7 +18,7 @@ AREAS = (
     *("alerts", "amendments", "audit", "counts", "disputes", "entry", "floor", "odds", "payouts"),
     "months",
     *("remedies", "reports", "round", "search", "sign_in", "statements", "users"),
-    "webhooks",
+    *("players", "register", "webhooks"),
 )
 
 Section = Literal["pit", "cage", "oversight", "admin"]

@@ -123,7 +123,8 @@ def propose(table: str, round_id: str) -> ResponseReturnValue:
 @area.page(f"{ROUND}/evidence", roles=("operator", "compliance"), back=show)
 def evidence(table: str, round_id: str) -> ResponseReturnValue:
     by, kind = current_user().name, "json" if typed("format") == "json" else "pdf"
-    return as_response(round_evidence(current_book(), by, table, round_id, kind, language()))
+    book, player = current_book(), typed("player")
+    return as_response(round_evidence(book, by, table, round_id, kind, language(), player))
 
 
 def _pieces(reckoning: Reckoning, events: list[RoundEvent]) -> list[Piece]:
