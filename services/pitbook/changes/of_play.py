@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
+from typing import cast
 
 from pitbook.changes.announcing import News, announce
 from pitbook.changes.answers import ChangeData, ChangedSums, ChangeType
@@ -84,8 +85,8 @@ def _round(reckoning: Reckoning) -> ChangeData:
         "round": dossier.round,
         "day": reckoning.day,
         "status": reckoning.status,
-        **own,
     }
+    data.update(cast(ChangeData, own))
     if others:
         data["other_currencies"] = others
     return data
@@ -107,6 +108,7 @@ def _sums(unit: Unit, bets: Sequence[Bet], is_decided: bool) -> ChangedSums:
 
 
 def _bet(reckoning: Reckoning, bet: Bet) -> ChangeData:
+    sums = _sums(bet.unit or reckoning.setup.unit, (bet,), True)
     return {
         "table": reckoning.dossier.table,
         "round": reckoning.dossier.round,
@@ -114,7 +116,7 @@ def _bet(reckoning: Reckoning, bet: Bet) -> ChangeData:
         "player": bet.player,
         "brand": bet.brand,
         "payouts": reckoning.setup.payouts,
-        **_sums(bet.unit or reckoning.setup.unit, (bet,), True),
+        **cast(ChangeData, sums),
     }
 
 

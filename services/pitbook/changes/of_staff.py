@@ -16,6 +16,7 @@ from pitbook.log.projector import Batch
 from pitbook.log.publishing import S, events_among
 from pitbook.log.reading import read_topics
 from pitbook.log.records import Record
+from pitbook.periods.events import PeriodClosed
 from pitbook_domain.catalogue import StaffEvent, decode, kind_in
 from pitbook_domain.streams import TABLE, name_of
 
@@ -90,6 +91,10 @@ def _alert(_connection: Connection, _record: Record, raised: AlertRaised) -> Cha
     return {"kind": alert.kind, "table": alert.table, "dealer": alert.dealer}
 
 
+def _period(_connection: Connection, _record: Record, closed: PeriodClosed) -> ChangeData:
+    return {"id": closed.month, "version": closed.closing, "win": closed.wins}
+
+
 _TOLD: dict[type[StaffEvent], tuple[ChangeType, _Tell]] = {
     DisputeOpened: ("dispute.opened", _dispute),
     DisputeResolved: ("dispute.resolved", _dispute),
@@ -97,5 +102,6 @@ _TOLD: dict[type[StaffEvent], tuple[ChangeType, _Tell]] = {
     ReconciliationDone: ("reconciliation.done", _reconciliation),
     ReportIssued: ("report.issued", _report),
     AlertRaised: ("alert.raised", _alert),
+    PeriodClosed: ("period.closed", _period),
 }
 STREAMS = tuple(dict.fromkeys(kind.STREAMS[0] for kind in _TOLD))

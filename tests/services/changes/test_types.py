@@ -162,3 +162,13 @@ def test_a_report_is_announced_when_issued_and_once_when_it_goes_stale(
         caller("compliance").post("/reports/daily/2026-03-14")
         issue_requested(book)
         assert told() == [("report.issued", "2026-03-14", version, {"EUR": win})]
+
+
+def test_a_month_is_announced_when_its_closing_is_approved(feed, play, reader, caller):
+    play(feed.round("1"))
+    reader.new()
+    proposed = caller("compliance").post("/periods/2026-03/closing")
+    assert proposed.status_code < 300, proposed.text
+    assert reader.new() == []
+    caller("operator").post("/periods/2026-03/approval")
+    assert reader.told("id", "win") == [("period.closed", "2026-03", {"EUR": "-15.00"})]
