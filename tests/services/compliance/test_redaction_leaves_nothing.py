@@ -187,6 +187,7 @@ def test_redacted_text_survives_nowhere(
         "id"
     ]
     finish_waiting(book)
+    post(cashier, "/players/{}/identity", "new", plant=["name", "document"])
     marked = {*marked_blob_fields(owner)}
     post(officer, "/redactions", plant=["reason"], amendment=rejected)
     subprocess.run([sys.executable, "-c", KILLED_WITH_A_COPY, MARKER], check=False)
@@ -206,7 +207,7 @@ def test_redacted_text_survives_nowhere(
 
     assert places() == {"blob_parts", "idempotency_keys", "a backup", "TMPDIR"}
     named = [{"alert": alert["id"]}, {"dispute": dispute}, {"amendment": approved}]
-    named += [{"reconciliation": statement}, {"reconciliation": failed}]
+    named += [{"reconciliation": statement}, {"reconciliation": failed}, {"player": "new"}]
     for action in ("rounds_resettled", "redacted"):
         (entry,) = officer.all("/audit-log", action=action)
         assert MARKER in entry["details"]["reason"]

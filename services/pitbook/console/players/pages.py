@@ -35,7 +35,7 @@ from pitbook_domain.admission.shape import check_text
 
 area = Area(__name__)
 
-_EXCHANGES_A_PAGE = 20
+_EXCHANGES_A_PAGE = 10
 _TEXT_SHOWN = 120
 
 
