@@ -43,6 +43,9 @@ def test_a_6_to_5_alert_offers_the_shortfall_and_no_refund(app, book, play, call
     assert "Players are still due 27.00 EUR." in said(reader.get(f"{path}/affected"))
     name = refund(caller)
     assert f'href="/remedies/{name}"' in reader.get(path).text
+    caller("operator", name="ben").post(f"/amendments/{name}/approval")
+    caller("feed").settle()
+    assert "That includes what a remedy" in said(reader.get(f"{path}/affected"))
 
 
 def test_a_remedys_list_has_what_is_due_now_and_its_download_is_logged(app, play, caller):

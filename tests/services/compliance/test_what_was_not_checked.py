@@ -44,7 +44,8 @@ def test_a_table_with_no_drop_is_outstanding_and_no_win_is_claimed(play, issue, 
 def test_what_was_taken_on_trust_is_unaudited(play, issue, officer):
     seen, unseen = Feed(), Feed("BJ-3")
     side = {"round": "1", "player": "p-1"}
-    events = seen.open() + seen.event("bet_placed", amount="5", **side) + seen.deal("1", "TS 8D")
+    events = seen.open(rules={"side_bets": {"lucky_lion": None}})
+    events += seen.event("bet_placed", amount="5", **side) + seen.deal("1", "TS 8D")
     events += seen.event("payout_made", amount="30", **side)
     events[1]["kind"] = events[-1]["kind"] = "lucky_lion"
     play(events + seen.finish("1") + unseen.open(payouts="assumed") + unseen.round("1"))

@@ -5,7 +5,7 @@ from functools import partial
 
 from pitbook.compliance.document.cells import say_cell, say_code
 from pitbook.compliance.document.section import Column, Layout, Row, Section, size
-from pitbook.compliance.sections.columns import CURRENCY, DIFFERENCE
+from pitbook.compliance.sections.columns import CURRENCY, DIFFERENCE, INCIDENTS
 from pitbook.words import Words, later
 
 CAUSES = {
@@ -79,6 +79,7 @@ def changes_among(sections: Iterable[Section]) -> Section:
             Layout(
                 "section subject field before after difference causes",
                 cells={
+                    "subject": _say_subject,
                     "field": say_field,
                     "before": partial(say_side, "before"),
                     "after": partial(say_side, "after"),
@@ -94,6 +95,15 @@ def changes_among(sections: Iterable[Section]) -> Section:
         weight=lambda row: (row["section"] == "report", size(row, "difference")),
         is_compared=False,
     )
+
+
+def _say_subject(row: Row, words: Words) -> str:
+    """An exception's key is its kind, its table, and then its round, code and event."""
+    if row["section"] != "exceptions":
+        return row["subject"] or ""
+    kind, table, *rest = row["subject"].split(" / ")
+    parts = [*([] if kind == "finding" else [kind]), *(part for part in rest if part != kind)]
+    return " / ".join([table, *(words.say(INCIDENTS[p]) if p in INCIDENTS else p for p in parts)])
 
 
 def _say_causes(row: Row, words: Words) -> str:

@@ -116,6 +116,7 @@ def affected(alert_id: str) -> ResponseReturnValue:
             players=[(each, Unit(each.currency, each.decimals)) for each in players],
             is_cut=len(players) == _PLAYERS_LISTED,
             has_held=find_rounds(book, replace(alert.rounds, status="held"), 1)["items"],
+            has_remedy=any(remedy["applied"] for remedy in _remedies_of(alert)),
             has_later=due_totals(book, later),
         )
 
