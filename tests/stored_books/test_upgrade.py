@@ -4,6 +4,7 @@ import gzip
 import json
 import shutil
 from contextlib import closing
+from decimal import Decimal
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path
@@ -96,6 +97,17 @@ def answer_like(released, answer):
     return json.loads(answer.data)
 
 
+def as_corrected(path, released, now):
+    """The first release took a refund for a run of luck. A band is now moved by just that much."""
+    if path.startswith("/wins"):
+        for was, win in zip(released["items"], now["items"], strict=True):
+            if "remedies" in win:
+                del was["deviations"]
+                for end in ("band_low", "band_high"):
+                    was[end] = str(Decimal(was[end]) + Decimal(win["remedies"]))
+    return released
+
+
 def test_it_verifies_and_gives_the_same_answers(folder, upgraded):
     reader = reader_of(folder, upgraded)
     found = verify(upgraded)
@@ -105,7 +117,8 @@ def test_it_verifies_and_gives_the_same_answers(folder, upgraded):
     changed = []
     # The audit log first, since a download adds to it.
     for path, released in reversed(answers.items()):
-        changed += islice(differences(released, answer_like(released, reader.get(path)), path), 1)
+        now = answer_like(released, reader.get(path))
+        changed += islice(differences(as_corrected(path, released, now), now, path), 1)
     assert not changed, "\n".join(changed)
 
 
