@@ -3,6 +3,7 @@ from collections import Counter
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from pitbook_domain.matching import (
     BookBet,
@@ -214,3 +215,82 @@ def test_a_row_read_before_its_table_opened_is_matched_at_the_tables_scale():
         "wrong_currency",
         "0.50",
     )
+
+
+REFERENCES = st.none() | st.sampled_from("abcdef")
+TWO_SIDED = st.lists(
+    st.builds(
+        paid,
+        st.sampled_from([0, 10, 10, 20, 30]),
+        table=st.sampled_from(["T", ""]),
+        round=st.sampled_from("111234"),
+        box=st.none() | BOXES,
+        player=PLAYERS,
+        currency=CURRENCIES,
+        reference=REFERENCES,
+        kind=st.sampled_from(["stake", "stake", "win", "win", "rollback", "other"]),
+        failed=st.sampled_from([False] * 5 + [True]),
+        reverses=REFERENCES,
+    ),
+    max_size=14,
+)
+
+
+def with_stakes(day):
+    return [
+        replace(each, bets=[replace(bet, staked=10) for bet in each.bets], void=each.round == "2")
+        for each in day
+    ]
+
+
+@quickly
+@given(DAYS.map(with_stakes), TWO_SIDED)
+def test_each_sides_breaks_add_up_to_its_difference(day, rows):
+    matching, breaks, _ = reconcile(day, rows, ELSEWHERE)
+    for total in matching.totals:
+        by_side = Counter()
+        for found in breaks:
+            by_side[found.side] += found.difference * (found.currency == total.currency)
+        assert by_side["win"] == total.difference
+        assert by_side["stake"] == (total.stakes_stated or 0) - (total.stakes_expected or 0)
+    in_breaks = [row.row for found in breaks for row in found.rows]
+    passed_over = sum(count for _, count, _ in matching.statement.passed_over())
+    assert len(in_breaks) == len(set(in_breaks)) == len(rows) - matching.matched - passed_over
+
+
+@quickly
+@given(DAYS.map(with_stakes), TWO_SIDED, st.randoms(use_true_random=False))
+def test_shuffling_a_two_sided_statement_changes_nothing(day, rows, random):
+    def result(rows):
+        matching, breaks, claims = reconcile(day, rows, ELSEWHERE)
+        booked = Counter((claim.round, claim.bets, claim.stated) for claim in claims)
+        found = Counter(replace(each, rows=len(each.rows)) for each in breaks)
+        return matching.totals, matching.matched, found, booked
+
+    assert result(random.sample(rows, len(rows))) == result(rows)
+
+
+def kinds_of(*rows):
+    day = [round_of((1, "ann", 10, 10))]
+    named = (paid(amount, kind=kind, **more) for kind, amount, more in rows)
+    return sorted(found[0] for found in breaks_of(day, *named))
+
+
+STAKE, WIN = ("stake", 10, {"reference": "b"}), ("win", 10, {"reference": "w"})
+
+
+@pytest.mark.parametrize(
+    ("more", "kinds"),
+    [
+        ([("rollback", 0, {"reverses": "w"})], ["unpaid"]),
+        ([("rollback", 10, {"reference": "b"})], ["stake_missing"]),
+        ([("rollback", 10, {})], ["rollback_unmatched"]),
+        ([("rollback", 4, {"reverses": "w"})], ["rollback_unmatched"]),
+        ([("rollback", 10, {"reverses": "lost"})], ["rollback_unmatched"]),
+        ([("rollback", 0, {"reverses": "w"})] * 2, ["rollback_unmatched", "unpaid"]),
+        ([("win", 7, {}), ("rollback", 7, {})], []),
+        ([("stake", 5, {"round": "9"}), ("rollback", 5, {"round": "9"})], []),
+    ],
+)
+def test_a_rollback_cancels_one_row_or_is_a_break(more, kinds):
+    assert kinds_of(STAKE, WIN, *more) == kinds

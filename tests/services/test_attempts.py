@@ -44,11 +44,11 @@ def deadly(monkeypatch):
     def make(module, name, when=lambda *_: True):
         alive = getattr(module, name)
 
-        def die(*args):
+        def die(*args, **named):
             if when(*args):
                 dying.append(True)
                 raise Death
-            return alive(*args)
+            return alive(*args, **named)
 
         monkeypatch.setattr(module, name, die)
 
@@ -119,7 +119,7 @@ def test_a_booking_rests_until_it_is_asked_for_again(book, caller, play, deadly,
         patch.setattr(booking, "_status_after", lambda *_: "running")
         patch.setattr(booking, "book_rest", lambda *_: iter(()))
         cashier.post("/reconciliations/R-1/booking")
-    deadly(booking, "_take_step", lambda *_, **__: not flask.has_request_context())
+    deadly(booking, "_take_step", lambda *_: not flask.has_request_context())
     assert deaths_of(finish_waiting, book) == MOST_DEATHS
     assert failing(caller) == {"reconcile R-1": CAUSE}
     assert cashier.post("/reconciliations/R-1/booking").json["booking"]["status"] == "done"

@@ -1,6 +1,7 @@
 import pytest
 
 from pitbook.cashier.reconciliation.tasks import finish_waiting
+from tests.services.statements.wallet import Desk
 from tests.support.feed import Feed
 
 
@@ -31,3 +32,8 @@ def reconcile(book, cashier):
         return cashier.get(f"/reconciliations/{answer.json['id']}").json
 
     return upload_and_finish
+
+
+@pytest.fixture
+def desk(book, cashier, caller):
+    return Desk(book, cashier, caller("operator"))

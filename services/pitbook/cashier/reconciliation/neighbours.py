@@ -1,6 +1,6 @@
 """The other reconciliations that may speak of a statement's bets, and what they say of a round."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from itertools import islice
 
 from msgspec.structs import replace
@@ -80,7 +80,8 @@ class Neighbours:
         booked = [each for each in self.booked if not (is_undone and each.number == found.number)]
         if not is_undone and all(each.number != found.number for each in booked):
             booked.append(found)
-        return self._read(table, rounds, _uncovered(booked), are_booked=True)
+        counted = _uncovered(booked, is_whole=lambda each: not _is_stopped(each))
+        return self._read(table, rounds, counted, are_booked=True)
 
     def _named(self, book: BookRound) -> bool:
         statements = (*self.current, *self._booked_before)
@@ -170,13 +171,19 @@ def _standing(statements: Iterable[Reconciliation]) -> list[Reconciliation]:
     return [each for *_, each in sorted(booked)]
 
 
-def _uncovered(booked: list[Reconciliation]) -> list[Reconciliation]:
+def _is_done(statement: Reconciliation) -> bool:
+    return statement.booking is not None and statement.booking.status == "done"
+
+
+def _uncovered(
+    booked: list[Reconciliation], is_whole: Callable[[Reconciliation], bool] = _is_done
+) -> list[Reconciliation]:
     """Without those of which a later booking of the same scope and source has left nothing."""
     whole, kept = set(), []
     for each in reversed(booked):
         if (each.source, each.coverage) not in whole:
             kept.append(each)
-        if each.booking and each.booking.status == "done":
+        if is_whole(each):
             whole.add((each.source, each.coverage))
     return kept[::-1]
 
