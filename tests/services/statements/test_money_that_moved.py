@@ -7,7 +7,13 @@ from typing import NamedTuple
 
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    rule,
+    run_state_machine_as_test,
+)
 
 from tests.services.statements.wallet import HOURS, Desk
 from tests.support.feed import Feed
@@ -52,115 +58,119 @@ def in_scope(file):
     return [round for round, hour in BEGAN.items() if file[1] in (None, hour)]
 
 
+class Casino(RuleBasedStateMachine):
+    def __init__(self, desk, play, seen):
+        super().__init__()
+        feed = Feed(desk.table)
+        events = feed.open(payouts="cashier") + feed.round("1") + feed.round("2")
+        feed.at = datetime.fromisoformat(HOURS[1]["from"])
+        play(events + feed.round("3"))
+        self.desk, self.seen = desk, seen
+        self.money, self.names = Money(), (f"{feed.table}-{n}" for n in count())
+        # What each file would list if it were exported now, and its last upload.
+        self.lists, self.uploads = {file: [] for file in FILES}, {}
+        self.unbooked = set()
+
+    @initialize(round=st.sampled_from("12"))
+    def a_win_comes_in_the_next_hours_file(self, round):
+        self.a_source_pays(("red", 1), round, 20, is_booked=True)
+
+    @rule(file=A_FILE, round=A_ROUND, amount=st.sampled_from([5, 25]), is_booked=st.booleans())
+    def a_source_pays(self, file, round, amount, is_booked):
+        if file[1] is None or file[1] >= BEGAN[round]:
+            self.lists[file].append(Movement(next(self.names), round, amount))
+            self.upload(file)
+            if is_booked:
+                self.book(file)
+
+    @rule(file=A_FILE, choice=A_CHOICE)
+    def a_source_rolls_back(self, file, choice):
+        own = [f for f in FILES if f[0] == file[0] and (f[1] or 0) <= (file[1] or 0)]
+        undone = {each.undoes for listed in self.lists.values() for each in listed}
+        wins = [e for f in own for e in self.lists[f] if e.amount and e.reference not in undone]
+        if wins := [each for each in wins if each not in self.money.desk]:
+            win = wins[choice % len(wins)]
+            self.lists[file].append(Movement(next(self.names), win.round, 0, win.reference))
+            self.upload(file)
+            self.book(file)
+            self.seen["rollback"] += 1
+
+    @rule(choice=A_CHOICE)
+    def a_corrected_file_drops_a_row(self, choice):
+        if rows := [(file, each) for file in FILES for each in self.lists[file]]:
+            file, dropped = rows[choice % len(rows)]
+            self.lists[file].remove(dropped)
+            self.upload(file)
+            self.book(file)
+            self.seen["dropped"] += 1
+
+    @rule(round=A_ROUND, most=st.sampled_from([5, 20, 100]), is_listed=st.booleans())
+    def the_desk_pays_or_takes_back(self, round, most, is_listed):
+        if amount := max(min(self.money.due(round), most), -most):
+            self.money.desk.append(paid := Movement(next(self.names), round, amount))
+            self.desk.pay(round, str(amount), paid.reference)
+            self.seen["payout" if amount > 0 else "repayment"] += 1
+            if is_listed and amount > 0:
+                self.lists["cage", None].append(paid)
+
+    @rule(round=A_ROUND)
+    def an_amendment_changes_what_is_owed(self, round):
+        self.desk.amend(round, {"op": "adjust", "box": 1, "amount": "5"})
+        self.money.owed[round] += 5
+
+    @rule(file=A_FILE)
+    def a_source_pays_what_is_due_and_is_booked(self, file):
+        for round in in_scope(file):
+            if self.money.due(round) > 0:
+                self.lists[file].append(Movement(next(self.names), round, self.money.due(round)))
+        done = self.upload(file)
+        self.book(file)
+        if not done["breaks"] and all(other[0] != file[0] for other in self.unbooked):
+            due = dict(zip(BEGAN, self.desk.bets("due"), strict=True))
+            assert {due[round] for round in in_scope(file)} == {"0.00"}
+            self.seen["clean"] += 1
+
+    @rule(choice=A_CHOICE)
+    def a_waiting_file_is_booked(self, choice):
+        if files := [file for file in FILES if file in self.uploads]:
+            self.book(files[choice % len(files)])
+
+    @rule(choice=A_CHOICE)
+    def a_booking_is_reversed(self, choice):
+        if files := [file for file in FILES if self.money.booked[file]]:
+            file = files[choice % len(files)]
+            self.desk.act(self.money.booked[file].pop()[0], "reversal")
+            self.unbooked.add(file)
+            self.seen["reversal"] += 1
+
+    @invariant()
+    def paid_is_the_models(self):
+        assert self.desk.bets("paid") == [f"{self.money.paid(round)}.00" for round in BEGAN]
+
+    def upload(self, file):
+        source, hour = file
+        rows = [f"bet {round} 10 {source}-{round}" for round in in_scope(file)]
+        for each in self.lists[file]:
+            undo = f"rollback {each.round} - {each.reference} {each.undoes}"
+            rows += [undo if each.undoes else f"win {each.round} {each.amount} {each.reference}"]
+        scope = {} if hour is None else HOURS[hour]
+        done = self.desk.upload(*rows, source=source, table=self.desk.table, **scope)
+        self.uploads[file] = done, list(self.lists[file])
+        self.unbooked.add(file)
+        return done
+
+    def book(self, file):
+        self.desk.act(self.uploads[file][0], "booking")
+        self.unbooked.discard(file)
+        if self.uploads[file] not in self.money.booked[file]:
+            self.money.booked[file].append(self.uploads[file])
+
+
 def test_each_bets_paid_is_the_money_that_really_moved(book, cashier, caller, play):
     tables, seen = count(), Counter()
 
-    class Casino(RuleBasedStateMachine):
-        def __init__(self):
-            super().__init__()
-            feed = Feed(f"LIVE-{next(tables)}")
-            events = feed.open(payouts="cashier") + feed.round("1") + feed.round("2")
-            feed.at = datetime.fromisoformat(HOURS[1]["from"])
-            play(events + feed.round("3"))
-            self.desk = Desk(book, cashier, caller("operator"), feed.table)
-            self.money, self.names = Money(), (f"{feed.table}-{n}" for n in count())
-            # What each file would list if it were exported now, and its last upload.
-            self.lists, self.uploads = {file: [] for file in FILES}, {}
-            self.unbooked = set()
-
-        @initialize(round=st.sampled_from("12"))
-        def a_win_comes_in_the_next_hours_file(self, round):
-            self.a_source_pays(("red", 1), round, 20, is_booked=True)
-
-        @rule(file=A_FILE, round=A_ROUND, amount=st.sampled_from([5, 25]), is_booked=st.booleans())
-        def a_source_pays(self, file, round, amount, is_booked):
-            if file[1] is None or file[1] >= BEGAN[round]:
-                self.lists[file].append(Movement(next(self.names), round, amount))
-                self.upload(file)
-                if is_booked:
-                    self.book(file)
-
-        @rule(file=A_FILE, choice=A_CHOICE)
-        def a_source_rolls_back(self, file, choice):
-            own = [f for f in FILES if f[0] == file[0] and (f[1] or 0) <= (file[1] or 0)]
-            undone = {each.undoes for listed in self.lists.values() for each in listed}
-            wins = [e for f in own for e in self.lists[f] if e.amount and e.reference not in undone]
-            if wins := [each for each in wins if each not in self.money.desk]:
-                win = wins[choice % len(wins)]
-                self.lists[file].append(Movement(next(self.names), win.round, 0, win.reference))
-                self.upload(file)
-                self.book(file)
-                seen["rollback"] += 1
-
-        @rule(choice=A_CHOICE)
-        def a_corrected_file_drops_a_row(self, choice):
-            if rows := [(file, each) for file in FILES for each in self.lists[file]]:
-                file, dropped = rows[choice % len(rows)]
-                self.lists[file].remove(dropped)
-                self.upload(file)
-                self.book(file)
-                seen["dropped"] += 1
-
-        @rule(round=A_ROUND, most=st.sampled_from([5, 20, 100]), is_listed=st.booleans())
-        def the_desk_pays_or_takes_back(self, round, most, is_listed):
-            if amount := max(min(self.money.due(round), most), -most):
-                self.money.desk.append(paid := Movement(next(self.names), round, amount))
-                self.desk.pay(round, str(amount), paid.reference)
-                seen["payout" if amount > 0 else "repayment"] += 1
-                if is_listed and amount > 0:
-                    self.lists["cage", None].append(paid)
-
-        @rule(round=A_ROUND)
-        def an_amendment_changes_what_is_owed(self, round):
-            self.desk.amend(round, {"op": "adjust", "box": 1, "amount": "5"})
-            self.money.owed[round] += 5
-
-        @rule(file=A_FILE)
-        def a_source_pays_what_is_due_and_is_booked(self, file):
-            for round in in_scope(file):
-                if self.money.due(round) > 0:
-                    self.lists[file].append(Movement(next(self.names), round, self.money.due(round)))
-            done = self.upload(file)
-            self.book(file)
-            if not done["breaks"] and all(other[0] != file[0] for other in self.unbooked):
-                due = dict(zip(BEGAN, self.desk.bets("due"), strict=True))
-                assert {due[round] for round in in_scope(file)} == {"0.00"}
-                seen["clean"] += 1
-
-        @rule(choice=A_CHOICE)
-        def a_waiting_file_is_booked(self, choice):
-            if files := [file for file in FILES if file in self.uploads]:
-                self.book(files[choice % len(files)])
-
-        @rule(choice=A_CHOICE)
-        def a_booking_is_reversed(self, choice):
-            if files := [file for file in FILES if self.money.booked[file]]:
-                file = files[choice % len(files)]
-                self.desk.act(self.money.booked[file].pop()[0], "reversal")
-                self.unbooked.add(file)
-                seen["reversal"] += 1
-
-        @invariant()
-        def paid_is_the_models(self):
-            assert self.desk.bets("paid") == [f"{self.money.paid(round)}.00" for round in BEGAN]
-
-        def upload(self, file):
-            source, hour = file
-            rows = [f"bet {round} 10 {source}-{round}" for round in in_scope(file)]
-            for each in self.lists[file]:
-                undo = f"rollback {each.round} - {each.reference} {each.undoes}"
-                rows += [undo if each.undoes else f"win {each.round} {each.amount} {each.reference}"]
-            scope = {} if hour is None else HOURS[hour]
-            done = self.desk.upload(*rows, source=source, table=self.desk.table, **scope)
-            self.uploads[file] = done, list(self.lists[file])
-            self.unbooked.add(file)
-            return done
-
-        def book(self, file):
-            self.desk.act(self.uploads[file][0], "booking")
-            self.unbooked.discard(file)
-            if self.uploads[file] not in self.money.booked[file]:
-                self.money.booked[file].append(self.uploads[file])
+    def casino():
+        return Casino(Desk(book, cashier, caller("operator"), f"LIVE-{next(tables)}"), play, seen)
 
     quickly = settings(
         max_examples=12,
@@ -171,5 +181,5 @@ def test_each_bets_paid_is_the_money_that_really_moved(book, cashier, caller, pl
         suppress_health_check=list(HealthCheck),
         phases=["generate"],
     )
-    run_state_machine_as_test(Casino, settings=quickly)
+    run_state_machine_as_test(casino, settings=quickly)
     assert seen.keys() == {"rollback", "dropped", "payout", "repayment", "clean", "reversal"}

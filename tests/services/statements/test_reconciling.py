@@ -62,7 +62,9 @@ def test_a_reconciliation_waits_for_settlement_and_shows_each_breaks_rows(feed, 
     assert (breaks[0]["box"], breaks[0]["player"], breaks[0]["expected"]) == (1, "p-2", "25.00")
 
 
-def test_a_dealers_mispay_is_the_statements_business_only_if_it_names_the_bet(play, reconcile, cashier):
+def test_a_dealers_mispay_is_the_statements_business_only_if_it_names_the_bet(
+    play, reconcile, cashier
+):
     feed = Feed()
     play(feed.open() + feed.round("1", paid="20.00") + feed.round("2", paid="30.00"))
     reconcile("table,round,amount\nBJ-1,1,5.00\n")

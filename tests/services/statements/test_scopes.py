@@ -152,7 +152,10 @@ def test_the_days_report_lists_only_the_breaks_still_open(feed, desk, caller, bo
     officer.post(f"/reports/daily/{DAY}")
     issue_requested(book)
     report = officer.get(f"/reports/daily/{DAY}").json
-    assert [(b["kind"], b["round"]) for b in report["breaks"]] == [("overpaid", "2"), ("unpaid", "3")]
+    assert [(b["kind"], b["round"]) for b in report["breaks"]] == [
+        ("overpaid", "2"),
+        ("unpaid", "3"),
+    ]
     assert report["reconciliations"][0]["unresolved"] == 2
     with book.connection() as connection:
         assert queries.open_breaks(connection, read_day(DAY), read_day(DAY)) == {"R-1": 2}

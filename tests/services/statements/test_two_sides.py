@@ -89,6 +89,14 @@ def test_a_void_bet_is_square_however_its_stake_came_back(play, desk, voided_by,
         assert desk.cashier.all("/reconciliations/R-1/breaks")[0]["open"]
 
 
+def test_a_free_bet_needs_no_stake(play, desk):
+    feed = Feed("LIVE-1")
+    events = feed.open(payouts="cashier")
+    bet, *rest = feed.round("1", cards="TS 7D")
+    play([*events, bet | {"funding": "free"}, *rest, *feed.round("2", cards="TS 7D")])
+    assert desk.upload(STAKES[1])["breaks"] == 0
+
+
 def test_a_round_id_at_two_tables_is_ambiguous_until_the_table_is_given(feed, play, desk):
     other = Feed("LIVE-2")
     play(other.open(payouts="cashier") + other.round("1", cards="TS 7D"))

@@ -3,7 +3,9 @@
 from pitbook.cashier.reconciliation.tasks import finish_waiting
 
 DAY = "2026-03-14"
-HOURS = [{"from": f"{DAY}T{hour}:00:00Z", "to": f"{DAY}T{hour + 1}:00:00Z"} for hour in (20, 21, 22)]
+HOURS = [
+    {"from": f"{DAY}T{hour}:00:00Z", "to": f"{DAY}T{hour + 1}:00:00Z"} for hour in (20, 21, 22)
+]
 
 
 def statement(*rows):
@@ -55,4 +57,6 @@ class Desk:
 
     def bets(self, field):
         self.cashier.settle()
-        return [bet[field] for bet in self.cashier.all("/payouts", table=self.table, order="oldest")]
+        return [
+            bet[field] for bet in self.cashier.all("/payouts", table=self.table, order="oldest")
+        ]

@@ -1,9 +1,9 @@
 """Routes for statements: reconciling one, working through its breaks, and booking it."""
 
 from datetime import date, datetime
-from typing import IO, Any
+from typing import Any
 
-from flask import Response, request
+from flask import Response
 
 from pitbook.access.guard import STAFF, allow, current_user
 from pitbook.cashier.reconciliation import booking, exports, queries, schemas, service
@@ -20,7 +20,7 @@ from pitbook.files.limits import STATEMENT_BYTES
 from pitbook.files.options import ReadOptions
 from pitbook.files.writing import CSV_TYPE, XLSX_TYPE
 from pitbook.log.paging import Page
-from pitbook.web.bodies import body_limit, spool_body
+from pitbook.web.bodies import body_limit, uploaded_file
 from pitbook.web.routes import Routes, current_book
 from pitbook_domain.errors import Fault, Message
 
@@ -51,7 +51,7 @@ def reconcile_statement(
     book, by = current_book(), current_user().name
     try:
         started = service.start(
-            book, by, _statement(), day, table, source, ReadOptions(**how),
+            book, by, uploaded_file(), day, table, source, ReadOptions(**how),
             since=since, until=until, brand=brand, allow_empty=allow_empty,
         )  # fmt: skip
     except FileError as error:
@@ -146,17 +146,3 @@ def reverse_booking(reconciliation: str) -> BookedReconciliation:
     `booking.status` is `reversing`, a worker does the rest.
     """
     return booking.reverse_booking(current_book(), current_user().name, reconciliation)
-
-
-def _statement() -> IO[bytes]:
-    body = spool_body()
-    if request.mimetype != "multipart/form-data":
-        return body
-    files = [file for _, file in request.files.items(multi=True)]
-    for name in request.form:
-        raise InvalidError(
-            Message("Send the statement as a file, and the rest in the query."), name[:64]
-        )
-    if len(files) != 1:
-        raise InvalidError(Message("Send one file."), "file")
-    return files[0].stream

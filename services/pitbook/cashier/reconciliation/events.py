@@ -2,7 +2,7 @@
 
 from datetime import date, datetime
 
-from msgspec import Struct, field
+from msgspec import UNSET, Struct, UnsetType, field
 
 from pitbook.access.trail import TrailEvent
 from pitbook.cashier.reconciliation.model import STREAM, BookingStatus, Cursor, Outcome, Upload
@@ -21,10 +21,10 @@ class ReconciliationStarted(ReconciliationEvent, tag="reconciliation_started"):
     source: str
     upload: Upload
     account: Blob | None
-    since: datetime | None = None
-    until: datetime | None = None
-    last_day: date | None = None
-    brand: str | None = None
+    since: datetime | UnsetType = UNSET
+    until: datetime | UnsetType = UNSET
+    last_day: date | UnsetType = UNSET
+    brand: str | UnsetType = UNSET
 
 
 class ReconciliationEnded(ReconciliationEvent):
@@ -48,7 +48,7 @@ class ClaimsBooked(ReconciliationEvent, tag="claims_booked"):
     skipped: int
     # By currency.
     amounts: dict[str, str]
-    cursor: Cursor | None = None
+    cursor: Cursor | UnsetType = UNSET
 
 
 class BreaksCleared(ReconciliationEvent, tag="breaks_cleared"):
@@ -70,7 +70,7 @@ class BreakResolved(ReconciliationEvent, tag="break_resolved"):
     break_number: int = field(name="break")
     reason: Blob
     amendment: str | None
-    carried: Carried | None = None
+    carried: Carried | UnsetType = UNSET
 
 
 class UploadNoted(TrailEvent, tag="statement_uploaded"):

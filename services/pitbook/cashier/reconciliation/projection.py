@@ -45,7 +45,9 @@ def _project(connection: Connection, batches: Sequence[Batch]) -> None:
         match event:
             case ReconciliationStarted():
                 scope, kept = (event.day, event.table, event.source), _json(event.upload)
-                window = (event.since, event.until, event.last_day, event.brand)
+                window = (
+                    e or None for e in (event.since, event.until, event.last_day, event.brand)
+                )
                 started = (STREAM, number, *scope, by, at, kept, event.account, *window)
                 connection.execute(_START, started)
             case ReconciliationEnded():
@@ -57,7 +59,7 @@ def _project(connection: Connection, batches: Sequence[Batch]) -> None:
             case BreakResolved():
                 first = event.carried or Carried(number, by, at)
                 resolution = (event.break_number, event.reason, event.amendment, first.by, first.at)
-                carried_from = event.carried and first.number
+                carried_from = first.number if event.carried else None
                 connection.execute(_RESOLVE, (STREAM, number, *resolution, carried_from))
             case BreaksCleared():
                 connection.execute(_CLEAR, (STREAM, number, event.breaks, event.by))
@@ -83,7 +85,7 @@ def _booking_after(connection: Connection, record: Record, page: ClaimsBooked) -
         booking.payouts += page.payouts
         booking.skipped += page.skipped
         booking.amounts = _added(booking.amounts, page.amounts)
-    booking.status, booking.cursor = page.status, page.cursor
+    booking.status, booking.cursor = page.status, page.cursor or None
     return booking
 
 

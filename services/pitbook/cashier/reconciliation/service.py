@@ -6,6 +6,8 @@ from pathlib import Path
 from shutil import copyfileobj
 from typing import IO
 
+from msgspec import UNSET
+
 from pitbook.cashier.reconciliation import queries, uploads
 from pitbook.cashier.reconciliation.answers import BreakAnswer
 from pitbook.cashier.reconciliation.events import (
@@ -92,8 +94,9 @@ def start(
             lock(connection, [STREAM])
             number = queries.last_number(connection) + 1
             started = ReconciliationStarted(
-                number, day, table, source, upload, account, since, until, last_day, coverage.brand
-            )
+                number, day, table, source, upload, account,
+                since or UNSET, until or UNSET, last_day or UNSET, brand or UNSET,
+            )  # fmt: skip
             publish_event(book, by, started, id_of(number))
             publish_event(book, by, UploadNoted(id_of(number), day, table, source))
             book.nudge(JOB)
