@@ -1,4 +1,4 @@
-"""Reconciles a statement and one ten times its size, while another table goes on settling."""
+"""Reconciles a two-sided statement and one ten times its size, while another table settles."""
 
 import io
 import time
@@ -26,7 +26,7 @@ PLAYERS_A_BOX = 25
 BETS_A_ROUND = BOXES * PLAYERS_A_BOX
 WRONG_ONE_IN = 100
 COLUMNS = [
-    *map(Column, ("reference", "table", "round", "player")),
+    *map(Column, ("reference", "kind", "round", "player")),
     Column("amount", "number"),
     Column("currency"),
 ]
@@ -64,22 +64,22 @@ def _worker(subject: Subject, queue: str) -> AbstractContextManager[None]:
 
 
 def _fill(subject: Subject, token: str, days: dict[date, int]) -> None:
-    """A bet for every row: online tables, where many players back each box."""
+    """A bet for every two rows: online tables, where many players back each box."""
     opened = {"id": "open", "type": "table_opened", "at": "2024-03-01T12:00:00Z"}
     setup = {"currency": "EUR", "payouts": "cashier"}
     tables = [*(f"LIVE-{n}" for n in range(TABLES)), "PROBE"]
     with closing(Client(subject.port, token)) as client:
         client.call(EVENTS, msgspec.json.encode([opened | setup | {"table": t} for t in tables]))
-        for day, bets in days.items():
+        for day, rows in days.items():
             at = f"{day}T12:00:00Z"
-            events = (e for table, name in _rounds(day, bets) for e in _round(table, name, at))
+            events = (e for table, name in _rounds(day, rows) for e in _round(table, name, at))
             while batch := list(islice(events, 5000)):
                 client.call(EVENTS, msgspec.json.encode(batch))
     subject.drained()
 
 
-def _rounds(day: date, bets: int) -> Iterator[tuple[str, str]]:
-    return ((f"LIVE-{n % TABLES}", f"{day.day}-{n}") for n in range(bets // BETS_A_ROUND))
+def _rounds(day: date, rows: int) -> Iterator[tuple[str, str]]:
+    return ((f"LIVE-{n % TABLES}", f"{day.day}-{n}") for n in range(rows // 2 // BETS_A_ROUND))
 
 
 def _round(table: str, name: str, at: str) -> list[Wire]:
@@ -105,20 +105,20 @@ def _round(table: str, name: str, at: str) -> list[Wire]:
 
 
 def _statement(day: date, size: int, format: str) -> bytes:
-    """Its rows are in no order, and one in a hundred is a cent short."""
+    """A stake and a win for each bet, with no table and in no order. Some wins are a cent short."""
     rounds, order = list(_rounds(day, size)), list(range(size))
     Random(1).shuffle(order)
     rows = (
         (
             f"TX-{n:012}",
-            table,
+            "bet" if n % 2 else "win",
             name,
             f"w-{name}-{seat}",
-            "20.00" if n % WRONG_ONE_IN else "19.99",
+            "10.00" if n % 2 else "20.00" if n % WRONG_ONE_IN else "19.99",
             "EUR",
         )
         for n in order
-        for (table, name), seat in [(rounds[n // BETS_A_ROUND], n % BETS_A_ROUND)]
+        for name, seat in [(rounds[n // 2 // BETS_A_ROUND][1], n // 2 % BETS_A_ROUND)]
     )
     out = io.BytesIO()
     if format == "csv":
