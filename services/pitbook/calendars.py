@@ -55,12 +55,12 @@ def hold_calendar(book: Book, *, variables_only: bool = False) -> None:
         if not read_periods(connection, "calendar"):
             _keep_first(connection, always(values_of(book.settings.calendar)))
         periods = read_periods(connection, "calendar")
-        has_play = bool(heads(connection, (TABLE, CAGE)))
-        if has_play and variables_only:
+        is_fixed = has_play(connection)
+        if is_fixed and variables_only:
             given = {name: given[name] for name in given.keys() - book.settings.from_file}
         if not any(given.items() <= period.values.items() for period in periods):
             own = values_of(calendar_of(periods))
-            if has_play:
+            if is_fixed:
                 raise ConflictError(
                     f"The book's gaming day starts at {in_words(own)}, and the settings say "
                     f"{in_words(own | given)}. Mend PITBOOK_TIMEZONE and PITBOOK_DAY_STARTS, or "
@@ -68,6 +68,10 @@ def hold_calendar(book: Book, *, variables_only: bool = False) -> None:
                 )
             keep(connection, "calendar", always(own | given))
     book.forget_calendar()
+
+
+def has_play(connection: Connection) -> bool:
+    return bool(heads(connection, (TABLE, CAGE)))
 
 
 def in_words(values: Mapping[str, str]) -> str:

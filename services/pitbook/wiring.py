@@ -30,6 +30,7 @@ _PARTS: dict[str, tuple[str, ...]] = {
     "amendments": (_EVENTS, _ROUTES, _JOBS, _PROJECTORS, _FOLLOWERS),
     "integrity": (_EVENTS, _JOBS),
     "odds": (_ROUTES, _JOBS),
+    "tables": (_EVENTS,),
     "cashier.payouts": (_EVENTS, _ROUTES),
     "cashier.counts": (_ROUTES, _FOLLOWERS),
     "cashier.reconciliation": (_EVENTS, _ROUTES, _JOBS, _PROJECTORS),

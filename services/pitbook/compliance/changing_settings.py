@@ -1,13 +1,15 @@
 """Changing the calendar and the thresholds that the book keeps, each from a gaming day on."""
 
+import re
 import time
 from collections.abc import Mapping
 from datetime import date, timedelta
+from zoneinfo import available_timezones
 
 import msgspec
 import structlog
 
-from pitbook.calendars import filed_otherwise, fixed_calendar, hold_calendar
+from pitbook.calendars import filed_otherwise, fixed_calendar, has_play, hold_calendar
 from pitbook.compliance.events import CalendarChanged, ThresholdsChanged
 from pitbook.compliance.inherited_settings import fix_thresholds, inherit_settings
 from pitbook.compliance.issuing import request
@@ -25,7 +27,8 @@ from pitbook.log.kept_settings import (
 )
 from pitbook.log.publishing import SYSTEM, publish_event
 from pitbook_domain.admission.screening import MAX_AHEAD
-from pitbook_domain.errors import quoted
+from pitbook_domain.admission.values import FIRST_DAY
+from pitbook_domain.errors import Message, quoted
 from pitbook_domain.gaming_day import Calendar
 
 _ONE_DAY = timedelta(days=1)
@@ -94,6 +97,26 @@ def change_calendar(book: Book, by: str, day: date, given: Mapping[str, str]) ->
             keep(connection, "calendar", after)
             publish_event(book, by, CalendarChanged(day, values["timezone"], values["day_starts"]))
     time.sleep(CALENDAR_SECONDS)
+
+
+def choose_first_calendar(book: Book, by: str, timezone: str, day_starts: str) -> None:
+    """For a book with no play. It holds from the earliest gaming day that there can be.
+
+    The calendar of the settings stays as one that the book has had, so a restart changes nothing.
+    """
+    if timezone not in available_timezones():
+        raise InvalidError(Message("Choose a time zone of the list."), "timezone")
+    if not re.fullmatch("([01][0-9]|2[0-3]):[0-5][0-9]", day_starts):
+        raise InvalidError(Message("Write the time as 06:00."), "day_starts")
+    fixed_calendar(book)
+    with book.transaction() as connection:
+        before = read_periods(connection, "calendar", lock=True)
+        if has_play(connection):
+            raise ConflictError(Message("The book has entries, so its gaming days are fixed."))
+        values = {"timezone": timezone, "day_starts": day_starts}
+        keep(connection, "calendar", changed_from(before, FIRST_DAY, values))
+        publish_event(book, by, CalendarChanged(FIRST_DAY, timezone, day_starts))
+    book.after_commit(lambda: time.sleep(CALENDAR_SECONDS))
 
 
 def _check_is_ahead(connection: Connection, old: Calendar, new: Calendar, day: date) -> None:

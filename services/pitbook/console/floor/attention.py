@@ -8,7 +8,8 @@ from typing import Literal
 from pitbook.log.book import Book
 from pitbook.rounds.answers import TableAnswer
 from pitbook.rounds.attention import WaitingRound, due_by_remedy, largest_mispaid, oldest_held
-from pitbook.rounds.queries import RoundFilter, find_rounds, get_round, list_tables
+from pitbook.rounds.queries import RoundFilter, find_rounds, get_round
+from pitbook.tables.queries import tables_in_use
 from pitbook.views.answers import RoundAnswer
 from pitbook_domain.streams import name_of
 
@@ -34,7 +35,7 @@ def tables_on_floor(book: Book, now: datetime, lang: str) -> list[FloorTable]:
     patience = timedelta(minutes=book.settings.number("quiet_minutes", USUAL_QUIET_MINUTES))
     tables: list[FloorTable] = [
         {**table, "feed": _feed(table, now - patience), "latest": _latest(book, table, lang)}
-        for table in list_tables(book)["items"]
+        for table in tables_in_use(book)
     ]
     # Shorter ids first, so that BJ-2 comes before BJ-10.
     return sorted(

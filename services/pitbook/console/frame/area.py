@@ -15,10 +15,9 @@ from pitbook.web.routes import roles_for
 
 CONSOLE = Path(__file__).parent.parent
 AREAS = (
-    *("alerts", "amendments", "audit", "counts", "disputes", "entry", "floor", "odds", "payouts"),
-    "months",
-    *("remedies", "reports", "round", "search", "sign_in", "statements", "users"),
-    *("players", "register", "webhooks"),
+    *("alerts", "amendments", "audit", "counts", "disputes", "entry", "floor", "months", "odds"),
+    *("payouts", "players", "register", "remedies", "reports", "round", "search", "setup"),
+    *("sign_in", "statements", "tables", "users", "webhooks"),
 )
 
 Section = Literal["pit", "cage", "oversight", "admin"]

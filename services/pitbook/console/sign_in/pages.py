@@ -6,10 +6,11 @@ from flask.typing import ResponseReturnValue
 from pitbook.access import linked_users, openid, sign_ins
 from pitbook.access.provider import Provider, provider_of
 from pitbook.access.users import ROLES
+from pitbook.calendars import has_play
 from pitbook.console.frame import _, done, typed
 from pitbook.console.frame.guard import TICKET_COOKIE, keep_cookie, own_ticket
 from pitbook.console.frame.language import COOKIE
-from pitbook.console.frame.links import menu, wanted_page
+from pitbook.console.frame.links import can_open, menu, wanted_page
 from pitbook.console.sign_in.account import area
 from pitbook.errors import NotFoundError, UnauthenticatedError
 from pitbook.web.routes import current_book
@@ -22,6 +23,9 @@ _MAX_KEPT_ADDRESS = 1000
 
 @area.page("/", roles=ROLES)
 def home() -> ResponseReturnValue:
+    with current_book().connection() as connection:
+        if can_open("console.setup.steps") and not has_play(connection):
+            return redirect(url_for("console.setup.steps"))
     for _title, entries in menu():
         return redirect(url_for(entries[0].endpoint))
     return render_template("sign_in/feed.html")

@@ -1,0 +1,1 @@
+"""The list of tables, and setting each one up."""

@@ -1,0 +1,1 @@
+"""Adding a table, setting it up and retiring it."""
