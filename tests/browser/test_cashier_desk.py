@@ -39,10 +39,11 @@ def test_a_cashier_pays_what_is_due_and_takes_back_an_overpayment(play, signed_i
     expect(page.locator(".answer")).to_have_text("Nothing is due.")
 
 
-def test_an_untracked_table_is_counted_from_the_sheet_alone(signed_in, caller, screenshot):
+def test_an_untracked_table_is_counted_from_the_sheet_alone(signed_in, caller, play, screenshot):
+    play(Feed("BJ-2", f"{DAY}T12:00:00Z").open(tracked=False))
     page = signed_in("cashier", language="fr")
     page.goto(f"/counts?day={DAY}")
-    key_in(page, "Ouverture", table="BJ-2", chips="10 000,00", currency="eur", at=f"{DAY}T20:00")
+    key_in(page, "Ouverture", table="BJ-2", chips="10 000,00", at=f"{DAY}T20:00")
     key_in(page, "Avance", table="BJ-2", amount="500,555", slip="7", at=f"{DAY}T21:00")
     expect(page.locator("[name=amount]")).to_have_attribute("aria-invalid", "true")
     key_in(page, "Avance", table="BJ-2", amount="500,50", slip="7", at=f"{DAY}T21:00")
@@ -53,8 +54,8 @@ def test_an_untracked_table_is_counted_from_the_sheet_alone(signed_in, caller, s
     expect(page.get_by_role("row", name="Non suivie")).to_contain_text("1 599,50")
     expect(page.get_by_text("entre 7 et 9")).to_be_visible()
     screenshot(page, "counts-fr")
-    key_in(page, "Achat en caisse", amount="200", tender="card", player="p-1")
-    key_in(page, "Remboursement", amount="50")
+    key_in(page, "Achat en caisse", amount="200", tender="card", player="p-1", at=f"{DAY}T23:10")
+    key_in(page, "Remboursement", amount="50", at=f"{DAY}T23:20")
     assert caller("cashier").all("/ledger/balances", account="cash")[0]["balance"] == "3150.00"
 
 
@@ -68,7 +69,7 @@ def test_an_opener_keyed_in_keeps_the_tables_rules(play, signed_in, caller, scre
     page.goto(f"/counts?day={DAY}")
     expect(page.locator(".answer")).to_have_text("BJ-1 is 5.00 EUR short.")
     screenshot(page, "counts")
-    key_in(page, "Opener", table="BJ-1", chips="980")
+    key_in(page, "Opener", table="BJ-1", chips="980", at=f"{DAY}T23:00")
     after = caller("cashier").get("/tables/BJ-1").json
     kept = ("rules", "payouts", "tracked")
     assert after["open"]

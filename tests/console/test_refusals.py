@@ -84,6 +84,7 @@ def test_a_french_page_shows_a_refusal_in_french_and_markup_as_text(staff):
 
 def test_a_refusal_names_its_place_and_its_amounts_in_french(staff):
     count = {"id": "c-1", "table": "BJ-1", "chips": "-1", "day": "2026-03-14"}
+    count["at"] = "2026-03-14T23:00"
     assert 'Rien n’a été enregistré. Ligne 1, jetons : "-1" est négatif.' in words(
         staff.post("/counts/closer", **count)
     )

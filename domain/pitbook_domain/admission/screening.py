@@ -109,6 +109,9 @@ class Screening:
             normalise(event, event.currency)
         else:
             normalise(event, self._unit_at(name_of(stream)))
+        day = getattr(event, "day", None)
+        if day is not None and day > self._latest.date() + MAX_AHEAD:
+            raise FieldError(Message("That gaming day is still to come."), "day")
         return stream
 
     def _open(self, event: TableOpened) -> None:

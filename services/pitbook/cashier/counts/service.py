@@ -1,17 +1,18 @@
 """Recording what a cashier keys in: fills, credits, counts, the drop, buy-ins and cash-outs."""
 
-from contextlib import suppress
 from datetime import UTC, datetime
 
-import msgspec
-
 from pitbook.access.users import User
-from pitbook.errors import NotFoundError
+from pitbook.errors import ConflictError
 from pitbook.log.book import Book
-from pitbook.log.reading import read_ids
+from pitbook.log.database import Connection
+from pitbook.log.reading import last_position, read_ids, read_last_of_types
 from pitbook.recording.service import record_values
 from pitbook.rounds.logged import events_of, read_station
-from pitbook_domain.catalogue import Fields
+from pitbook.tables.openings import as_it_stands, check_name_is_free
+from pitbook_domain.catalogue import Fields, type_of
+from pitbook_domain.errors import Message, quoted
+from pitbook_domain.events import TableClosed
 from pitbook_domain.round.view import write_time
 from pitbook_domain.streams import cage_stream, table_stream
 
@@ -22,24 +23,29 @@ def key_in(book: Book, user: User, event: Fields, at: datetime | None = None) ->
     with book.connection() as connection:
         # A form that is sent twice must be the same event twice, whatever the clock now says.
         first = events_of(read_ids(connection, stream, [event["id"]]))
-    at = at or (first[0].at if first else datetime.now(UTC))
-    if event["type"] == "table_opened":
-        event = event | _as_it_stands(book, event["table"])
-    record_values(book, user, [event | {"at": write_time(at)}])
+        at = at or (first[0].at if first else datetime.now(UTC))
+        events = [event | {"at": write_time(at)}]
+        if event["type"] == "table_opened":
+            events = _opening(connection, events[0], at)
+    record_values(book, user, events)
     return stream
 
 
-def _as_it_stands(book: Book, table: str) -> Fields:
-    """An opening states a table afresh, so it must repeat the rules. A new table has no feed."""
-    with suppress(NotFoundError), book.connection() as connection:
-        station = read_station(connection, table)
-        setup = station.setup
-        return {
-            "currency": setup.currency,
-            "rules": msgspec.to_builtins(setup.rules),
-            "payouts": setup.payouts,
-            "tracked": station.is_tracked,
-            "shared": setup.shared,
-            **({"dealer": setup.dealer} if setup.dealer and station.is_open else {}),
-        }
-    return {"tracked": False}
+def _opening(connection: Connection, event: Fields, at: datetime) -> list[Fields]:
+    table, stream = event["table"], table_stream(event["table"])
+    if not last_position(connection, stream):
+        check_name_is_free(connection, table)
+        return [event | {"tracked": False}]
+    station = read_station(connection, table)
+    if event.get("currency") not in (None, currency := station.setup.currency):
+        cause = Message(
+            "Table {table} counts in {currency}.", table=quoted(table), currency=currency
+        )
+        raise ConflictError(cause, "currency")
+    opening = event | as_it_stands(station)
+    closings = events_of(read_last_of_types(connection, stream, [type_of(TableClosed)]))
+    if station.is_open or not closings or closings[0].at <= at:
+        return [opening]
+    # It opened a session that has since closed, and must not leave the table open today.
+    closing = {"id": f"{event['id']}.closed", "type": "table_closed", "table": table}
+    return [opening, closing | {"at": write_time(closings[0].at)}]

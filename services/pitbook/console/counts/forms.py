@@ -22,8 +22,7 @@ FORMS = {
         later("Opener"),
         "table_opened",
         ("table", "chips"),
-        ("currency",),
-        later("A table keeps its rules. A new name opens an untracked table."),
+        hint=later("The table keeps its rules and its settings."),
     ),
     "count": Form(
         later("Count"),
@@ -60,14 +59,14 @@ TENDERS = {
 
 
 def typed_event(form: Form) -> dict[str, str]:
-    event = {name: _typed(name) for name in ("id", *form.required, *form.optional)}
+    event = {name: typed_field(name) for name in ("id", *form.required, *form.optional)}
     for name in ("id", *form.required):
         if event[name] is None:
             raise FieldError(_("Fill this in."), name)
     return {"type": form.event} | {name: v for name, v in event.items() if v is not None}
 
 
-def _typed(name: str) -> str | None:
+def typed_field(name: str) -> str | None:
     if name == "day":
         day = typed_day(name)
         return day.isoformat() if day else None

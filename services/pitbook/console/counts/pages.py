@@ -2,25 +2,48 @@
 
 import secrets
 from datetime import date, timedelta
+from itertools import islice
 
 from flask import abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from pitbook.access.guard import current_user
+from pitbook.amendments import service as amendments
+from pitbook.amendments.request import Request
+from pitbook.cashier.counts.entries import entries_of_day, read_entry
 from pitbook.cashier.counts.queries import counts_of_day
 from pitbook.cashier.counts.service import key_in
 from pitbook.cashier.waiting import let_settle
+from pitbook.console.counts.checks import check_opener, check_time, doubts_about
+from pitbook.console.counts.entries import Listed, listed, typed_correction
 from pitbook.console.counts.forms import FORMS, TENDERS, typed_event
-from pitbook.console.frame import STAFF, Area, _, done, language, later, typed_moment
-from pitbook.console.frame.clock import today
+from pitbook.console.frame import (
+    STAFF,
+    Area,
+    _,
+    confirm,
+    done,
+    language,
+    later,
+    typed,
+    typed_moment,
+)
+from pitbook.console.frame.clock import now, today
+from pitbook.console.frame.formats import amount
+from pitbook.console.frame.formats import day as written
 from pitbook.rounds.answers import TableAnswer
-from pitbook.rounds.queries import list_tables
+from pitbook.rounds.queries import get_table, list_tables
+from pitbook.tables.queries import tables_in_use
 from pitbook.views.counts import say_flag
 from pitbook.web.fields import read_day
 from pitbook.web.routes import current_book
 from pitbook_domain.counts.sheet import Count
+from pitbook_domain.streams import cage_stream, table_stream
 
 area = Area(__name__)
+
+_KEYERS = ["cashier", "operator"]
+_MOST_ENTRIES = 300
 
 
 @area.page("/counts", roles=STAFF)
@@ -29,15 +52,19 @@ def sheet(form: str | None = None) -> ResponseReturnValue:
     form = form or request.args.get("form")
     with book.connection() as connection:
         counts = counts_of_day(connection, day)
-    tables = list_tables(book)["items"]
+        found = entries_of_day(connection, day, _stream_asked())
+        entries = [listed(*each) for each in islice(found, _MOST_ENTRIES + 1)]
     return render_template(
         "counts/sheet.html",
         day=day,
         one_day=timedelta(days=1),
         counts=counts,
         flags=[(c.table, say_flag(f, c.unit, language())) for c in counts for f in c.flags],
-        waiting=_awaited(counts, tables),
-        tables=tables,
+        overnight=[(c, f) for c in counts for f in c.flags if f.code == "opener_differs"],
+        waiting=_awaited(counts, list_tables(book)["items"]),
+        tables=tables_in_use(book),
+        entries=entries[:_MOST_ENTRIES],
+        is_cut=len(entries) > _MOST_ENTRIES,
         forms=FORMS,
         chosen=form if form in FORMS else "fill",
         tenders=TENDERS,
@@ -45,15 +72,68 @@ def sheet(form: str | None = None) -> ResponseReturnValue:
     )
 
 
-@area.action("/counts/<form>", roles=["cashier", "operator"], back=sheet)
+@area.action("/counts/<form>", roles=_KEYERS, back=sheet)
 def record(form: str) -> ResponseReturnValue:
     if form not in FORMS:
         abort(404)
-    book, day, event = current_book(), _day(), typed_event(FORMS[form])
-    let_settle(book, key_in(book, current_user(), event, typed_moment("at")))
-    place = event.get("table") or event["cage"]
-    message = _("Recorded for {place}: {what}.", what=_(FORMS[form].label), place=place)
-    return done(message, url_for(".sheet", day=event.get("day", day), form=form))
+    book, event, at = current_book(), typed_event(FORMS[form]), typed_moment("at")
+    day = date.fromisoformat(event["day"]) if "day" in event else _day()
+    check_time(event["type"], day, at)
+    place, currency, doubts = event.get("cage"), event.get("currency"), []
+    if place is None:
+        table = get_table(book, event["table"])
+        place, currency = table["table"], table["currency"]
+        with book.connection() as connection:
+            found = entries_of_day(connection, day, table_stream(place))
+            others = [each for _stream, each in found if each.id != event["id"]]
+        if form == "opener":
+            check_opener(others, at or now())
+        doubts = list(doubts_about(event, others))
+        if form == "closer" and at is None and table["round_in_play"]:
+            doubts.append(_("A round is in play there. Closing the table will hold it."))
+    if doubts:
+        confirm(_("Record this for {place} too?", place=place), _("Record"), details=doubts)
+    let_settle(book, key_in(book, current_user(), event, at))
+    message = _(
+        "Recorded for {place} on {day}: {what}, {amount}.",
+        place=place,
+        day=written(day),
+        what=_(FORMS[form].label),
+        amount=f"{amount(event.get('amount') or event['chips'])} {currency}",
+    )
+    return done(message, url_for(".sheet", day=day, form=form))
+
+
+@area.page("/counts/entry", roles=_KEYERS)
+def entry() -> ResponseReturnValue:
+    return render_template("counts/entry.html", entry=_entry(), forms=FORMS, tenders=TENDERS)
+
+
+@area.action("/counts/entry", roles=_KEYERS, back=entry)
+def correct() -> ResponseReturnValue:
+    was = _entry()
+    change: dict[str, object] = {"op": "strike", "event": was.event.id}
+    if not typed("strike"):
+        change |= {"op": "replace", "with": typed_correction(was)}
+    asked = Request(
+        [change], was.place.get("table"), was.place.get("cage"), None, typed("reason") or ""
+    )
+    proposed = amendments.propose(current_book(), current_user().name, asked, language())
+    message = _("The correction is proposed. It changes the sheet once an operator approves it.")
+    return done(message, url_for("console.amendments.show", amendment_id=proposed["id"]))
+
+
+def _entry() -> Listed:
+    stream = _stream_asked() or abort(404)
+    with current_book().connection() as connection:
+        return listed(stream, read_entry(connection, stream, request.args.get("event", "")))
+
+
+def _stream_asked() -> str | None:
+    table, cage = request.args.get("table"), request.args.get("cage")
+    if "\x00" in f"{table}{cage}{request.args.get('event')}":
+        abort(404)
+    return table_stream(table) if table else cage_stream(cage) if cage else None
 
 
 def _awaited(counts: list[Count], tables: list[TableAnswer]) -> list[Count]:
