@@ -346,6 +346,27 @@ def _(_casino):
     return "/account", {}
 
 
+@sends("players.identify", "cashier")
+def _(casino):
+    casino.rounds()
+    return "/player?id=p-1", {"name": "Ann Lee"}
+
+
+@sends("players.merge", "compliance")
+def _(casino):
+    casino.rounds("p-1", "p-2")
+    return "/player?id=p-1", {"into": "p-2"}
+
+
+@sends("players.unmerge", "compliance")
+@sends("players.redact", "compliance")
+def _(casino):
+    casino.rounds("p-1", "p-2")
+    casino.done("/player/identity?id=p-1", name="Ann Lee")
+    casino.done("/player/merge?id=p-1", into="p-2")
+    return "/player?id=p-2", {}
+
+
 @sends("webhooks.add", "admin")
 def _(_casino):
     return "/webhooks", {"url": WEBHOOK}

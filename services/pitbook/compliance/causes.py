@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import datetime
 
 from pitbook.compliance.baseline import Baseline
 from pitbook.compliance.document.reasons import Cause
@@ -13,6 +14,7 @@ from pitbook.compliance.sections.play import TABLES
 from pitbook.ledger.moved import accounts_moved
 from pitbook.log.database import Connection
 from pitbook.log.searching import senders_in_topics
+from pitbook.players import merges
 from pitbook.rounds.of_day import rounds_changed_after
 from pitbook_domain.book_events import CashierPaid, RoundAmended, RoundResettled
 from pitbook_domain.catalogue import type_of
@@ -55,6 +57,8 @@ def causes_since(
         causes += _placed(reach, dealers, accounts_moved(connection, stream, now.day, mark, last))
     for reach in by_table.values():
         causes += _placed(reach, {}, {})
+    if merges.is_any_changed_since(connection, datetime.fromisoformat(old.head["issued_at"])):
+        causes.append(Cause("merge", ""))
     return causes
 
 

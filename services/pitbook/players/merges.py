@@ -5,8 +5,11 @@ from datetime import datetime
 from typing import NamedTuple
 
 from pitbook.log.database import Connection
+from pitbook.log.reading import read_last_of_types
 from pitbook.log.rows import columns, read_rows
 from pitbook.players.answers import Person
+from pitbook.players.events import PLAYERS, PlayerMerged, PlayerUnmerged
+from pitbook_domain.catalogue import type_of
 from pitbook_domain.round.view import write_time
 
 
@@ -56,3 +59,9 @@ def person_of(connection: Connection, player: str) -> Person:
 
 def has_merges(connection: Connection) -> bool:
     return connection.execute("SELECT FROM player_merges LIMIT 1").rowcount > 0
+
+
+def is_any_changed_since(connection: Connection, moment: datetime) -> bool:
+    """Whether a merge was made or undone."""
+    last = read_last_of_types(connection, PLAYERS, map(type_of, (PlayerMerged, PlayerUnmerged)))
+    return any(record.recorded_at >= moment for record in last)

@@ -115,7 +115,9 @@ def test_merged_ids_add_up_in_large_cash_and_only_such_a_day_turns_stale(play, i
     assert large(issue()) == large(issue("2026-03-15")) == []
     officer.post("/players/card-7/merge", {"into": "ann"})
     assert stale() == [True, False]
-    assert large(issue()) == [("ann", "12000.00", "0.00")]
+    merged = issue()
+    assert large(merged) == [("ann", "12000.00", "0.00")]
+    assert [change["causes"] for change in merged["changes"]] == ["merge"]
     officer.post("/players/card-7/unmerge")
     assert stale() == [True, False]
     assert large(issue()) == []

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pitbook.compliance.document.section import Row, Section
 from pitbook.compliance.sections.changes import CAUSES
 from pitbook.compliance.sections.figures import COUNT, PLAY
+from pitbook.compliance.sections.large_cash import LARGE_CASH
 from pitbook_domain.chart import GOODWILL, GOODWILL_DUE, table_of
 
 _AMENDMENTS_NAMED = 5
@@ -36,7 +37,8 @@ class Cause:
 
 class Reasons:
     def __init__(self, causes: Sequence[Cause]) -> None:
-        self._causes = causes
+        self._causes = [cause for cause in causes if cause.code != "merge"]
+        self._merges = [cause for cause in causes if cause.code == "merge"]
         self._at_table: dict[str, list[Cause]] = defaultdict(list)
         for cause in causes:
             self._at_table[cause.table].append(cause)
@@ -45,6 +47,8 @@ class Reasons:
         """Those that reached this row and can move this figure. With none, it came or went."""
         if section.changed_by:
             return [Cause(section.changed_by, "")]
+        if self._merges and section is LARGE_CASH and row["player"]:
+            return self._merges + [cause for cause in self._causes if cause.is_outside_rounds]
         if (account := row.get("account")) in (GOODWILL, GOODWILL_DUE):
             return [Cause("dispute", "")]
         table = row.get("table") or table_of(account or "")
