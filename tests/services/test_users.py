@@ -64,6 +64,7 @@ def test_an_admin_adds_lists_disables_and_enables_and_each_is_in_the_audit_log(
     ("act", "body"),
     [
         ("disabling", None),
+        ("reset", None),
         ("roles", {"roles": ["admin", "cashier"]}),
         ("expiry", {"expires": None}),
         ("second-factor/reset", None),

@@ -25,7 +25,7 @@ def add(
 
 
 def reset(book: Book, admin: User, name: str) -> Credentials:
-    user = _with_password(service.get_user(book, name))
+    user = _with_password(_another(book, admin, name))
     return service.reset_user(book, admin.name, user.name, provisional=True)
 
 
