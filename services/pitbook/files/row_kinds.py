@@ -56,7 +56,7 @@ class RowKinds:
         if "amount" in columns or ("stake" not in columns and "win" not in columns):
             if kind == "round":
                 raise self._kinds.refusal(row, str(record.get("kind", "")))
-            return [(cast(Movement | None, kind), "amount")]
+            return [(cast("Movement | None", kind), "amount")]
         return _of_pair(row, record, kind, columns)
 
     def finish(self, rows: int) -> None:
