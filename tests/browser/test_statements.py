@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -18,9 +20,13 @@ def _three_rounds(play):
     play(feed.open(payouts="cashier") + [e for n in "123" for e in feed.round(n, player=f"w-{n}")])
 
 
-def upload(page, text):
+def choose(page, text, name="file"):
     file = {"name": "wallet.csv", "mimeType": "text/csv", "buffer": text.encode("cp1252")}
-    page.set_input_files("[name=file]", file)
+    page.set_input_files(f"[name={name}]", file)
+
+
+def upload(page, text):
+    choose(page, text)
     page.fill("[name=day]", "2026-03-14")
     page.fill("[name=source]", "wallet")
     page.click("form[enctype] button")
@@ -38,7 +44,7 @@ def test_a_cashier_uploads_a_statement_resolves_a_break_and_books_it(signed_in, 
 
     finish_waiting(book)
     expect(page.locator("#break-4")).to_contain_text("Row 6 · <b>T4</b>")
-    expect(page.locator(".stats")).to_contain_text("+1,234.49")
+    expect(page.locator(".totals")).to_contain_text("+1,234.49")
     page.click("#break-2 summary")
     page.fill("#break-2 [name=reason]", "The wallet pays it tomorrow.")
     page.click("#break-2 button")
@@ -78,3 +84,92 @@ def test_a_large_file_fails_in_french_and_an_operator_only_reads(
     operator.goto("/statements/R-2")
     expect(operator.locator(".breaks tbody tr")).to_have_count(4)
     expect(operator.locator("main form")).to_have_count(0)
+
+
+LAYOUT = 'name = "acme"\nscale = 100\n[columns]\nkind = "op"\n[kinds]\nstake = ["D"]\nwin = ["C"]\n'
+TWO_SIDED = (
+    "ref,op,status,round,player,amount,voided\n"
+    "b1,D,ok,1,w-1,1000,no\nw1,C,ok,1,w-1,2500,no\nb2,D,ok,2,w-2,50000,no\nw2,C,declined,2,w-2,2500,no\n"
+    "w3,C,ok,3,w-3,2500,no\nr9,refund,ok,3,w-3,700,no\nt1,tip,ok,,w-1,200,no\n"
+)
+
+
+def test_an_hour_is_read_by_the_cashiers_own_layout_booked_and_reversed(
+    signed_in, book, screenshot
+):
+    page = signed_in("cashier")
+    page.goto("/statements")
+    expect(page.locator("[name=source]")).to_have_value("")
+    page.fill("[name=from]", "2026-03-14T12:00")
+    page.fill("[name=to]", "2026-03-15T00:00")
+    page.click(".how summary")
+    choose(page, LAYOUT, "layout_file")
+    upload(page, TWO_SIDED)
+    page.wait_for_selector(".answer")
+    finish_waiting(book)
+    expect(page.locator(".totals tbody tr").first).to_contain_text("+480.00")
+    for shown in ("Stake differs", "Stake missing", "Unpaid", "Unmatched rollback"):
+        expect(page.locator(".breaks")).to_contain_text(shown)
+    for shown in ("acme", "D → stake", "Failed rows", 'Column "voided" was not read'):
+        expect(page.locator("main")).to_contain_text(shown)
+    expect(page.locator("#sample tbody tr").first).to_contain_text("10.00")
+    expect(page.locator("#preview")).to_contain_text("2 payouts will be recorded.")
+    screenshot(page, "statement-two-sided")
+
+    page.get_by_role("button", name="Book the payments").click()
+    page.click("#confirm")
+    expect(page.locator("#preview")).to_have_count(0)
+    page.get_by_role("button", name="Reverse the booking").click()
+    page.click("#confirm")
+    expect(page.get_by_role("status").first).to_contain_text("2 payouts are reversed.")
+    expect(page.locator("#preview")).to_contain_text("50.00")
+    page.get_by_role("button", name="Book the payments").click()
+    page.click("#confirm")
+
+    page.get_by_role("link", name="Next statement").click()
+    expect(page.locator("[name=from]")).to_have_value("2026-03-15T00:00")
+    screenshot(page, "statement-next")
+    choose(page, "ref,op,round,player,amount\nw4,C,2,w-2,2500\n")
+    page.click("form[enctype] button")
+    page.wait_for_selector(".answer")
+    finish_waiting(book)
+
+    french = signed_in("operator", language="fr")
+    french.goto("/statements/R-1")
+    expect(french.locator(".breaks")).to_contain_text("Apuré par R-2")
+    expect(french.locator("main")).to_contain_text('La colonne "voided" n’a pas été lue')
+    screenshot(french, "statement-two-sided-fr")
+    with french.expect_download() as download:
+        french.get_by_role("link", name="CSV").click()
+    exported = download.value.path().read_text()
+    assert ";Mise différente;" in exported
+    assert not re.search("stake|win|unpaid|side", exported)
+
+
+def test_an_empty_file_asks_and_a_booked_one_cannot_be_booked_under_another_name(signed_in, book):
+    page = signed_in("cashier")
+
+    def send(text, source="wallet"):
+        page.goto("/statements")
+        choose(page, text)
+        page.fill("[name=day]", "2026-03-14")
+        page.fill("[name=source]", source)
+        page.click("form[enctype] button")
+        page.wait_for_selector(".answer, #confirm")
+        finish_waiting(book)
+
+    full = "round,amount\n1,25.00\n"
+    send(full)
+    page.get_by_role("button", name="Book the payments").click()
+    page.click("#confirm")
+    send(full, "another")
+    expect(page.locator("main")).to_contain_text("The same file is booked as R-1")
+    expect(page.get_by_role("button", name="Book the payments")).to_have_count(0)
+
+    send("round,amount\n")
+    expect(page.locator("main")).to_contain_text("This file has no rows.")
+    choose(page, "round,amount\n")
+    page.click("#confirm")
+    page.wait_for_selector(".answer")
+    finish_waiting(book)
+    expect(page.locator("#preview tbody")).to_contain_text(re.compile("[-−]25.00"))

@@ -1,20 +1,18 @@
 """Uploading a statement, working through its breaks, and booking it."""
 
-from datetime import timedelta
-
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from pitbook.access.guard import current_user
 from pitbook.cashier.reconciliation import booking, exports, queries, service, uploads
-from pitbook.cashier.reconciliation.model import DEFAULT_SOURCE
-from pitbook.console.frame import STAFF, Area, _, done, language, later, ngettext, typed, typed_day
-from pitbook.console.frame.clock import today
-from pitbook.console.statements import words
-from pitbook.errors import InvalidError
+from pitbook.cashier.reconciliation.answers import WholeReconciliation
+from pitbook.console.frame import STAFF, Area, _, confirm, done, language, later, ngettext, typed
+from pitbook.console.statements import upload_form, words
+from pitbook.errors import ConflictError, InvalidError
 from pitbook.files.errors import FileError
+from pitbook.files.layouts import built_in
 from pitbook.files.limits import STATEMENT_BYTES
-from pitbook.files.options import ReadOptions
+from pitbook.files.reading import Reading
 from pitbook.web.bodies import body_limit
 from pitbook.web.routes import current_book
 
@@ -30,8 +28,8 @@ def index() -> ResponseReturnValue:
         "statements/index.html",
         page=queries.search(current_book(), PAGE_ROWS, request.args.get("cursor")),
         tables=list(uploads.scope_of(current_book(), None).currencies),
-        last_day=today() - timedelta(days=1),
-        default_source=DEFAULT_SOURCE,
+        layouts=list(built_in()),
+        first=upload_form.first_values(request.args.get("after")),
         words=words,
     )
 
@@ -39,16 +37,34 @@ def index() -> ResponseReturnValue:
 @area.action("/statements", roles=CASHIER, back=index)
 @body_limit(STATEMENT_BYTES)
 def upload() -> ResponseReturnValue:
-    file, day = request.files.get("file"), typed_day("day")
-    if not file:
+    if not (file := request.files.get("file")):
         raise InvalidError(_("Choose a file."), "file")
-    if day is None:
-        raise InvalidError(_("Give the gaming day."), "day")
-    by, table, source = current_user().name, typed("table"), typed("source")
+    day, since, until = upload_form.period()
+    # No default: under a name that nobody chose, a wallet's payments would count as new ones.
+    if not (source := typed("source")):
+        raise InvalidError(_("Say who paid."), "source")
     try:
-        started = service.start(current_book(), by, file.stream, day, table, source, _options())
+        started = service.start(
+            current_book(),
+            current_user().name,
+            file.stream,
+            day,
+            typed("table"),
+            source,
+            upload_form.options(),
+            since=since,
+            until=until,
+            brand=typed("brand"),
+            allow_empty=bool(typed("confirmed")),
+        )
     except FileError as error:
         raise InvalidError(words.say(error)) from None
+    except ConflictError as error:
+        if any(fault.field == "allow_empty" for fault in error.faults):
+            question = _("This file has no rows. Replace the earlier statement with it?")
+            effect = _("Booking it would take back all that the earlier one booked.")
+            confirm(question, _("Replace it"), details=[effect], danger=True)
+        raise
     return done(_("The statement is uploaded."), url_for(".show", reconciliation=started))
 
 
@@ -56,20 +72,31 @@ def upload() -> ResponseReturnValue:
 def show(reconciliation: str) -> ResponseReturnValue:
     book, view = current_book(), _view()
     with book.snapshot() as connection:
-        found = queries.require(connection, reconciliation)
-        failure = queries.account_of(connection, found).failure
-        kind = view["only"] if view["only"] in words.KINDS else None
-        resolved = False if view["only"] == "unresolved" else None
-        return render_template(
-            "statements/show.html",
-            found=queries.get(book, found.id),
-            page=queries.list_breaks(book, found.id, PAGE_ROWS, view["cursor"], kind, resolved),
-            failure=failure and words.say(failure.as_error()),
-            is_redacted=uploads.is_redacted(connection, found),
-            view=view,
-            words=words,
-            rows_shown=ROWS_SHOWN,
-        )
+        stored = queries.require(connection, reconciliation)
+        account = queries.account_of(connection, stored)
+        is_redacted = uploads.is_redacted(connection, stored)
+    found = queries.get(book, stored.id)
+    only = view["only"]
+    page = queries.list_breaks(
+        book,
+        stored.id,
+        PAGE_ROWS,
+        view["cursor"],
+        kind=only if only in words.KINDS else None,
+        resolved=False if only == "unresolved" else None,
+    )
+    return render_template(
+        "statements/show.html",
+        found=found,
+        page=page,
+        failure=account.failure and words.say(account.failure.as_error()),
+        warnings=_warnings(account.reading),
+        is_redacted=is_redacted,
+        view=view,
+        words=words,
+        rows_shown=ROWS_SHOWN,
+        **_what_booking_moves(found),
+    )
 
 
 @area.page("/statements/<reconciliation>/breaks.<any(csv, xlsx):format>", roles=STAFF)
@@ -98,19 +125,32 @@ def book(reconciliation: str) -> ResponseReturnValue:
     return done(said, url_for(".show", reconciliation=reconciliation))
 
 
+@area.action("/statements/<reconciliation>/reversal", roles=CASHIER, back=show)
+def reverse(reconciliation: str) -> ResponseReturnValue:
+    undone = booking.reverse_booking(current_book(), current_user().name, reconciliation)
+    said = ngettext("{num} payout is reversed.", "{num} payouts are reversed.", undone["recorded"])
+    return done(said, url_for(".show", reconciliation=reconciliation))
+
+
 def _view() -> dict[str, str | None]:
     """Which breaks are shown. A form carries it along, so that its answer shows the same ones."""
     return {name: request.args.get(name) for name in ("only", "cursor")}
 
 
-def _options() -> ReadOptions:
-    titles = {field: typed(f"column_{field}") for field in words.FIELDS}
-    return ReadOptions(
-        decimal=typed("decimal"),
-        sheet=typed("sheet"),
-        encoding=typed("encoding"),
-        column=[f"{field}={title}" for field, title in titles.items() if title],
-    )
+def _warnings(reading: Reading | None) -> list[str]:
+    if reading is None:
+        return []
+    return [_(stored.message()) for stored in reading.warning_messages] or reading.warnings
+
+
+def _what_booking_moves(found: WholeReconciliation) -> dict[str, object]:
+    is_booked = found["booking"] is not None and found["booking"]["status"] != "reversed"
+    if found["status"] != "done" or found["superseded_by"] or is_booked:
+        return {}
+    try:
+        return {"preview": booking.preview(current_book(), found["id"])}
+    except ConflictError as error:
+        return {"cannot_book": _(error.detail)}
 
 
 area.menu(later("Statements"), index, icon="scales", section="cage", order=20)
