@@ -53,7 +53,14 @@ def test_the_demo_has_work_for_every_role_and_finds_it_again(tmp_path):
         assert (alert["table"], alert["topic"]) == ("BJ-3", "K")
         assert len(operator.all("/disputes", status="open")) == 2
         latest = users["cashier"].all("/reconciliations")[0]
-        assert set(latest["kinds"]) == {"unpaid", "underpaid", "overpaid", "duplicate", "unknown"}
+        assert set(latest["kinds"]) == {
+            "unpaid",
+            "underpaid",
+            "overpaid",
+            "duplicate",
+            "unknown",
+            "stake_differs",
+        }
         online = [bet for each in operator.all("/rounds", table="LIVE-1") for bet in each["bets"]]
         assert {bet["currency"] for bet in online} == {"EUR", "USD"}
         assert {"bust_it", "royal_match"} < {

@@ -13,7 +13,7 @@ from pitbook.rounds.queries import RoundFilter, find_rounds
 from pitbook_domain.money import Unit, minor
 
 _COLUMNS = [
-    *map(Column, ("reference", "table", "round", "box", "player", "currency")),
+    *map(Column, ("reference", "type", "table", "round", "box", "player", "currency")),
     Column("amount", "number"),
 ]
 
@@ -23,28 +23,31 @@ Row = list[str]
 def reconcile_days(book: Book, days: list[date]) -> None:
     """Each day's statement agrees and is booked, but for the last, which has breaks to work on."""
     for day in days[:-1]:
-        booking.book_statement(book, "cashier", _reconcile(book, day, _rows_owed(book, day)))
-    _reconcile(book, days[-1], _with_breaks(_rows_owed(book, days[-1])))
+        booking.book_statement(book, "cashier", _reconcile(book, day, _rows_of(book, day)))
+    _reconcile(book, days[-1], _with_breaks(_rows_of(book, days[-1])))
 
 
-def _rows_owed(book: Book, day: date) -> list[Row]:
+def _rows_of(book: Book, day: date) -> list[Row]:
+    """A debit for each stake, and a credit for what each bet is due."""
     rounds = find_rounds(book, RoundFilter(table=ONLINE_TABLE, day=day), limit=1000)["items"]
     bets = [(played["round"], bet) for played in rounds for bet in played["bets"]]
     rows = []
     for n, (round, bet) in enumerate(bets, 1):
-        if (due := bet["due"]) and minor(due) > 0:
-            bettor = str(bet["box"]), bet["player"] or "", bet["currency"]
-            rows.append([f"W{day:%m%d}{n:04}", ONLINE_TABLE, round, *bettor, due])
+        bettor = ONLINE_TABLE, round, str(bet["box"]), bet["player"] or "", bet["currency"]
+        for kind, amount in (("bet", bet["staked"]), ("win", bet["due"])):
+            if bet["due"] is not None and amount and minor(amount) > 0:
+                rows.append([f"{kind[0].upper()}{day:%m%d}{n:04}", kind, *bettor, amount])
     return rows
 
 
 def _with_breaks(rows: list[Row]) -> list[Row]:
-    for place, error in ((12, -100), (47, 1000)):
-        *_, currency, amount = rows[place]
-        rows[place][-1] = Unit.of_stored(currency, amount).write(minor(amount) + error)
-    del rows[30]
-    unknown = [f"{rows[-1][0]}X", ONLINE_TABLE, "9999", *rows[-1][3:]]
-    return [*rows, rows[60], unknown]
+    stakes, wins = ([row for row in rows if row[1] == kind] for kind in ("bet", "win"))
+    for row, error in ((wins[12], -100), (wins[47], 1000), (stakes[20], 500)):
+        *_, currency, amount = row
+        row[-1] = Unit.of_stored(currency, amount).write(minor(amount) + error)
+    rolled_back = [f"{wins[30][0]}R", "rollback", *wins[30][2:]]
+    unknown = [f"{wins[-1][0]}X", "win", ONLINE_TABLE, "9999", *wins[-1][4:]]
+    return [*rows, rolled_back, wins[60], unknown]
 
 
 def _reconcile(book: Book, day: date, rows: list[Row]) -> str:
