@@ -44,4 +44,5 @@ MOVED: dict[str, str] = {
     "pitbook_domain.watch.streaks:Tally": "pitbook_domain.alerts.streaks:Frequency",
     "pitbook_domain.watch.wording:RULES": "pitbook.phrase_books",
     "pitbook_domain.watch.wording:in_words": "pitbook.alerts.wording",
+    "pitbook.disputes.service:LONGEST_ROUND": "pitbook.disputes.play:LONGEST_ROUND",
 }
