@@ -36,7 +36,7 @@ def generated(document, tmp_path, monkeypatch):
 def test_it_records_a_round_reconciles_and_fetches_a_report(generated, document, url, book, caller):
     operations = {
         operation["operationId"]: generated(
-            f"api.{operation['tags'][0].lower()}.{operation['operationId']}"
+            f"api.{operation['tags'][0].lower().replace(' ', '_')}.{operation['operationId']}"
         )
         for path in document["paths"].values()
         for method, operation in path.items()
