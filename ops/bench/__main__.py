@@ -10,6 +10,7 @@ from bench.history import history
 from bench.latency import latency
 from bench.long_round import long_round
 from bench.player_year import player_year
+from bench.month import month
 from bench.report import report
 from bench.scale import scale
 from bench.statement import statement
@@ -27,6 +28,7 @@ from bench.throughput import throughput
         statement,
         report,
         player_year,
+        month,
         study,
     ]
 )

@@ -69,7 +69,11 @@ def test_the_demo_has_work_for_every_role_and_finds_it_again(tmp_path):
         counts = [count for count in operator.all("/counts") if count["closer"]]
         assert {count["variance"] for count in counts} == {"0.00", None}
         assert [flag for count in counts for flag in count["flags"]] == []
-        days = sorted({count["day"] for count in counts})
+        closed, present = re.search(r"month (\S+) is closed.* of (\S+)\.", printed).groups()
+        assert compliance.get(f"/periods/{closed}").json["status"] == "closed"
+        (adjusted,) = compliance.get(f"/periods/{present}").json["prior_period_adjustments"]
+        assert (adjusted["month"], adjusted["win"]) == (closed, "-500.00")
+        days = sorted({count["day"] for count in counts if not count["day"].startswith(closed)})
         reports = [compliance.get(f"/reports/daily/{day}").json for day in days]
         assert [report["version"] for report in reports] == [1, 2, 1]
         (proposal,) = operator.all("/amendments", status="proposed")

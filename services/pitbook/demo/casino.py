@@ -77,14 +77,14 @@ def ended_days(calendar: Calendar, now: datetime) -> list[date]:
 
 def play(calendar: Calendar, now: datetime) -> Iterator[WireEvent]:
     days = ended_days(calendar, now)
-    sittings = [Sitting(day, _evening_of(calendar, day), _ROUNDS_A_DAY) for day in days]
+    sittings = [Sitting(day, evening_of(calendar, day), _ROUNDS_A_DAY) for day in days]
     feeds = [events_of(plan, [*sittings, _today(calendar, now)], _SEED) for plan in TABLES]
     evenings = [(sitting.day, sitting.opens) for sitting in sittings]
     evenings.append((calendar.day_of(now), now - _PRIVATE_PLAY_BEGAN))
     return interleave([*feeds, private_table.play(evenings), _untracked_table(calendar, days)])
 
 
-def _evening_of(calendar: Calendar, day: date) -> datetime:
+def evening_of(calendar: Calendar, day: date) -> datetime:
     return calendar.start_of(day) + _OPENS_AFTER
 
 
@@ -99,12 +99,18 @@ def _untracked_table(calendar: Calendar, days: list[date]) -> Iterator[WireEvent
     chips = 15_000
     for day, (drop, win) in zip(days, [(4200, 615), (3100, -240), (5600, 1085)], strict=True):
         opener, chips = chips, chips - drop + win
-        happenings: dict[int, tuple[str, WireEvent]] = {
-            0: ("table_opened", {"currency": "EUR", "tracked": False, "chips": f"{opener}.00"}),
-            20: ("chips_bought", {"amount": f"{drop}.00"}),
-            180: ("table_closed", {"chips": f"{chips}.00", "day": str(day)}),
-            210: ("drop_counted", {"amount": f"{drop}.00", "day": str(day)}),
-        }
-        for minutes, (kind, fields) in happenings.items():
-            at = write_time(_evening_of(calendar, day) + timedelta(minutes=minutes))
-            yield {"id": f"{day}-{kind}", "type": kind, "table": "BJ-4", "at": at, **fields}
+        yield from untracked_evening(calendar, "BJ-4", day, opener, drop, chips)
+
+
+def untracked_evening(
+    calendar: Calendar, table: str, day: date, opener: int, drop: int, closer: int
+) -> Iterator[WireEvent]:
+    happenings: dict[int, tuple[str, WireEvent]] = {
+        0: ("table_opened", {"currency": "EUR", "tracked": False, "chips": f"{opener}.00"}),
+        20: ("chips_bought", {"amount": f"{drop}.00"}),
+        180: ("table_closed", {"chips": f"{closer}.00", "day": str(day)}),
+        210: ("drop_counted", {"amount": f"{drop}.00", "day": str(day)}),
+    }
+    for minutes, (kind, fields) in happenings.items():
+        at = write_time(evening_of(calendar, day) + timedelta(minutes=minutes))
+        yield {"id": f"{day}-{kind}", "type": kind, "table": table, "at": at, **fields}

@@ -6,7 +6,7 @@ from itertools import islice
 
 from pitbook.alerts.detecting import detect_all
 from pitbook.compliance.issuing import issue_now
-from pitbook.demo import casino, pit_work, private_table, staff, wallet
+from pitbook.demo import casino, closed_month, pit_work, private_table, staff, wallet
 from pitbook.demo.state import DemoState
 from pitbook.disputes import queries as disputes
 from pitbook.log.book import Book
@@ -66,6 +66,7 @@ def _restate(book: Book, began: datetime) -> None:
 
 _STEPS: dict[str, Step] = {
     "Dealing four days of play": _record_play,
+    "Closing a month": closed_month.close_and_adjust,
     "Watching for faults": lambda book, _: detect_all(book),
     "Opening disputes": _work_on_disputes,
     "Reconciling the wallet": _reconcile_wallet,

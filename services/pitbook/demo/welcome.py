@@ -9,10 +9,11 @@ from pitbook.alerts.queries import open_alerts
 from pitbook.amendments import queries as amendments
 from pitbook.cashier.reconciliation import queries as reconciliations
 from pitbook.compliance.versions import versions_of
-from pitbook.demo import casino, staff
+from pitbook.demo import casino, closed_month, staff
 from pitbook.demo.state import DemoState
 from pitbook.disputes.queries import count_open
 from pitbook.log.book import Book
+from pitbook.periods.queries import later_adjustments
 from pitbook.rounds.overview import read_mispaid, read_size
 
 _WIDTH = 96
@@ -24,7 +25,8 @@ def welcome(book: Book, url: str, state: DemoState) -> Iterator[str]:
     yield ""
     yield from _logins(state)
     yield ""
-    for finding in _found(book, casino.ended_days(book.calendar, state.began)):
+    found = _found(book, casino.ended_days(book.calendar, state.began))
+    for finding in (*found, _closed(book, state)):
         yield textwrap.fill(finding, _WIDTH, initial_indent="- ", subsequent_indent="  ")
     yield ""
     yield "Sign in as operator, or try:"
@@ -57,6 +59,13 @@ def _found(book: Book, ended: list[date]) -> Iterator[str]:
     yield from _work(book, ended)
     for alert in alerts:
         yield f"Alert {alert.id}: {alert.message()}"
+
+
+def _closed(book: Book, state: DemoState) -> str:
+    month = closed_month.month_of(book.calendar, state.began)
+    if not (taken := later_adjustments(book, month)):
+        return f"The month {month} has been reopened."
+    return f"The month {month} is closed. What reached it later is an adjustment of {min(taken)}."
 
 
 def _work(book: Book, days: list[date]) -> Iterator[str]:

@@ -91,20 +91,15 @@ def _of_amendments(connection: Connection, month: Month) -> Iterator[Blocker]:
 
 
 def _of_statements(connection: Connection, month: Month) -> Iterator[Blocker]:
-    # One that covers a window may touch several days.
-    found = {
-        each["id"]: (day, each)
-        for day in month.days
-        for each in reconciliations.of_day(connection, day)
-    }
-    for name, (day, each) in found.items():
-        if each["status"] == "running":
-            said = Message("Reconciliation {id} is still running.", id=name)
-            yield Blocker("reconciliation_running", said, day, each["table"], name)
-        elif each["unresolved"] and not each["superseded_by"]:
+    first, last = month.first_day, month.last_day
+    breaks = reconciliations.open_breaks(connection, first, last)
+    for found in reconciliations.in_days(connection, first, last):
+        where = (found.day, found.table, found.id)
+        if found.status == "running":
+            said = Message("Reconciliation {id} is still running.", id=found.id)
+            yield Blocker("reconciliation_running", said, *where)
+        elif count := breaks.get(found.id):
             said = Message(
-                "Unresolved breaks in reconciliation {id}: {breaks:,}.",
-                id=name,
-                breaks=each["unresolved"],
+                "Unresolved breaks in reconciliation {id}: {breaks:,}.", id=found.id, breaks=count
             )
-            yield Blocker("break_unresolved", said, day, each["table"], name)
+            yield Blocker("break_unresolved", said, *where)

@@ -37,6 +37,7 @@ NAME_LENGTH = 128
 STAYING_FIELDS = {("/disputes", "video")}
 STAYING_BLOBS = {
     *("ReportIssued.bundle", "ReportIssued.summary", "ReportIssued.baseline"),
+    *("PeriodClosed.bundle", "PeriodClosed.summary", "PeriodClosed.cutoff"),
     *("AmendmentProposed.plan", "AmendmentProposed.preview", "AmendmentListed.events"),
 }
 KILLED_WITH_A_COPY = """
@@ -188,6 +189,16 @@ def test_redacted_text_survives_nowhere(
     ]
     finish_waiting(book)
     post(cashier, "/players/{}/identity", "new", plant=["name", "document"])
+    post(officer, "/periods/{}/closing", "2024-02")
+    post(omar, "/periods/{}/approval", "2024-02")
+    fill = {"type": "fill_received", "table": "LIVE-1", "amount": "5", "slip": "F-1"}
+    fill["at"] = "2024-02-10T20:00:00Z"
+    late = post(cashier, "/periods/{}/late-entries", "2024-02", plant=["reason"], event=fill)["id"]
+    post(officer, "/periods/{}/reopening", "2024-02", plant=["reason"])
+    token = ("--token", officer.token)
+    assert pitbook("period", "reject", "2024-02", *token).returncode == 0
+    assert pitbook("period", "reopen", "2024-02", "--reason", MARKER, *token).returncode == 0
+    planter.planted.add(("period reopen", "reason"))
     marked = {*marked_blob_fields(owner)}
     post(officer, "/redactions", plant=["reason"], amendment=rejected)
     subprocess.run([sys.executable, "-c", KILLED_WITH_A_COPY, MARKER], check=False)
@@ -212,6 +223,8 @@ def test_redacted_text_survives_nowhere(
         (entry,) = officer.all("/audit-log", action=action)
         assert MARKER in entry["details"]["reason"]
         named.append({"digest": entry["details"]["reason_digest"]})
+    reopenings = officer.all("/audit-log", action="reopening_proposed")
+    named += [{"amendment": late}, *({"digest": e["details"]["reason_digest"]} for e in reopenings)]
     for each in named:
         assert officer.post("/redactions", each).json["redacted"]
 
