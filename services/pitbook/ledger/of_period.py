@@ -21,7 +21,7 @@ class DayWin(NamedTuple):
 
 
 class Turnover(NamedTuple):
-    """All that has moved on a table's win and drop, both ways. It grows with every transfer."""
+    """All that has moved on a table's win, drop and variance, both ways. It only grows."""
 
     stream: str
     day: date
@@ -29,13 +29,14 @@ class Turnover(NamedTuple):
 
 
 class LaterMove(NamedTuple):
-    """What one event did to a table's win and drop of one day."""
+    """What one event did to a table's win, drop and variance of one day."""
 
     seq: int
     currency: str
     decimals: int
     win: int
     drop: int
+    variance: int
 
 
 class AccountMove(NamedTuple):
@@ -54,16 +55,18 @@ _WINS = """
 """
 _TURNOVER = """
     SELECT stream, day, sum(credits + debits) FROM ledger_days
-    WHERE day BETWEEN %s AND %s AND (account LIKE %s OR account LIKE %s) GROUP BY stream, day
+    WHERE day BETWEEN %s AND %s AND account LIKE ANY(%s) GROUP BY stream, day
 """
 _LATER = """
     SELECT seq, currency, decimals,
            sum(amount * ((credit = %(win)s)::int - (debit = %(win)s)::int)) AS win,
            sum(amount * ((credit = %(drop)s)::int - (debit = %(drop)s)::int)
-                      * (cause = 'drop')::int) AS drop
+                      * (cause = 'drop')::int) AS drop,
+           sum(amount * ((credit = %(variance)s)::int - (debit = %(variance)s)::int)
+                      * (cause = 'count')::int) AS variance
     FROM transfers
     WHERE stream = %(stream)s AND day = %(day)s AND seq > %(after)s
-      AND (%(win)s IN (debit, credit) OR cause = 'drop')
+      AND (%(win)s IN (debit, credit) OR cause IN ('drop', 'count'))
     GROUP BY seq, currency, decimals
 """
 _MOVES = """
@@ -79,14 +82,18 @@ def wins_between(connection: Connection, first: date, last: date) -> list[DayWin
 
 
 def turnover_between(connection: Connection, first: date, last: date) -> Iterator[Turnover]:
-    values = (first, last, like_pattern("win"), like_pattern("drop"))
+    values = (first, last, [like_pattern("win"), like_pattern("drop"), like_pattern("variance")])
     return map(Turnover._make, connection.execute(_TURNOVER, values).fetchall())
 
 
 def moves_after(connection: Connection, stream: str, day: date, after: int) -> list[LaterMove]:
     """Of the events past a position in a table's stream."""
-    own = accounts_of(name_of(stream))
-    values = {"stream": stream, "day": day, "after": after, "win": own.win, "drop": own.drop}
+    values = {
+        "stream": stream,
+        "day": day,
+        "after": after,
+        **accounts_of(name_of(stream))._asdict(),
+    }
     return read_rows(connection, LaterMove, _LATER, values)
 
 

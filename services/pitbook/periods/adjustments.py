@@ -52,6 +52,7 @@ class Adjustment(NamedTuple):
     round: str | None
     win: Money
     drop: Money
+    variance: Money
 
 
 class _Amending(Struct):
@@ -88,9 +89,10 @@ def adjustments_of(
         unit, amendment = Unit(move.currency, move.decimals), _read_amending(record.body).amendment
         cause = _cause_of(record, amendment)
         what = (taken_by, day, posted_day, name_of(record.stream), cause, amendment, record.sender)
-        new = Adjustment(*what, record.topic, Money(move.win, unit), Money(move.drop, unit))
+        win, drop, variance = (Money(n, unit) for n in (move.win, move.drop, move.variance))
+        new = Adjustment(*what, record.topic, win, drop, variance)
         rows[(*what, unit.code)] = _joined(rows.get((*what, unit.code)), new)
-    return [row for row in rows.values() if row.win or row.drop]
+    return [row for row in rows.values() if row.win or row.drop or row.variance]
 
 
 def _late_moves(
@@ -102,9 +104,10 @@ def _late_moves(
         if cutoff is None or moved == cutoff.turnover.get(stream, {}).get(day):
             continue
         moves = moves_after(connection, stream, day, cutoff.positions.get(stream, 0))
+        moves = [move for move in moves if move.win or move.drop or move.variance]
         spans = sorted({(stream, move.seq - 1, move.seq) for move in moves})
         records = {record.seq: record for record in read_pages(connection, spans)} if spans else {}
-        yield from ((day, records[move.seq], move) for move in moves if move.win or move.drop)
+        yield from ((day, records[move.seq], move) for move in moves)
 
 
 def _taker(month: Month, record: Record, cutoffs: Mapping[Month, Cutoff]) -> Month:
@@ -123,5 +126,9 @@ def _cause_of(record: Record, amendment: str | None) -> Cause:
 def _joined(known: Adjustment | None, new: Adjustment) -> Adjustment:
     if known is None:
         return new
-    round = known.round if known.round == new.round else None
-    return known._replace(round=round, win=known.win + new.win, drop=known.drop + new.drop)
+    return known._replace(
+        round=known.round if known.round == new.round else None,
+        win=known.win + new.win,
+        drop=known.drop + new.drop,
+        variance=known.variance + new.variance,
+    )

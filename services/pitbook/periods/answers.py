@@ -50,6 +50,7 @@ class PriorPeriodAdjustment(TypedDict):
     currency: str
     drop: AmountText
     win: AmountText
+    variance: AmountText
 
 
 class PeriodProposal(TypedDict):

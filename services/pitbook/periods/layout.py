@@ -1,5 +1,6 @@
 """A month's report put into words and charts. The PDF prints this, and the console shows it."""
 
+from dataclasses import replace
 from functools import reduce
 
 from pitbook.compliance.document.cells import SHORT_MOMENT, report_words, say_cell
@@ -12,7 +13,8 @@ from pitbook.periods.sections import SECTIONS, TITLE, TOTALS
 from pitbook.words import Words
 from pitbook_domain.months import Month, read_month
 
-_AT_A_GLANCE = ("win", "drop", "hold", "adjustments", "adjusted_win")
+_OWN = ("win", "drop", "hold")
+_ADJUSTED = (*_OWN, "adjustments", "adjusted_win")
 _AT = "d MMM y, HH:mm"
 
 
@@ -24,7 +26,7 @@ def month_pdf(summary: Summary, language: str) -> bytes:
         "period": period(head, words),
         "made": _footer(head, words),
         "answer": answer(summary.rows["totals"], words),
-        "caveats": caveats(head, words),
+        "caveats": caveats(summary, words),
         "glances": glances(summary, words),
     }
     return document_pdf(summary, SECTIONS, words, front)
@@ -65,9 +67,11 @@ def answer(totals: list[Row], words: Words) -> str:
     return f"{said} {adjusted}"
 
 
-def caveats(head: Row, words: Words) -> list[str]:
+def caveats(summary: Summary, words: Words) -> list[str]:
+    head = summary.head
     if head["status"] != "closed":
-        return [words.say("Provisional: this month is not closed, and its figures may change.")]
+        said = words.say("Provisional: this month is not closed, and its figures may change.")
+        return [said, *_unfinished_counts(summary, words)]
     if head["closing"] > 1:
         before = head["closing"] - 1
         return [words.say("The month was reopened. This replaces closing {before}.", before=before)]
@@ -76,7 +80,8 @@ def caveats(head: Row, words: Words) -> list[str]:
 
 def glances(summary: Summary, words: Words) -> list[Glance]:
     """One for each currency, since currencies are never added together."""
-    figures = {name: TOTALS.columns[name] for name in _AT_A_GLANCE}
+    names = _ADJUSTED if summary.rows["prior_period_adjustments"] else _OWN
+    figures = {name: TOTALS.columns[name] for name in names}
     return [
         Glance(
             total["currency"],
@@ -91,12 +96,23 @@ def glances(summary: Summary, words: Words) -> list[Glance]:
     ]
 
 
+def _unfinished_counts(summary: Summary, words: Words) -> list[str]:
+    blockers = summary.rows["blockers"]
+    counts = {(row["day"], row["table"]) for row in blockers if row["code"].startswith("count_")}
+    said = words.plural(
+        "The win lacks whatever {num} unfinished count will add.",
+        "The win lacks whatever {num} unfinished counts will add.",
+        len(counts),
+    )
+    return [said] if counts else []
+
+
 def _days_chart(summary: Summary, currency: str, words: Words) -> Chart:
     wins = {row["day"]: row for row in summary.rows["days"] if row["currency"] == currency}
     days = read_month(summary.head["month"]).days if wins else []
     rows = [(str(day.day), wins.get(day.isoformat(), {"win": "0"})) for day in days]
     title = words.say("Win by day this month, {currency}", currency=currency)
-    return chart_of(title, rows, words)
+    return replace(chart_of(title, rows, words), marks_last=False)
 
 
 def _result(total: Row, words: Words) -> str:

@@ -63,7 +63,7 @@ TOTALS = Section(
     key=("currency",),
     columns={
         **_FIGURES,
-        "adjustments": Column("amount", later("Adjustments")),
+        "adjustments": Column("amount", later("From earlier months")),
         "adjusted_win": Column("amount", later("Adjusted win")),
     },
     layouts=[Layout(f"{_SHOWN} adjustments adjusted_win", notes=[_WIN_IS], if_empty="hidden")],
@@ -85,10 +85,11 @@ ADJUSTMENTS = Section(
         "currency": columns.CURRENCY,
         "drop": _DROP,
         "win": columns.WIN,
+        "variance": _FIGURES["variance"],
     },
     layouts=[
         Layout(
-            "day table round cause amendment by posted_day currency drop win",
+            "day table round cause amendment by posted_day currency drop win variance",
             notes=[_ADJUSTMENTS_ARE],
         )
     ],

@@ -76,7 +76,7 @@ def test_each_blocker_is_listed_and_stops_the_closing(march, play, book, caller,
     assert first == "Il manque l’encaisse finale à la comptée de BJ-5 du 2026-03-14."
     assert codes(officer.get("/periods/2026-02")) == []
     provisional = " ".join(pdf_pages(officer.get(MARCH, format="pdf").data))
-    assert "Provisional" in provisional
+    assert "may change. The win lacks whatever 1 unfinished count will add." in provisional
     assert "A count lacks its drop" in provisional
 
 
@@ -222,6 +222,18 @@ def test_staffs_late_event_is_refused_and_goes_in_as_an_amendment(
         ("2026-03-15", "BJ-4", "amendment", "-500.00", "0.00")
     ]
     assert officer.all("/ledger/balances", account="cash")[0]["balance"] == "3985.00"
+
+
+def test_a_late_slip_at_a_tracked_table_adjusts_its_variance(
+    play, caller, officer, close, approve, this_month
+):
+    feed = Feed("BJ-4", "2026-03-15T20:00:01Z")
+    events = feed.open(chips="100.00") + feed.event("table_closed", chips="600", day="2026-03-15")
+    play(events + feed.event("drop_counted", amount="0", day="2026-03-15"))
+    assert close()["totals"][0]["variance"] == "500.00"
+    approve(caller("cashier").post(f"{MARCH}/late-entries", {"event": FILL, "reason": "Found"}))
+    (row,) = officer.get(f"/periods/{this_month}").json["prior_period_adjustments"]
+    assert (row["win"], row["variance"]) == ("0.00", "-500.00")
 
 
 def test_two_people_reopen_a_month_and_both_closings_are_kept(

@@ -41,6 +41,8 @@ class Chart:
     bars: list[Bar]
     high: str
     low: str
+    # Whether the last bar stands out, as the report's own day does.
+    marks_last: bool = True
 
 
 @dataclass(frozen=True)

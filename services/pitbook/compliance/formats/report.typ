@@ -64,7 +64,7 @@
   let axis = box(height: height, align(right, chart.high + v(1fr) + chart.low))
   let plot = box(width: 100%, height: height + 12pt, {
     for (n, bar) in chart.bars.enumerate() {
-      let last = n + 1 == chart.bars.len()
+      let last = n + 1 == chart.bars.len() or not chart.marks_last
       place(dx: step * (n + 0.15), dy: height * (1 - calc.max(bar.end, chart.zero)), rect(
         width: step * 0.7,
         height: height * calc.abs(bar.end - chart.zero),

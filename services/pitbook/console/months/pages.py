@@ -82,6 +82,7 @@ def show(month: str) -> ResponseReturnValue:
         month=period.month,
         span=layout.period(summary.head, words),
         answer=layout.answer(summary.rows["totals"], words),
+        caveats=layout.caveats(summary, words),
         glances=layout.glances(summary, words),
         listings=listings(summary, words, SECTIONS),
         since=_adjusted_since(period.month, words) if reading.closing == period.closing else [],
