@@ -9,8 +9,8 @@ from bench.common_hand import common_hand
 from bench.history import history
 from bench.latency import latency
 from bench.long_round import long_round
-from bench.player_year import player_year
 from bench.month import month
+from bench.player_year import player_year
 from bench.report import report
 from bench.scale import scale
 from bench.statement import statement
