@@ -60,8 +60,13 @@ def test_each_payout_is_announced_with_what_it_leaves_due(feed, play, reader, pa
     made, due = reader.new()
     assert made["data"] == {
         **ROUND,
-        "id": receipt["event"], "box": 1, "player": "p-1", "currency": "EUR",
-        "amount": "10.00", "reference": "r-1", "reconciliation": None,
+        "id": receipt["event"],
+        "box": 1,
+        "player": "p-1",
+        "currency": "EUR",
+        "amount": "10.00",
+        "reference": "r-1",
+        "reconciliation": None,
     }
     assert (due["type"], due["data"]["due"]) == ("bet.due", "15.00")
     pay("15", "r-2")
