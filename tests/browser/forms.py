@@ -160,6 +160,43 @@ def _(casino):
     return f"/counts?day={DAY}&form=drop", {"table": "BJ-1", "amount": "5,000.00"}
 
 
+@sends("counts.correct", "cashier")
+def _(casino):
+    casino.rounds()
+    fill = casino.feed.event("fill_received", amount="5000", slip="7")
+    casino.play(fill)
+    return f"/counts/entry?table=BJ-1&event={fill[0]['id']}", {"amount": "500", "reason": "Slip"}
+
+
+@sends("tables.add", "admin")
+def _(_casino):
+    return "/new-table", {"table": "BJ-7", "currency": "EUR", "kind": "reported", "preset": "classic"}
+
+
+@sends("tables.set_up", "admin")
+def _(casino):
+    casino.rounds()
+    return "/tables/BJ-1", {"min_bet": "25"}
+
+
+@sends("tables.retire", "admin")
+def _(casino):
+    casino.rounds()
+    return "/tables/BJ-1", {}
+
+
+@sends("tables.restore", "admin")
+def _(casino):
+    casino.rounds()
+    casino.done("/tables/BJ-1/retirement")
+    return "/tables/BJ-1", {}
+
+
+@sends("setup.choose_calendar", "admin")
+def _(_casino):
+    return "/setup", {"timezone": "Europe/Paris"}
+
+
 @sends("disputes.open_dispute", "operator")
 def _(casino):
     casino.rounds()
@@ -225,6 +262,14 @@ def _(casino):
 @sends("statements.book", "cashier")
 def _(casino):
     return casino.statement(), {}
+
+
+@sends("statements.reverse", "cashier")
+def _(casino):
+    statement = casino.statement()
+    casino.done(f"{statement}/booking")
+    finish_waiting(casino.book)
+    return statement, {}
 
 
 @sends("reports.issue", "compliance")
@@ -338,7 +383,7 @@ def _(casino):
 def _(casino):
     phone = casino.second_factor(casino.me)
     casino.done("/account/second-factor", casino.me, code=phone.now())
-    return "/account", {"code": phone.at(datetime.now(UTC), 1)}
+    return "/account", {"code": phone.at(datetime.now(UTC) + timedelta(seconds=30))}
 
 
 @sends("sign_in.sign_out", "operator")

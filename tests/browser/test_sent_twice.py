@@ -85,6 +85,8 @@ def filled_in(app, page, endpoint, fields):
     form = forms.nth(endpoints.index(endpoint))
     for name, value in fields.items():
         field = form.locator(f"[name='{name}']").first
+        if not field.count():
+            return None
         if value is True:
             field.check()
         elif isinstance(value, bytes):
@@ -137,6 +139,7 @@ def test_a_form_sent_twice_acts_once(endpoint, app, owner, casino, visitor, cons
     page.goto(address)
     button = filled_in(app, page, endpoint, fields)
     assert button, page.inner_text("body")
+    choice = button.get_attribute("value")
     click_slowly_twice(page, button)
     if asks_to_confirm(page):
         assert acts() == []
@@ -155,7 +158,8 @@ def test_a_form_sent_twice_acts_once(endpoint, app, owner, casino, visitor, cons
         assert "nothing was done twice" in again.text()
 
     page.go_back()
-    if button := filled_in(app, page, endpoint, fields):
+    button = filled_in(app, page, endpoint, fields)
+    if button and button.get_attribute("value") == choice:
         with page.expect_navigation():
             button.press("Enter")
         if asks_to_confirm(page):
