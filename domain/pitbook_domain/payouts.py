@@ -95,7 +95,10 @@ def why_wait(round: str, left: timedelta, since_end: Iterable[Event]) -> str | N
 
 
 def booked_by(reckoning: Reckoning, source: str, unit: Unit) -> dict[BetKey, int]:
-    """For each decided bet in this unit, what the source has booked and cashiers have paid."""
+    """For each decided bet in this unit, what the source has booked and cashiers have paid.
+
+    It and `payouts_to_book` are offered to programs. Booking itself keeps those two sums apart.
+    """
     bets = bets_by_unit(reckoning.bets, reckoning.setup.unit).get(unit, ())
     booked = {(bet.box, bet.player): 0 for bet in bets if bet.owed is not None}
     holders = {bet.box: bet.player for bet in reversed(reckoning.bets)}

@@ -174,7 +174,9 @@ def _beside(
     earlier: list[tuple[int, int, Entry]], words: list[Word], word: Word
 ) -> tuple[list[tuple[int, int, Entry]], list[Entry]]:
     coverage, covers, entries = word[0], word[1], list(word[2])
-    named = {(e.kind, e.reference): n for n, e in enumerate(entries) if e.reference is not None}
+    named: dict[tuple[str, str | None], int] = {
+        (e.kind, e.reference): n for n, e in enumerate(entries) if e.reference is not None
+    }
     bare = Counter((e.kind, e.amount) for e in entries if e.reference is None)
     kept = []
     for number, place, entry in earlier:

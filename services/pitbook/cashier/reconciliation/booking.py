@@ -56,12 +56,11 @@ def book_statement(book: Book, by: str, reconciliation_id: str) -> BookedReconci
         found = service.take(connection, reconciliation_id)
         _check_bookable(connection, found)
         forget(connection, job_of(found.id))
-        if found.booking is None or not found.booking.stands:
-            recorded = _take_step(book, connection, found, by, shelf, START, is_undone=False)
+        begun = found.booking if found.booking and found.booking.stands else None
+        if begun is None or begun.status == "running":
+            after = begun.reached if begun else START
+            recorded = _take_step(book, connection, found, by, shelf, after, is_undone=False)
             publish_event(book, by, BookingNoted(found.id))
-        elif found.booking.status == "running":
-            reached = found.booking.reached
-            recorded = _take_step(book, connection, found, by, shelf, reached, is_undone=False)
     return _finished(book, found.id, recorded, deadline, shelf)
 
 
@@ -75,7 +74,9 @@ def reverse_booking(book: Book, by: str, reconciliation_id: str) -> BookedReconc
         forget(connection, job_of(found.id))
         if found.booking.stands:
             _check_last_of_its_scope(connection, found)
-            recorded = _take_step(book, connection, found, by, shelf, START, is_undone=True)
+        if found.booking.status != "reversed":
+            after = START if found.booking.stands else found.booking.reached
+            recorded = _take_step(book, connection, found, by, shelf, after, is_undone=True)
             publish_event(book, by, ReversalNoted(found.id))
     return _finished(book, found.id, recorded, deadline, shelf)
 

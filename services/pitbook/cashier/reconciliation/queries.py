@@ -220,7 +220,8 @@ def breaks_of(
     of_side = (pair for pair in of_kind if side in (None, pair[1].side))
     while batch := dict(islice(of_side, stored.PAGE_ITEMS)):
         resolutions = _resolutions(connection, found, list(batch)) if found.resolved else {}
-        clearers = dict(connection.execute(_CLEARERS, (found.number, list(batch))).fetchall())
+        cleared = connection.execute(_CLEARERS, (found.number, list(batch)))
+        clearers: dict[int, int] = dict(cleared.fetchall())
         squared = _squared(connection, found, batch)
         for number, one in batch.items():
             if resolved in (None, number in resolutions or number in clearers):
