@@ -43,7 +43,8 @@ def _subtitle(pack: Pack, words: Words) -> str:
     said = words.say("Evidence from the book of record. Times are in {zone}.", zone=pack.timezone)
     if pack.player is None:
         return said
-    return f"{said} {words.say('It shows player {player} and no other.', player=pack.player)}"
+    alone = words.say("It shows player {player} and no other.", player=pack.player)
+    return f"{said} {alone}"
 
 
 def _title(pack: Pack, words: Words) -> str:

@@ -23,5 +23,5 @@ class Days:
         return self.first or date.min, self.last or date.max
 
     def file_stem(self, name: str) -> str:
-        ends = (self.first and f"from-{self.first}", self.last and f"to-{self.last}")
-        return "-".join(filter(None, (name, *ends)))
+        ends = (("from", self.first), ("to", self.last))
+        return name + "".join(f"-{end}-{day}" for end, day in ends if day)
