@@ -7,7 +7,8 @@ from collections.abc import Callable
 from datetime import timedelta
 from functools import wraps
 from hashlib import file_digest
-from typing import Any, NamedTuple
+from io import BytesIO
+from typing import Any, NamedTuple, cast
 
 import msgspec
 from cryptography.fernet import Fernet, InvalidToken
@@ -117,7 +118,7 @@ def _content() -> bytes:
     files = []
     for name, upload in request.files.items(multi=True):
         if upload:
-            files.append((name, file_digest(upload.stream, "sha256").digest()))  # type: ignore[arg-type]
+            files.append((name, file_digest(cast("BytesIO", upload.stream), "sha256").digest()))
             upload.stream.seek(0)
     return repr((request.path, sorted(request.args.items(multi=True)), fields, files)).encode()
 
