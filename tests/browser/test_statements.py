@@ -124,7 +124,11 @@ def test_an_hour_is_read_by_the_cashiers_own_layout_booked_and_reversed(
     expect(page.get_by_role("status").first).to_contain_text("2 payouts are reversed.")
     expect(page.locator("#preview")).to_contain_text("50.00")
     page.get_by_role("button", name="Book the payments").click()
+    # The same act within minutes is first asked about as a repeat.
     page.click("#confirm")
+    expect(page.locator("main")).to_contain_text("Record the payments of R-1")
+    page.click("#confirm")
+    expect(page.get_by_role("status").first).to_contain_text("2 payouts are recorded.")
 
     page.get_by_role("link", name="Next statement").click()
     expect(page.locator("[name=from]")).to_have_value("2026-03-15T00:00")

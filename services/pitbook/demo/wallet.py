@@ -28,15 +28,18 @@ def reconcile_days(book: Book, days: list[date]) -> None:
 
 
 def _rows_of(book: Book, day: date) -> list[Row]:
-    """A debit for each stake, and a credit for what each bet is due."""
+    """A debit for each stake, and a credit for what is due or a refund of a void bet."""
     rounds = find_rounds(book, RoundFilter(table=ONLINE_TABLE, day=day), limit=1000)["items"]
-    bets = [(played["round"], bet) for played in rounds for bet in played["bets"]]
+    bets = [(played, bet) for played in rounds for bet in played["bets"]]
     rows = []
-    for n, (round, bet) in enumerate(bets, 1):
-        bettor = ONLINE_TABLE, round, str(bet["box"]), bet["player"] or "", bet["currency"]
-        for kind, amount in (("bet", bet["staked"]), ("win", bet["due"])):
-            if bet["due"] is not None and amount and minor(amount) > 0:
-                rows.append([f"{kind[0].upper()}{day:%m%d}{n:04}", kind, *bettor, amount])
+    for n, (played, bet) in enumerate(bets, 1):
+        bettor = played["round"], str(bet["box"]), bet["player"] or "", bet["currency"]
+        back = ("refund", bet["staked"]) if played["status"] == "void" else ("win", bet["due"])
+        for kind, amount in (("bet", bet["staked"]), back):
+            if amount and minor(amount) > 0:
+                rows.append(
+                    [f"{kind[0].upper()}{day:%m%d}{n:04}", kind, ONLINE_TABLE, *bettor, amount]
+                )
     return rows
 
 
