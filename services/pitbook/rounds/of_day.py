@@ -1,19 +1,15 @@
 """A gaming day's rounds, added up or singled out. Amounts are minor units, at `decimals`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from typing import NamedTuple
 
 from pitbook.log.database import Connection
 from pitbook.log.positions import position
-from pitbook.log.publishing import events_among
-from pitbook.log.reading import read_types
 from pitbook.log.rows import read_rows, stream_rows
 from pitbook.rounds.progress import PLAY
 from pitbook.rounds.stored import SHEET, read_sheet
 from pitbook.rounds.sums import BET_UNIT, ROUNDS_BY_CURRENCY
-from pitbook_domain.catalogue import type_of
-from pitbook_domain.events import Event
 from pitbook_domain.money import Money, Unit
 from pitbook_domain.round import blame
 from pitbook_domain.round.units import units_staked
@@ -98,7 +94,6 @@ class WinningBet(NamedTuple):
     owed: int
 
 
-_EVENTS_READ = 20_000
 _DECIDED = "FILTER (WHERE status IN ('settled', 'void'))"
 _PLAY = f"""
     SELECT stream, currency, decimals, dealer, count(*) {_DECIDED} AS rounds,
@@ -187,16 +182,6 @@ def has_open_round(connection: Connection, day: date) -> bool:
 def settled_through(connection: Connection, stream: str) -> int:
     """The last position in a table's or a cage's stream that the projections hold."""
     return position(connection, PLAY, stream)
-
-
-def outside_rounds(
-    connection: Connection, stream: str, kinds: Iterable[type[Event]], after: int, through: int
-) -> Iterator[Event]:
-    """Events of these kinds between two positions, as sent, a bounded number at a time."""
-    types = list(map(type_of, kinds))
-    for start in range(after, through, _EVENTS_READ):
-        records = read_types(connection, stream, types, start, min(start + _EVENTS_READ, through))
-        yield from (event for _, event in events_among(records, Event))
 
 
 def _rounds(connection: Connection, where: str, *values: object) -> Iterator[RoundOfDay]:
