@@ -89,7 +89,7 @@ def test_in_french_a_day_is_issued_from_its_page_and_every_figure_leads_somewher
     page.get_by_role("button", name="L’émettre maintenant").click()
     expect(page.locator("#issuing")).to_be_visible()
     issue_requested(book)
-    expect(page.locator(".answer")).to_contain_text("La maison a perdu 16,00 EUR.")
+    expect(page.locator(".answer")).to_contain_text("Pour l’instant, la maison a perdu 16,00")
     expect(page.locator("#amendments")).to_contain_text(MARKUP)
     screenshot(page, "report-french")
     links = page.locator("table.report a").evaluate_all("found => found.map(link => link.href)")
