@@ -91,8 +91,10 @@ class StatementColumns(ColumnNames):
                 *(title for title in wallet.ignore if folded(title) not in self._given),
             ],
         )
-        names = ColumnNames(self.layout, options) if wallet.columns or wallet.ignore else super()
-        header = names.header(row, cells)
+        if wallet.columns or wallet.ignore:
+            header = ColumnNames(self.layout, options).header(row, cells)
+        else:
+            header = super().header(row, cells)
         _choose_amounts(header, named)
         return header
 

@@ -2,7 +2,7 @@
 
 from pitbook.console.frame import _, later
 from pitbook.files.errors import FileError
-from pitbook.words import later_in
+from pitbook.words import Phrase, later_in
 from pitbook_domain.errors import any_of
 
 KINDS = {
@@ -30,7 +30,7 @@ KINDS = {
     "wrong_currency": (later("Wrong currency"), later("The bet is in another currency.")),
     "ambiguous": (later("Ambiguous"), later("The row fits several players or tables.")),
 }
-MOVEMENTS = {
+MOVEMENTS: dict[str, str | Phrase] = {
     "stake": later("Stake"),
     "win": later_in("statement", "Win"),
     "rollback": later("Rollback"),
@@ -53,7 +53,7 @@ DELIMITERS = {
     "bar": later("Vertical bar"),
 }
 DECIMALS = {"comma": later("Comma"), "point": later("Point")}
-FIELDS = {
+FIELDS: dict[str, str | Phrase] = {
     "table": later("Table"),
     "round": later("Round"),
     "box": later("Box"),
@@ -83,7 +83,7 @@ def say(error: FileError) -> str:
     """Where the file went wrong, why, and what on the form settles it."""
     field = FIELDS.get(error.field or "")
     row = _("Row {row}", row=error.row) if error.row else None
-    place = ", ".join(filter(None, [row, field and _(field).lower()]))
+    place = ", ".join(filter(None, [row, _(field).lower() if field else None]))
     cause = " ".join(filter(None, [_(error.cause), _advice(error)]))
     return _("{place}: {cause}", place=place, cause=cause) if place else cause
 
