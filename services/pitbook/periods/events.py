@@ -1,6 +1,7 @@
 """What is logged of months and of the account map: in their own streams, and in the trail."""
 
 from datetime import date
+from typing import ClassVar
 
 from msgspec import UNSET, UnsetType
 
@@ -12,7 +13,7 @@ ACCOUNT_MAPS = "account_maps"
 
 
 class PeriodEvent(StaffEvent):
-    STREAMS = (PERIODS, TRAIL)
+    STREAMS: ClassVar[tuple[str, ...]] = (PERIODS, TRAIL)
 
     month: str
 

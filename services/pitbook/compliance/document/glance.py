@@ -123,5 +123,5 @@ def chart_of(title: str, rows: list[tuple[str, Row]], words: Words) -> Chart:
         )
         for label, row in rows
     ]
-    ends = [words.number(end) if end else "" for end in (high, low)]
-    return Chart(title, place("0"), bars, *ends)
+    top, bottom = (words.number(end) if end else "" for end in (high, low))
+    return Chart(title, place("0"), bars, top, bottom)
