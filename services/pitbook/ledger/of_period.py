@@ -1,10 +1,10 @@
 """The ledger over a span of days: wins, each account's movement, and what was posted late."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Literal, NamedTuple
 
-from pitbook.log.database import Connection
+from pitbook.log.database import Connection, columns_of
 from pitbook.log.rows import read_rows, stream_rows
 from pitbook_domain.chart import accounts_of, like_pattern
 from pitbook_domain.streams import name_of
@@ -31,6 +31,8 @@ class Turnover(NamedTuple):
 class LaterMove(NamedTuple):
     """What one event did to a table's win, drop and variance of one day."""
 
+    stream: str
+    day: date
     seq: int
     currency: str
     decimals: int
@@ -58,16 +60,22 @@ _TURNOVER = """
     WHERE day BETWEEN %s AND %s AND account LIKE ANY(%s) GROUP BY stream, day
 """
 _LATER = """
-    SELECT seq, currency, decimals,
-           sum(amount * ((credit = %(win)s)::int - (debit = %(win)s)::int)) AS win,
-           sum(amount * ((credit = %(drop)s)::int - (debit = %(drop)s)::int)
-                      * (cause = 'drop')::int) AS drop,
-           sum(amount * ((credit = %(variance)s)::int - (debit = %(variance)s)::int)
-                      * (cause = 'count')::int) AS variance
-    FROM transfers
-    WHERE stream = %(stream)s AND day = %(day)s AND seq > %(after)s
-      AND (%(win)s IN (debit, credit) OR cause IN ('drop', 'count'))
-    GROUP BY seq, currency, decimals
+    SELECT stream, day, moved.*
+    FROM unnest(%s::text[], %s::date[], %s::bigint[], %s::text[], %s::text[], %s::text[])
+        AS since (stream, day, after, of_win, of_drop, of_variance),
+    LATERAL (
+        SELECT seq, currency, decimals,
+               sum(amount * ((credit = of_win)::int - (debit = of_win)::int)) AS win,
+               sum(amount * ((credit = of_drop)::int - (debit = of_drop)::int)
+                          * (cause = 'drop')::int) AS drop,
+               sum(amount * ((credit = of_variance)::int - (debit = of_variance)::int)
+                          * (cause = 'count')::int) AS variance
+        FROM transfers
+        WHERE stream = since.stream AND day = since.day AND seq > after
+          AND (of_win IN (debit, credit) OR cause IN ('drop', 'count'))
+        GROUP BY seq, currency, decimals
+    ) AS moved
+    WHERE (win, drop, variance) <> (0, 0, 0)
 """
 _MOVES = """
     SELECT day, posted_day, currency, account, decimals, sum(debits - credits) AS amount
@@ -86,15 +94,13 @@ def turnover_between(connection: Connection, first: date, last: date) -> Iterato
     return map(Turnover._make, connection.execute(_TURNOVER, values).fetchall())
 
 
-def moves_after(connection: Connection, stream: str, day: date, after: int) -> list[LaterMove]:
-    """Of the events past a position in a table's stream."""
-    values = {
-        "stream": stream,
-        "day": day,
-        "after": after,
-        **accounts_of(name_of(stream))._asdict(),
-    }
-    return read_rows(connection, LaterMove, _LATER, values)
+def moves_after(connection: Connection, since: Sequence[tuple[str, date, int]]) -> list[LaterMove]:
+    """For each table's stream and day, those of the events past a position."""
+    rows = []
+    for stream, day, after in since:
+        own = accounts_of(name_of(stream))
+        rows.append((stream, day, after, own.win, own.drop, own.variance))
+    return read_rows(connection, LaterMove, _LATER, columns_of(rows)) if rows else []
 
 
 def account_moves(

@@ -4,7 +4,7 @@ A closing keeps how far each table's stream had been posted. The ledger only add
 transfer of that month past that position is an adjustment, and no other is.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from datetime import date
 from typing import Literal, NamedTuple
 
@@ -83,8 +83,8 @@ def adjustments_of(
         for month, closing in closed.items()
     }
     rows: dict[tuple[object, ...], Adjustment] = {}
-    for day, record, move in _late_moves(connection, {month: cutoffs[month] for month in months}):
-        posted_day = calendar.day_of(record.recorded_at)
+    for record, move in _late_moves(connection, {month: cutoffs[month] for month in months}):
+        day, posted_day = move.day, calendar.day_of(record.recorded_at)
         taken_by = _taker(max(Month.of(posted_day), Month.of(day).after), record, cutoffs)
         unit, amendment = Unit(move.currency, move.decimals), _read_amending(record.body).amendment
         cause = _cause_of(record, amendment)
@@ -97,17 +97,20 @@ def adjustments_of(
 
 def _late_moves(
     connection: Connection, cutoffs: Mapping[Month, Cutoff]
-) -> Iterator[tuple[date, Record, LaterMove]]:
+) -> list[tuple[Record, LaterMove]]:
+    """Each with the event that caused it."""
     first, last = min(cutoffs).first_day, max(cutoffs).last_day
-    for stream, day, moved in turnover_between(connection, first, last):
-        cutoff = cutoffs.get(Month.of(day))
-        if cutoff is None or moved == cutoff.turnover.get(stream, {}).get(day):
-            continue
-        moves = moves_after(connection, stream, day, cutoff.positions.get(stream, 0))
-        moves = [move for move in moves if move.win or move.drop or move.variance]
-        spans = sorted({(stream, move.seq - 1, move.seq) for move in moves})
-        records = {record.seq: record for record in read_pages(connection, spans)} if spans else {}
-        yield from ((day, records[move.seq], move) for move in moves)
+    grown = [
+        (stream, day, cutoff.positions.get(stream, 0))
+        for stream, day, moved in turnover_between(connection, first, last)
+        if (cutoff := cutoffs.get(Month.of(day)))
+        and moved != cutoff.turnover.get(stream, {}).get(day)
+    ]
+    if not (moves := moves_after(connection, grown)):
+        return []
+    spans = sorted({(move.stream, move.seq - 1, move.seq) for move in moves})
+    records = {(record.stream, record.seq): record for record in read_pages(connection, spans)}
+    return [(records[move.stream, move.seq], move) for move in moves]
 
 
 def _taker(month: Month, record: Record, cutoffs: Mapping[Month, Cutoff]) -> Month:
