@@ -2,7 +2,7 @@
 
     PITBOOK_TOKEN=… python wallet.py http://127.0.0.1:8000 wallet.db
 
-It needs a cashier's token, and the client that docs/api.md says how to generate.
+It needs a cashier's token, and the client that docs/reference/api.md says how to generate.
 """
 
 import os

@@ -1,4 +1,4 @@
-# The processes of `pitbook up`, one to a container. See docs/operations.md.
+# The processes of `pitbook up`, one to a container. See docs/reference/operations.md.
 name: pitbook
 
 x-part: &part

@@ -180,7 +180,7 @@ def test_a_column_that_might_matter_is_pointed_out_until_it_is_left_out(read, ti
     assert read.reading.warnings == []
 
 
-PAGE = (Path(__file__).parents[2] / "docs" / "layouts.md").read_text()
+PAGE = (Path(__file__).parents[2] / "docs/reference/layouts.md").read_text()
 OWN, OWN_FILE = re.findall(r"^```(?:toml|json)\n(.*?)^```", PAGE, re.M | re.S)
 
 

@@ -43,7 +43,7 @@ def test_exit_statuses_settings_and_defaults_are_as_released(behaviour):
 
 @pytest.mark.slow
 def test_the_docs_name_every_setting_that_is_read(behaviour):
-    docs = "".join(page.read_text() for page in Path(__file__).parents[2].glob("docs/*.md"))
+    docs = "".join(page.read_text() for page in Path(__file__).parents[2].glob("docs/**/*.md"))
     named = {name.lower() for name in re.findall("`(?:PITBOOK_)?([A-Z_]+)", docs)}
     read = {fact.split()[-1] for fact in behaviour if fact.startswith("default of setting")}
     assert read - named == set()

@@ -1,4 +1,4 @@
-"""A checker written from docs/proof.md alone. It imports nothing of Pitbook."""
+"""A checker written from docs/reference/proof.md alone. It imports nothing of Pitbook."""
 
 import json
 import struct

@@ -14,7 +14,9 @@ from tests.support.service import ROOT
 
 def generate_client(document, folder):
     """Writes the package `pitbook_client`, with the guide's settings."""
-    (settings,) = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/api.md").read_text(), re.DOTALL)
+    (settings,) = re.findall(
+        r"```yaml\n(.*?)```", (ROOT / "docs/reference/api.md").read_text(), re.DOTALL
+    )
     (folder / "client.yml").write_text(settings + "post_hooks: []\n")
     (folder / "openapi.json").write_text(json.dumps(document))
     arguments = "generate --path openapi.json --config client.yml --meta none --fail-on-warning"

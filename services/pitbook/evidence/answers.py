@@ -1,4 +1,4 @@
-"""A pack, as the API describes it. Its whole format is in docs/proof.md."""
+"""A pack, as the API describes it. Its whole format is in docs/reference/proof.md."""
 
 from typing import Annotated, TypedDict
 

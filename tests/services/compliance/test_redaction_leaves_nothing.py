@@ -33,7 +33,7 @@ from tests.support.feed import Feed
 MARKER = "Zq7marker"
 # The longest that a name or an id may be. Text that may be longer is free.
 NAME_LENGTH = 128
-# What docs/reports.md says stays: a reference, and the book's own blobs.
+# What docs/reference/reports.md says stays: a reference, and the book's own blobs.
 STAYING_FIELDS = {("/disputes", "video")}
 STAYING_BLOBS = {
     *("ReportIssued.bundle", "ReportIssued.summary", "ReportIssued.baseline"),
