@@ -1,6 +1,7 @@
 // What every page shares. Pages work without it, except that they do not refresh themselves.
 
 import "./drafts.js";
+import "./tables.js";
 
 /** Fetches a page's own markup. A sign-in that has ended sends the browser to sign in again. */
 async function fetchMarkup(url, options = {}) {
@@ -34,6 +35,13 @@ function keepFresh(region) {
 }
 
 document.querySelectorAll("[data-refresh]").forEach(keepFresh);
+
+document.querySelector(".menu-button")?.addEventListener("click", ({ currentTarget: button }) => {
+  button.ariaExpanded = String(button.ariaExpanded !== "true");
+});
+
+const currentEntry = document.querySelector(".menu [aria-current]");
+if (currentEntry) currentEntry.parentElement.scrollTop = currentEntry.offsetTop - currentEntry.parentElement.clientHeight / 2;
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
