@@ -5,12 +5,13 @@ Pitbook itself reads none of them.
 
 from pitbook import words
 from pitbook.alerts import sentences as alerts
-from pitbook.views.sentences import RANK_LETTERS, SENTENCES
+from pitbook.views.cards import rank_letters
+from pitbook.views.sentences import SENTENCES
 from pitbook_domain.side_bets import SIDE_BETS
 
 
 def _phrases(reader: words.Words) -> dict[str, str]:
-    letters = {rank: reader.say(letter) for rank, letter in RANK_LETTERS.items()} | {"T": "10"}
+    letters = rank_letters(reader)
     lines = (line for bet in SIDE_BETS.values() for line in bet.lines)
     return (
         {"decimal_mark": reader.decimal_mark}

@@ -113,6 +113,7 @@
 }
 
 // A card as the log writes it: "AS", "T" without a suit, or "??" face down.
+// The data's `ranks` has the reader's letters.
 #let card(code, width: 30pt) = {
   let frame = box.with(width: width, height: width * 1.4, radius: width / 10)
   if code == "??" {
@@ -123,7 +124,7 @@
       fill: rgb("#7c1f24"),
     ))
   }
-  let rank = code.first().replace("T", "10")
+  let rank = data.ranks.at(code.first(), default: code.first())
   let suit = (S: "♠", H: "♥", D: "♦", C: "♣").at(code.slice(1), default: none)
   frame(fill: white, stroke: 0.5pt + muted, inset: width / 10, {
     set text(fill: if suit in ("♥", "♦") { rgb("#c1121f") } else { black })

@@ -73,7 +73,7 @@
   let figure-of(amount) = if is-wide { text(size: 0.75em, amount) } else { amount }
   heading(label("money"))
   listing(
-    ("box", "player", "why", "staked", "owed", "paid", "due").map(label),
+    ("box", "player", "why", "staked", "owed", round.paid_label, "due").map(label),
     round.money.rows.map(money-row.with(figure-of)),
     numeric: (3, 4, 5, 6),
     widths: (auto, 1fr, 2fr, auto, auto, auto, auto),

@@ -12,6 +12,7 @@ from pitbook.evidence.staff_sections import amendment_sections, dispute_section
 from pitbook.integrity.pack import Pack
 from pitbook.integrity.signed_pdf import BLANK_KEYWORD
 from pitbook.integrity.signing import PublicKey
+from pitbook.views.cards import rank_letters
 from pitbook.words import Words
 
 _TEMPLATE = Path(__file__).with_name("evidence.typ")
@@ -24,6 +25,7 @@ def printer_of(pack: Pack, key: PublicKey, lang: str) -> Callable[[bytes], bytes
     data = {
         "lang": words.language,
         "labels": {name: words.say(label) for name, label in labels.items()},
+        "ranks": rank_letters(words),
         "casino": pack.casino,
         "title": _title(pack, words),
         "subtitle": _subtitle(pack, words),

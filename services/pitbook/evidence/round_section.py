@@ -6,11 +6,13 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from pitbook.evidence.layout import Part, amount, facts, time
-from pitbook.evidence.phrases import AMENDED_STEPS, FUNDINGS, OUTCOMES, RULES, STATUSES
+from pitbook.evidence.phrases import AMENDED_STEPS, FUNDINGS, OUTCOMES, STATUSES
 from pitbook.integrity.pack import PackedRound
 from pitbook.views.answers import BetAnswer, ReplayStep, RoundAnswer
 from pitbook.views.replay import replay
 from pitbook.views.rounds import describe_reckoning
+from pitbook.views.rules import rule_in_words
+from pitbook.views.stakes import stake_name, with_stake_names
 from pitbook.views.wording import Wording
 from pitbook.words import Words
 from pitbook_domain.book_events import RoundAmended
@@ -45,11 +47,12 @@ def round_section(packed: PackedRound, words: Words, player: str | None = None) 
     is_mixed = list(totals) != [reckoning.setup.unit]
     money = [row for bet in shown["bets"] for row in _bet_rows(bet, is_mixed, words)]
     money_rows = sum(1 + len(bet.lines) if len(bet.lines) > 1 else 1 for bet in reckoning.bets)
-    findings = [(finding["message"], finding["event"]) for finding in shown["findings"]]
+    findings = [(with_stake_names(f["message"], words), f["event"]) for f in shown["findings"]]
     hands = list(_hands(shown, words))
     return {
         "title": round_title(packed.table, packed.round, words),
-        "summary": shown["summary"],
+        "summary": with_stake_names(shown["summary"], words),
+        "paid_label": "assumed_paid" if shown["payouts"] == "assumed" else "paid",
         "is_faulty": bool(findings),
         "facts": facts(
             (words.say("Played"), time(words, shown["at"])),
@@ -80,7 +83,7 @@ def _described(reckoning: Reckoning, words: Words) -> RoundAnswer:
     first = msgspec.structs.replace(reckoning, bets=bets[:MAX_ROWS], findings=kept)
     shown = describe_reckoning(first, words.language)
     del shown["findings"][min(len(findings), MAX_ROWS) :]
-    wording = Wording(words.language, reckoning.setup.unit)
+    wording = Wording(words.language, reckoning.setup.unit, reckoning.setup.payouts)
     shown["summary"] = wording.summary(reckoning.status, bets, findings)
     return shown
 
@@ -88,17 +91,13 @@ def _described(reckoning: Reckoning, words: Words) -> RoundAnswer:
 def rules_in_words(setup: Setup, words: Words) -> Iterator[str]:
     rules = msgspec.to_builtins(setup.rules) | {"payouts": setup.payouts}
     del rules["side_bets"]
-    for name, value in rules.items():
-        if f"{name}-{value}" in RULES:
-            yield words.say(RULES[f"{name}-{value}"])
-        elif value is not None:
-            is_money = name in ("chip", "min_bet", "max_bet")
-            yield words.say(RULES[name], value=amount(words, value) if is_money else value)
+    yield from filter(None, (rule_in_words(name, value, words) for name, value in rules.items()))
     for kind in setup.rules.side_bets:
+        title = stake_name(kind, words)
         if (offer := setup.rules.offer(kind)) and (odds := offer.written):
-            yield words.say("The side bet “{kind}” pays {value} to 1.", kind=kind, value=odds)
+            yield words.say("The side bet “{kind}” pays {value} to 1.", kind=title, value=odds)
         else:
-            yield words.say("The side bet “{kind}” is taken as the table paid it.", kind=kind)
+            yield words.say("The side bet “{kind}” is taken as the table paid it.", kind=title)
 
 
 def _first(rows: Sequence[object], total: int, words: Words, most: int = MAX_ROWS) -> Part:
@@ -158,11 +157,11 @@ def _steps(packed: PackedRound, steps: list[ReplayStep], words: Words) -> Iterat
             "day": None if day == first_day else day,
             "card": event.get("card"),
             "inferred": [move["text"] for move in step["inferred"]],
-            "text": step["text"],
+            "text": with_stake_names(step["text"], words),
             "is_struck": bool(amended and amended["how"] == "struck"),
             "amended": amended
             and words.say(AMENDED_STEPS[amended["how"]], amendment=amended["amendment"]),
-            "findings": [finding["message"] for finding in step["findings"]],
+            "findings": [with_stake_names(each["message"], words) for each in step["findings"]],
             "sender": senders.get(step["seq"]),
             "event": event["amendment"] if is_amendment else event["id"],
         }

@@ -15,9 +15,11 @@ from pitbook.amendments.events import (
 from pitbook.disputes import events as disputes
 from pitbook.disputes.wording import GOODWILL_DECIDED
 from pitbook.evidence.layout import Facts, Part, amount, facts, time
-from pitbook.evidence.phrases import AMENDMENT_TITLES, DISPUTE_OUTCOMES, FAULTS, FIELDS
+from pitbook.evidence.phrases import AMENDMENT_TITLES, DISPUTE_OUTCOMES, FAULTS
 from pitbook.evidence.stand_ins import Seat
 from pitbook.integrity.pack import Link, Pack
+from pitbook.views.stakes import with_stake_names
+from pitbook.views.values import field_name, value_in_words
 from pitbook.views.wording import Wording, tell
 from pitbook.words import Words
 from pitbook_domain import book_events as changes
@@ -26,8 +28,6 @@ from pitbook_domain.events import BOOK_FIELDS, Event, RoundEvent
 from pitbook_domain.round.amended import amendments_of, before
 from pitbook_domain.round.dossier import Setup
 from pitbook_domain.round.reckoning import Reckoning
-
-_SUITS = str.maketrans({"S": "♠", "H": "♥", "D": "♦", "C": "♣", "T": "10"})
 
 
 def dispute_section(pack: Pack, words: Words) -> Part | None:
@@ -172,7 +172,8 @@ def _change(
 ) -> str:
     def told(event: Event | None) -> str:
         wording = Wording(words.language, setup.unit)
-        return tell(event, wording, has_split=False) if isinstance(event, RoundEvent) else ""
+        said = tell(event, wording, has_split=False) if isinstance(event, RoundEvent) else ""
+        return with_stake_names(said, words)
 
     match change:
         case changes.Replace(event=name):
@@ -205,13 +206,13 @@ def _differences(was: Event | None, now: Event, words: Words) -> Iterator[str]:
     for name in new | old:
         if name not in BOOK_FIELDS and old.get(name) != new.get(name):
             values = (_value(name, each.get(name), words) for each in (old, new))
-            yield f"{words.say(FIELDS[name]) if name in FIELDS else name} {' → '.join(values)}"
+            yield f"{field_name(name, words).lower()} {' → '.join(values)}"
 
 
 def _value(name: str, value: object, words: Words) -> str:
     if value is None or name == "amount":
         return amount(words, value)
-    return str(value).translate(_SUITS) if name == "card" else str(value)
+    return value_in_words(name, value, words)
 
 
 def _owed(reckoning: Reckoning, seq: int, words: Words) -> str:

@@ -6,7 +6,8 @@ from pitbook.compliance.sections import columns
 from pitbook.compliance.sections.head import TENDERS
 from pitbook.evidence.phrases import OUTCOMES
 from pitbook.players.wording import KINDS
-from pitbook.views.wording import SUITS
+from pitbook.views.cards import spell_card
+from pitbook.views.sentences import MAY_BE_ASSUMED
 from pitbook.words import Words, later
 
 TITLE = later("Player’s statement")
@@ -17,11 +18,8 @@ _PAID = Column("amount", later("Paid"))
 _DUE = Column("amount", later("Due"))
 
 
-def _cards(cards: list[str]) -> str:
-    return " ".join(
-        card if card == "/" else card[0].replace("T", "10") + SUITS.get(card[1:], card[1:])
-        for card in cards
-    )
+def _cards(cards: list[str], words: Words) -> str:
+    return " ".join(spell_card(card, words) for card in cards)
 
 
 def _when(row: Row, words: Words) -> str:
@@ -82,6 +80,7 @@ TOTALS = Section(
             "currency rounds staked owed paid due in_play cash_in cash_out markers deposits",
             notes=[
                 later("What is owed includes the stake. Due is owed less paid."),
+                MAY_BE_ASSUMED,
                 later("Markers and front money are as they stood at the end of the last day."),
             ],
             if_empty="hidden",
@@ -117,8 +116,8 @@ HANDS = Section(
             notes=[lambda summary, words: _if_cut("hands", summary, words)],
             cells={
                 "at": _when,
-                "cards": lambda row, _: _cards(row["cards"]),
-                "dealer_cards": lambda row, _: _cards(row["dealer_cards"]),
+                "cards": lambda row, words: _cards(row["cards"], words),
+                "dealer_cards": lambda row, words: _cards(row["dealer_cards"], words),
                 "outcomes": _result,
             },
         )

@@ -39,7 +39,7 @@ def replay(
     standing = as_amended(reckoning.dossier).events
     if reckoning.verdict.hides_cards:
         events, standing = list(map(masked, events)), list(map(masked, standing))
-    wording = Wording(lang, reckoning.setup.unit)
+    wording = Wording(lang, reckoning.setup.unit, reckoning.setup.payouts)
     table = Felt(reckoning, standing, wording, player)
     told, findings = events, reckoning.findings
     if player is not None:

@@ -50,7 +50,7 @@ def describe(
     of_bets = len(sheet.bets)
     if player is not None:
         sheet = sheet_for(sheet, player)
-    wording = Wording(lang, setup.unit)
+    wording = Wording(lang, setup.unit, setup.payouts)
     is_void = sheet.status == "void"
     described: RoundAnswer = {
         "table": table,

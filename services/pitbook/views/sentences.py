@@ -364,3 +364,28 @@ SENTENCES = {
         "{who} has no stake and should have had no payout; it still counts as paid."
     ),
 }
+
+# Said instead where a table does not report its payouts, so that nobody saw them.
+WHERE_ASSUMED = {
+    "summary.void": later(
+        "The round is void, and its stakes of {staked} are assumed to have gone back."
+    ),
+    "summary.settled": later(
+        "The bets are owed {owed} in all, on stakes of {staked}. Payment is assumed, not checked."
+    ),
+    "summary.player": later(
+        "{player} is owed {owed} in all, on stakes of {staked}. Payment is assumed, not checked."
+    ),
+    **dict.fromkeys(
+        ("summary.mispaid", "summary.mispaid_mixed"),
+        later(
+            "{who} is assumed to have been paid {paid} and is owed {owed}, one of {number} such "
+            "differences."
+        ),
+    ),
+    "mispaid.differs": later("{who} is assumed to have been paid {paid} and is owed {owed}."),
+}
+# Under a sum of payments that may take in such a table.
+MAY_BE_ASSUMED = later(
+    "At a table that does not report its payouts, what is paid is assumed, not checked."
+)

@@ -2,11 +2,19 @@
 
 from collections.abc import Callable
 
-from pitbook.views.sentences import RANK_LETTERS, SENTENCES
+from pitbook.views.cards import spell_card
+from pitbook.views.sentences import SENTENCES, WHERE_ASSUMED
 from pitbook.words import Words
 from pitbook_domain.book_events import CashierPaid
-from pitbook_domain.cards import Card
-from pitbook_domain.events import BetPlaced, CardDealt, CardRevealed, Hit, RoundEvent, Stood
+from pitbook_domain.events import (
+    BetPlaced,
+    CardDealt,
+    CardRevealed,
+    Hit,
+    Payouts,
+    RoundEvent,
+    Stood,
+)
 from pitbook_domain.money import Unit, minor, unit_of
 from pitbook_domain.round.reckoning import Bet
 from pitbook_domain.round.verdict import (
@@ -23,15 +31,15 @@ from pitbook_domain.side_bets import SIDE_BETS
 
 _AMOUNTS = ("amount", "limit", "paid", "owed", "staked")
 _CARDS = ("card", "dealt")
-SUITS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 
 
 class Wording:
-    def __init__(self, lang: str, currency: Unit | str) -> None:
+    def __init__(self, lang: str, currency: Unit | str, payouts: Payouts = "reported") -> None:
         """Give the round's `Setup.unit`. A bare code stands for the scale of a new table."""
         self.unit = unit_of(currency) if isinstance(currency, str) else currency
         self.currency = self.unit.code
         self._words = Words(lang, "rounds")
+        self._instead = WHERE_ASSUMED if payouts == "assumed" else {}
 
     def line(self, line: Line) -> str:
         values = {"kind": line.kind} | (line.values or {})
@@ -78,7 +86,7 @@ class Wording:
             elif name == "given":
                 words[name] = self._words.number(str(value), grouped=False)
             elif name in _CARDS:
-                words[name] = self._card(str(value or ""))
+                words[name] = spell_card(str(value or ""), self._words)
             elif name == "line":
                 words[name] = self._side_bet_line(values.get("kind"), value)
         if "box" in values:
@@ -129,17 +137,11 @@ class Wording:
         return self._words.say("{first} and {second}", first=", ".join(others), second=last)
 
     def _fill(self, key: str, values: Values) -> str:
-        return self._words.template(SENTENCES[key]).format_map(values)
+        return self._words.template(self._instead.get(key, SENTENCES[key])).format_map(values)
 
     def _who(self, values: Values) -> str:
         named = next((name for name in ("hand", "player") if values.get(name)), "box")
         return self._fill(f"who.{named}", values)
-
-    def _card(self, card: Card) -> str:
-        rank, suit = card[:1], card[1:]
-        if rank in RANK_LETTERS:
-            return self._words.say(RANK_LETTERS[rank]) + SUITS.get(suit, "")
-        return rank.replace("T", "10") + SUITS.get(suit, "")
 
     def _side_bet_line(self, kind: Value, name: Value) -> str:
         bets = (bet for bet in SIDE_BETS.values() if kind in (None, bet.kind))

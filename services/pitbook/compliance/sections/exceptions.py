@@ -13,7 +13,6 @@ from pitbook.compliance.document.section import (
     Layout,
     Row,
     Section,
-    as_text,
     size,
 )
 from pitbook.compliance.sections import columns
@@ -24,6 +23,8 @@ from pitbook.compliance.sections.source import Source
 from pitbook.log.publishing import events_among
 from pitbook.log.reading import read_topics_across
 from pitbook.rounds.of_day import rounds_with_findings, rounds_with_status
+from pitbook.views.rules import rule_in_words
+from pitbook.views.values import FIELDS, value_in_words
 from pitbook.views.wording import Wording
 from pitbook.words import ENGLISH, Words, later
 from pitbook_domain.events import RoundVoided
@@ -48,7 +49,7 @@ _FACTS = {
     "slip": Column("text", later("Slip")),
     "tender": Column("text", later("Tender")),
 }
-_FACT_LABELS = {name: column.label for name, column in _FACTS.items()}
+_FACT_LABELS = FIELDS | {name: column.label for name, column in _FACTS.items()}
 
 
 def count_by_code(rows: Iterable[Row]) -> dict[str, int]:
@@ -136,7 +137,9 @@ def _say_fact(name: str, fact: Any, words: Words) -> str:
         return say_code(columns.STATUSES, fact, words)
     event, _, field = name.rpartition(".")
     is_amount = field in _FACTS and _FACTS[field].kind == "amount" and fact is not None
-    shown = words.number(fact) if is_amount else as_text(fact) or "–"
+    if rule := rule_in_words(field, fact, words):
+        return f"{event} {rule.rstrip('.')}"
+    shown = words.number(fact) if is_amount else value_in_words(field, fact, words)
     return f"{event} {say_code(_FACT_LABELS, field, words).lower()} {shown}".lstrip()
 
 

@@ -3,6 +3,7 @@
 from pitbook.compliance.document.section import Attention, Column, Layout, Section, size
 from pitbook.compliance.sections import columns
 from pitbook.compliance.sections.figures import figures_of
+from pitbook.views.sentences import MAY_BE_ASSUMED
 from pitbook.words import later
 
 _FLAGS = {
@@ -64,7 +65,7 @@ TOTALS = Section(
         **_TO_DATE,
     },
     read=lambda source: source.once(figures_of).totals,
-    layouts=[Layout(_PLAY_SHOWN, notes=[_WIN_IS], if_empty="hidden")],
+    layouts=[Layout(_PLAY_SHOWN, notes=[_WIN_IS, MAY_BE_ASSUMED], if_empty="hidden")],
     is_shown_whole=True,
 )
 TABLES: Section = Section(

@@ -5,44 +5,14 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from pitbook.console.frame import _, formats, later
-from pitbook.console.frame.wording import word
+from pitbook.console.frame import _, formats
+from pitbook.console.frame.language import words
+from pitbook.console.frame.wording import stake
+from pitbook.views.rules import rule_in_words
+from pitbook.views.values import FIELDS, field_name, value_in_words
 from pitbook_domain.events import BOOK_FIELDS, Event
+from pitbook_domain.offers import Listing, offer_of
 
-KINDS = {
-    "table_opened": later("Opener"),
-    "table_closed": later("Closer"),
-    "chips_counted": later("Count of chips"),
-    "fill_received": later("Fill"),
-    "credit_sent": later("Credit slip"),
-    "drop_counted": later("Drop"),
-    "chips_bought": later("Buy-in"),
-    "chips_cashed": later("Chips cashed"),
-    "marker_repaid": later("Marker repaid"),
-    "deposit_made": later("Deposit made"),
-    "deposit_returned": later("Deposit returned"),
-    "rules_changed": later("Change of rules"),
-    "dealer_changed": later("Change of dealer"),
-    "shoe_shuffled": later("Shuffle"),
-    "card_burned": later("Burnt card"),
-}
-FIELDS = {
-    "slip": later("Slip"),
-    "amount": later("Amount"),
-    "chips": later("Chips"),
-    "currency": later("Currency"),
-    "day": later("Gaming day"),
-    "at": later("Time"),
-    "player": later("Player"),
-    "tender": later("Paid by"),
-    "dealer": later("Dealer"),
-    "shoe": later("Shoe"),
-    "card": later("Card"),
-    "box": later("Box"),
-    "hand": later("Hand"),
-    "rules": later("Rules"),
-    "payouts": later("Payouts"),
-}
 _UNSHOWN = ("id", "type", "table", "cage", "meta", "after", "decimals", *BOOK_FIELDS)
 
 
@@ -62,18 +32,18 @@ def described(was: Event | None, now: Event | None) -> Entry:
     old, new = _fields(was), _fields(now)
     names = [name for name in FIELDS | old | new if name in old or name in new]
     values = [
-        Value(word(FIELDS, name), _shown(name, old.get(name)), _shown(name, new.get(name)))
+        Value(label(name), shown(name, old.get(name)), shown(name, new.get(name)))
         for name in names
         if name != "rules"
     ]
     old_rules, new_rules = (side.get("rules") or {} for side in (old, new))
     values += [
-        Value(f"{_('Rules')} · {name}", _shown("", old_rules.get(name)), _shown("", rule))
+        Value(_("Rule"), _rule(name, old_rules.get(name)), _rule(name, rule))
         for name, rule in (dict.fromkeys(old_rules) | new_rules).items()
         if now and rule != old_rules.get(name)
     ]
     event = now or was
-    return Entry(word(KINDS, event.type) if event else "", values)
+    return Entry(shown("type", event.type) if event else "", values)
 
 
 def _fields(event: Event | None) -> dict[str, Any]:
@@ -81,15 +51,28 @@ def _fields(event: Event | None) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if name not in _UNSHOWN}
 
 
-def _shown(name: str, value: Any) -> str:
-    if value is None:
-        return formats.NOTHING
+def label(name: str) -> str:
+    return field_name(name, words())
+
+
+def shown(name: str, value: Any) -> str:
     if name in ("amount", "chips"):
         return formats.amount(value)
     if isinstance(value, datetime):
         return formats.moment(value)
-    if isinstance(value, date):
-        return formats.day(value)
-    if isinstance(value, bool):
-        return _("Yes") if value else _("No")
-    return value if isinstance(value, str) else msgspec.json.encode(value).decode()
+    return value_in_words(name, value, words())
+
+
+def _rule(name: str, value: Any) -> str:
+    if not value and value is not False:
+        return formats.NOTHING
+    if name == "side_bets":
+        offered = (f"{stake(kind)} ({_pay_table(kind, listed)})" for kind, listed in value.items())
+        return f"{_('Side bets')} · {', '.join(offered)}"
+    return (rule_in_words(name, value, words()) or formats.NOTHING).rstrip(".")
+
+
+def _pay_table(kind: str, listed: Any) -> str:
+    if listed is None:
+        return _("Not audited")
+    return offer_of(kind, msgspec.convert(listed, Listing)).written

@@ -60,7 +60,7 @@ def show(amendment_id: str) -> ResponseReturnValue:
         pairs=[(before.get(after["round"]), after) for after in amendment["after"]["rounds"]],
         told=_events_in_words(amendment, round_id) if round_id in before else {},
         entries=_entries(amendment),
-        field_words=entries.FIELDS,
+        entry_words=entries,
         stale=service.why_stale(current_book(), amendment_id),
         tell_inserted=_tell_inserted,
         may_decide=is_second_person(current_user().name, amendment["proposed_by"]),

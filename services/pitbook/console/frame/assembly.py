@@ -1,6 +1,6 @@
 """Puts the console's areas into the Flask app."""
 
-from flask import Blueprint, Flask, Response, abort, send_from_directory, url_for
+from flask import Blueprint, Flask, Response, abort, request, send_from_directory, url_for
 from flask_wtf.csrf import generate_csrf
 from jinja2 import FileSystemLoader, PrefixLoader
 
@@ -8,6 +8,8 @@ from pitbook.console.frame import card_faces, clock, felt, formats, guard, links
 from pitbook.console.frame.area import CONSOLE, load_areas
 from pitbook.console.frame.language import gettext_markup, language, language_names, ngettext_markup
 from pitbook.console.frame.once import new_form_key
+from pitbook.views.cards import spell_rank
+from pitbook.words import Words
 from pitbook_domain.cards import CARDS
 
 _A_DAY = 24 * 3600
@@ -43,7 +45,8 @@ def install(app: Flask) -> None:
 def _card(card: str) -> Response:
     if card != "back" and card not in CARDS:
         abort(404)
-    response = Response(card_faces.back() if card == "back" else card_faces.face(card))
+    letter = spell_rank(card[0], Words(request.args.get("lang", "")))
+    response = Response(card_faces.back() if card == "back" else card_faces.face(card, letter))
     response.mimetype = "image/svg+xml"
     response.cache_control.max_age = _A_DAY
     return response

@@ -31,6 +31,9 @@ _RANKS = {
     "J": "M5 0h7M9.5 0v13c0 7-9 7-9 .5",
     "Q": "M.5 5.5c0-7.5 11-7.5 11 0v7c0 7.5-11 7.5-11 0zM6.5 13l6 6.5",
     "K": "M1.2 0v18M11 0L1.2 11M5 7.2L11.7 18",
+    "V": "M0 0l6 18 6-18",
+    "D": "M1.2 0v18H4c10.5 0 10.5-18 0-18z",
+    "R": "M1.2 18V0H6c7 0 7 10 0 10H1.2M6 10l5.5 8",
 }
 # Pips of the upper half and of the middle row. The lower half is the upper, turned.
 _CORNERS = ((-15, -41), (15, -41))
@@ -79,14 +82,16 @@ _COURTS = {
 
 
 @cache
-def face(card: Card) -> str:
+def face(card: Card, letter: str = "") -> str:
+    """`letter` is the reader's for its rank. One that cannot be drawn gives the English one."""
     rank, suit = card[0], card[1:]
+    letter = letter if letter in _RANKS else rank
     colour = _GREY if not suit else _RED if suit in "HD" else _BLACK
-    index = _rank(rank, colour, -42, -61, 1) + _pip(suit, colour, -36, -30, 0.72)
+    index = _rank(letter, colour, -42, -61, 1) + _pip(suit, colour, -36, -30, 0.72)
     if rank in _COURTS:
         upper, middle = _court(rank, suit, colour), ""
     elif not suit:
-        upper, middle = "", _rank(rank, colour, -14, -21, 2.4)
+        upper, middle = "", _rank(letter, colour, -14, -21, 2.4)
     elif rank == "A":
         upper, middle = "", _pip(suit, colour, 0, 0, 2.3)
     else:

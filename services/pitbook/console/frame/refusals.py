@@ -1,5 +1,6 @@
 """Shows why a request was refused: on the form that it came from, where there is one."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -26,10 +27,11 @@ from pitbook.console.frame.guard import add_headers, is_fetch, recognise
 from pitbook.console.frame.language import _
 from pitbook.console.frame.links import can_open, page_at
 from pitbook.errors import RefusalError
+from pitbook.views.values import FIELDS
 from pitbook.web.problems import answer_problem, as_refusal
 from pitbook.web.routes import API_PREFIX
 from pitbook.words import later
-from pitbook_domain.errors import FieldError
+from pitbook_domain.errors import Fault, FieldError, term
 
 _MAX_DETAILS = 20
 _HEADINGS = {
@@ -90,12 +92,18 @@ def shown(error: Exception, refusal: RefusalError) -> Shown:
     if isinstance(error, NotFound):
         return Shown(_("There is no page at this address."), [], {})
     message = error.message if isinstance(error, FieldError) else refusal.detail
-    details = [
-        _(fault.with_place())
-        for fault in refusal.faults[:_MAX_DETAILS]
-        if fault.message not in message
-    ]
-    return Shown(_(message), details, fields)
+    faults, said = refusal.faults[:_MAX_DETAILS], _(message)
+    for fault in faults:
+        said = said.replace(_(fault.with_place()), _in_words(fault))
+    return Shown(said, [_in_words(f) for f in faults if f.message not in message], fields)
+
+
+def _in_words(fault: Fault) -> str:
+    """A program is told a field's path, such as `events[4].amount`. A person is told its name."""
+    name = re.sub(r".*\.|\[[0-9]+\]|-.*", "", fault.field or "")
+    has_word = name in FIELDS and _(term(name)) == name
+    called = _(FIELDS[name]).lower() if has_word else _(term(name)).replace("_", " ")
+    return _(fault._replace(field=called).with_place())
 
 
 def _form_again(refusal: RefusalError) -> Response | None:

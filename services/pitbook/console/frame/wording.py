@@ -1,13 +1,13 @@
 """The pit's words for the book's codes, where more than one area shows them."""
 
 from pitbook.console.frame.language import _, words
-from pitbook.views import findings
+from pitbook.views import cards, findings, sentences, stakes
 from pitbook.words import LANGUAGES, later
+from pitbook_domain import chart
 from pitbook_domain.cards import HIDDEN, Card
-from pitbook_domain.side_bets import SIDE_BETS
 
 # U+FE0E keeps a tablet from drawing them as emoji.
-SUIT_SIGNS = {"S": "♠\ufe0e", "H": "♥\ufe0e", "D": "♦\ufe0e", "C": "♣\ufe0e"}
+SUIT_SIGNS = {suit: f"{sign}\ufe0e" for suit, sign in cards.SUITS.items()}
 ROLES = {
     "feed": later("Feed"),
     "operator": later("Operator"),
@@ -41,15 +41,23 @@ OUTCOMES = {
     "surrender": later("Surrender"),
     "even_money": later("Even money"),
 }
-STAKES = {
-    "main": later("Main bet"),
-    "double": later("Double"),
-    "split": later("Split"),
-    "insurance": later("Insurance"),
-    "adjustment": later("Adjustment"),
-    **{kind: bet.title for kind, bet in SIDE_BETS.items()},
-}
 FINDINGS = findings.NAMES
+MAY_BE_ASSUMED = sentences.MAY_BE_ASSUMED
+# By the name of one of the house's accounts, or by the purpose of a table's.
+_ACCOUNTS = {
+    chart.CASH: later("Cash"),
+    chart.CAGE: later("Chips at the cage"),
+    chart.MARKERS: later("Markers owed"),
+    chart.DEPOSITS: later("Front money"),
+    chart.GOODWILL: later("Goodwill granted"),
+    chart.GOODWILL_DUE: later("Goodwill due"),
+    "chips": later("Chips at the table"),
+    "in_play": later("Stakes in play"),
+    "win": later("Table win"),
+    "due": later("Due to players"),
+    "drop": later("Drop box"),
+    "variance": later("Count variance"),
+}
 _RANKS = {"A": later("Ace"), "J": later("Jack"), "Q": later("Queen"), "K": later("King"), "T": "10"}
 _SUITS = {
     "S": later("{rank} of spades"),
@@ -60,15 +68,38 @@ _SUITS = {
 
 
 def word(table: dict[str, str], code: str) -> str:
-    """A code's word, or the code itself where it is a table's own, as a side bet's may be."""
+    """A code's word, or the code itself if it has none."""
     return _(table[code]) if code in table else code
+
+
+def stake(kind: str) -> str:
+    return stakes.stake_name(kind, words())
+
+
+def told(sentence: str) -> str:
+    """A step, a finding or a summary of a round, as the API gives it."""
+    return stakes.with_stake_names(sentence, words())
+
+
+def account(name: str, at_table: str | None = None) -> str:
+    """A table's account names its table, unless the page is `at_table`."""
+    table, said = chart.table_of(name), word(_ACCOUNTS, name.rpartition(":")[2])
+    return said if table in (None, at_table) else f"{table} · {said}"
+
+
+def rank(card: Card) -> str:
+    return cards.spell_rank(card[0], words())
+
+
+def card(code: Card) -> str:
+    return cards.spell_card(code, words())
 
 
 def card_name(card: Card) -> str:
     if card == HIDDEN:
         return _("Face-down card")
-    rank = word(_RANKS, card[0])
-    return _(_SUITS[card[1]], rank=rank) if card[1:] else rank
+    name = word(_RANKS, card[0])
+    return _(_SUITS[card[1]], rank=name) if card[1:] else name
 
 
 def choices(table: dict[str, str]) -> list[tuple[str, str]]:

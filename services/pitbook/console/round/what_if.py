@@ -47,6 +47,7 @@ class Slot:
     field: str
     value: str
     events: list[str]
+    kind: str = "main"
 
 
 def slots_by_box(events: list[RoundEvent]) -> dict[int, list[Slot]]:
@@ -65,7 +66,8 @@ def slots_by_box(events: list[RoundEvent]) -> dict[int, list[Slot]]:
             if isinstance(event, CardDealt) and event.face_down:
                 face_down[box, event.card] = slot
         elif event.type in AMOUNTS and (amount := getattr(event, "amount", None)):
-            slot = Slot(number, event.type, "amount", amount, [event.id])
+            kind = getattr(event, "kind", "main")
+            slot = Slot(number, event.type, "amount", amount, [event.id], kind)
         else:
             continue
         boxes.setdefault(box, []).append(slot)
