@@ -26,12 +26,12 @@ PRESETS: dict[Preset, str] = {
     "common-hand": later("Common hand"),
     "free-bet": later("Free Bet"),
 }
-_YES_OR_NO = {True: later("Yes"), False: later("No")}
+_YES_OR_NO: dict[object, str] = {True: later("Yes"), False: later("No")}
 # Each rule that the form can change: its label, and the words for each of its values.
 RULES: dict[str, tuple[str, dict[object, str]]] = {
     "decks": (later("Decks"), {n: str(n) for n in range(1, 9)} | {"infinite": later("Infinite")}),
     "blackjack_pays": (later("Blackjack pays"), {pays: pays for pays in ("3:2", "6:5", "1:1")}),
-    "dealer_hits_soft_17": (later("Dealer hits soft 17"), {**_YES_OR_NO}),
+    "dealer_hits_soft_17": (later("Dealer hits soft 17"), _YES_OR_NO),
     "hole_card": (
         later("Hole card"),
         {"no_peek": later("No peek"), "peek": later("Peek"), "none": later("No hole card")},
@@ -44,14 +44,14 @@ RULES: dict[str, tuple[str, dict[object, str]]] = {
         later("Double on"),
         {"any": later("Any two cards"), "9-11": "9-11", "10-11": "10-11"},
     ),
-    "double_after_split": (later("Double after a split"), {**_YES_OR_NO}),
+    "double_after_split": (later("Double after a split"), _YES_OR_NO),
     "max_hands": (later("Most hands on a box"), {n: str(n) for n in range(1, 9)}),
-    "resplit_aces": (later("Aces split again"), {**_YES_OR_NO}),
+    "resplit_aces": (later("Aces split again"), _YES_OR_NO),
     "surrender": (
         later("Surrender"),
         {"none": later("No"), "late": later("Late"), "early": later("Early")},
     ),
-    "insurance": (later("Insurance"), {**_YES_OR_NO}),
+    "insurance": (later("Insurance"), _YES_OR_NO),
 }
 AMOUNTS = ("chip", "min_bet", "max_bet")
 
