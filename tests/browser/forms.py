@@ -170,7 +170,12 @@ def _(casino):
 
 @sends("tables.add", "admin")
 def _(_casino):
-    return "/new-table", {"table": "BJ-7", "currency": "EUR", "kind": "reported", "preset": "classic"}
+    return "/new-table", {
+        "table": "BJ-7",
+        "currency": "EUR",
+        "kind": "reported",
+        "preset": "classic",
+    }
 
 
 @sends("tables.set_up", "admin")

@@ -75,6 +75,8 @@ def routes(app, names):
             name = part[1].removesuffix("_id")
             if name == "id":
                 name = rule.rule.removeprefix("/api/v1").split("/")[1].removesuffix("s")
+            if rule.rule.endswith("/withdrawal"):
+                return "A-none"  # One that exists is refused to all but its proposer.
             choices = re.match(r"<any\((\w+)", part[0])
             return choices[1] if choices else quote(names.get(name, "1"))
 
@@ -133,7 +135,9 @@ def test_each_page_answers_its_roles_and_no_other(app, names, caller):
         if is_api(path) or PUBLIC.fullmatch(path) or OWN.fullmatch(path):
             continue
         allowed = page_roles(app, rule)
-        staff = {"admin"} if path.startswith(("/users", "/webhooks")) else set(STAFF)
+        staff = {"admin"} if path.startswith(("/users", "/webhooks", "/setup")) else {*STAFF}
+        if rule.endpoint.startswith("console.tables."):
+            staff.add("admin")
         if not allowed - {"auditor"} <= staff:
             wrong.append((sorted(allowed), method, rule.rule))
         for role, reader in readers.items():

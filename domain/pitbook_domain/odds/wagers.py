@@ -163,16 +163,16 @@ class Expectation(Struct):
         unit, said = self.unit(currency), []
         if self.counted:
             why = Message(
-                "Untracked tables make {amount:,} {currency} of the win. It comes from their counts, "
-                "with no stakes to give it a theory, so the band is moved by it.",
+                "Untracked tables make {amount:,} {currency} of the win. It comes from their "
+                "counts, with no stakes to give it a theory, so the band is moved by it.",
                 amount=Money(self.counted, unit).decimal,
                 currency=currency,
             )
             said.append(why)
         if self.remedies:
             why = Message(
-                "Refunds and adjustments make {amount:,} {currency} of the win. They are no dealer’s "
-                "doing and no matter of chance, so the band is moved by them.",
+                "Refunds and adjustments make {amount:,} {currency} of the win. They are no "
+                "dealer’s doing and no matter of chance, so the band is moved by them.",
                 amount=Money(self.remedies, unit).decimal,
                 currency=currency,
             )

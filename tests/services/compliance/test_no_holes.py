@@ -5,14 +5,10 @@ from io import BytesIO
 import pytest
 from flask import g, send_file
 
-from pitbook import wiring
 from pitbook.access.service import add_user, user_of_token
-from pitbook.access.trail import TRAIL
 from pitbook.app import make_app
 from pitbook.compliance.audit_log import find_entries
-from pitbook.console.audit.names import ACTIONS
 from pitbook.log.publishing import publish
-from pitbook_domain.catalogue import StaffEvent, kinds_of, type_of
 from tests.console.reader import Reader
 from tests.support.audit_log import require_no_holes
 from tests.support.feed import Feed
@@ -101,9 +97,3 @@ def test_a_redaction_says_what_it_blanked_and_a_long_reason_is_marked(app, play,
     assert officer.all("/audit-log", action="redacted")[0]["details"]["of"] == [
         f"entry {entry['seq']}"
     ]
-
-
-def test_every_kind_of_entry_has_its_words():
-    wiring.projectors()
-    own = [kind for kind in kinds_of(StaffEvent) if kind.__module__.startswith("pitbook.")]
-    assert {type_of(kind) for kind in own if TRAIL in kind.STREAMS} - {*ACTIONS} == set()

@@ -35,6 +35,11 @@ MARKER = "Zq7marker"
 NAME_LENGTH = 128
 # What docs/reference/reports.md says stays: a reference, and the book's own blobs.
 STAYING_FIELDS = {("/disputes", "video")}
+# Long, but nobody's words: a password is only hashed, and the others are a program's.
+NOT_PROSE = {
+    *(("/me/password", "current"), ("/me/password", "new")),
+    *(("/webhooks", "url"), ("/webhooks/{}/replay", "cursor")),
+}
 STAYING_BLOBS = {
     *("ReportIssued.bundle", "ReportIssued.summary", "ReportIssued.baseline"),
     *("PeriodClosed.bundle", "PeriodClosed.summary", "PeriodClosed.cutoff"),
@@ -205,7 +210,7 @@ def test_redacted_text_survives_nowhere(
 
     # A new field fails here until it is planted above, or is documented as staying.
     asked = {*free_text_in_requests(officer.get("//openapi.json").json), *free_text_in_commands()}
-    assert asked - STAYING_FIELDS == planter.planted
+    assert asked - STAYING_FIELDS - NOT_PROSE == planter.planted
     wiring.projectors()
     stored = {
         f"{kind.__name__}.{name}" for kind in kinds_of(StaffEvent) for name in blob_fields(kind)
