@@ -1,6 +1,7 @@
 """What must move for the book to hold what a source's booked statements say."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from pitbook_domain.matching.naming import Group, groups_of
 from pitbook_domain.matching.records import BookBet, BookRound, Claim
@@ -8,8 +9,18 @@ from pitbook_domain.matching.standing import Standing, is_about, payments_on, pl
 from pitbook_domain.money import Money
 
 
-def moves(book: BookRound, claims: Sequence[Claim]) -> Iterator[tuple[BookBet, Money]]:
-    """The payouts on the bets of these claims. The statements are in `book.past`."""
+class Booked(NamedTuple):
+    """What booking does to one group of bets."""
+
+    # The part of the round that is in their currency.
+    book: BookRound
+    group: Group
+    standing: Standing
+    payouts: list[tuple[BookBet, Money]]
+
+
+def work_out(book: BookRound, claims: Sequence[Claim]) -> Iterator[Booked]:
+    """For the bets of these claims. The statements are in `book.past`."""
     together = players_together(book)
     by_player: dict[str | None, list[Claim]] = {}
     for claim in claims:
@@ -17,10 +28,10 @@ def moves(book: BookRound, claims: Sequence[Claim]) -> Iterator[tuple[BookBet, M
     for part in (book, *book.others):
         for group in groups_of(part.bets, together):
             if any(is_about(claim, part, group) for claim in by_player.get(group[0].player, ())):
-                by_box = _by_box(part, group)
-                for bet in group:
-                    if amount := by_box.get(bet.box):
-                        yield bet, Money(amount, part.unit)
+                standing = Standing(part, group)
+                by_box = _by_box(part, group, standing)
+                payouts = [(b, Money(by_box[b.box], part.unit)) for b in group if by_box.get(b.box)]
+                yield Booked(part, group, standing, payouts)
 
 
 def unbookable(book: BookRound, claims: Sequence[Claim]) -> int:
@@ -55,9 +66,8 @@ def still_to_book(claim: Claim, booked: Mapping[int, int]) -> dict[int, int]:
     return {box: amount for box, amount in payouts.items() if amount}
 
 
-def _by_box(book: BookRound, group: Group) -> dict[int, int]:
-    standing, past = Standing(book, group), book.past
-    target = standing.to_have_booked
+def _by_box(book: BookRound, group: Group, standing: Standing) -> dict[int, int]:
+    past, target = book.past, standing.to_have_booked
     # A round that is on hold is paid nothing more, but a booking on it can be taken back.
     if not book.decided and abs(target) >= abs(standing.booked):
         return {}
@@ -68,7 +78,7 @@ def _by_box(book: BookRound, group: Group) -> dict[int, int]:
         booked[bet.box] = sum(each.amount for each in payments_on((bet,), past.own))
         paid = sum(each.amount for each in payments_on((bet,), (*past.desk, *past.others)))
         left.append(BookBet(bet.box, bet.player, bet.expected - paid))
-    if target == standing.left and (target or standing.has_win or standing.has_stake):
+    if standing.is_square and (target or standing.has_win or standing.has_stake):
         return {bet.box: bet.expected - booked[bet.box] for bet in left}
     if target == 0:
         return {box: -amount for box, amount in booked.items()}

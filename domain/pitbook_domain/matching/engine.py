@@ -27,7 +27,7 @@ from pitbook_domain.matching.records import (
     unit_at_scale,
     unusual_decimals,
 )
-from pitbook_domain.matching.standing import Standing, players_together
+from pitbook_domain.matching.standing import Standing, payments_on, players_together
 from pitbook_domain.matching.statement import Line, Statement, lines_of
 from pitbook_domain.money import Money, sum_by_currency
 
@@ -55,8 +55,10 @@ class Matching:
         # The rows that are in no break, and were not passed over.
         self.matched = self.statement.idle_rollbacks
         # The first rows that are taken for a payout of the desk's, and how many there are.
-        self.assumed: list[tuple[StatementRow, Payment]] = []
+        self.assumed: list[tuple[int, BookRound, Payment]] = []
         self.assumed_count = 0
+        # The bets that it answers for, and whose wins cannot be checked until they are decided.
+        self.unchecked = 0
         # Whether the claims have come to those of rounds outside the scope.
         self.is_late = False
         self._coverage, self._on_taken_up = coverage, on_taken_up
@@ -157,16 +159,13 @@ class Matching:
                 yield from self._match_group(book, group, own)
 
     def _match_group(self, book: BookRound, group: Group, lines: list[Line]) -> Found:
-        entries = [
-            Entry(row.kind or "win", row.amount, row.reference, row.reverses, rollback is not None)
-            for row, rollback in lines
-        ]
+        entries = [_entry_of(*line) for line in lines]
         standing = Standing(book, group, (self._coverage, not book.is_late, entries))
         for place, payment in standing.assumed.items():
             entries[place] = replace(entries[place], assumed=True)
             self.assumed_count += 1
             if len(self.assumed) < ASSUMED_LISTED:
-                self.assumed.append((_at_table(lines[place][0], book), payment))
+                self.assumed.append((entries[place].row, book, payment))
         if entries:
             yield Claim(
                 book.table, book.round, book.currency, group, standing.own_wins, book.decimals,
@@ -184,7 +183,12 @@ class Matching:
         if by_side["stake"] or (is_ours and self.statement.has_stakes):
             yield from self._check("stake", book, group, standing, by_side["stake"])
         if not book.decided:
-            self.matched += _rows_in(by_side["win"])
+            self.unchecked += len(group) * is_ours
+            for row, rollback in by_side["win"]:
+                if row.kind == "rollback":
+                    self.matched += 1
+                else:
+                    yield from self._stray("undecided", (_at_table(row, book), rollback))
         elif by_side["win"] or is_ours or (book.void and lines):
             yield from self._check("win", book, group, standing, by_side["win"])
 
@@ -206,7 +210,7 @@ class Matching:
         if stated == expected:
             self.matched += _rows_in(lines)
             return
-        is_due = side == "win" and standing.to_have_booked != standing.left
+        is_due = side == "win" and not standing.is_square
         yield Break(
             _kind_of(side, standing, stated > expected),
             book.table,
@@ -238,6 +242,12 @@ class Matching:
             kind, row.table, row.round, row.box, row.player, row.currency, 0, stated, [row],
             row.decimals, side,
         )  # fmt: skip
+
+
+def _entry_of(row: StatementRow, rollback: StatementRow | None) -> Entry:
+    is_cancelled = rollback is not None
+    kind = row.kind or "win"
+    return Entry(kind, row.amount, row.reference, row.reverses, is_cancelled, False, row.row)
 
 
 def _stakes_expected(book: BookRound, standing: Standing) -> int:
@@ -306,7 +316,8 @@ def _fault_of(
     is_win = row.kind in (None, "win")
     if not fitting:
         return "unknown"
-    if is_win and not book.decided:
+    # A win that was booked before its round was put on hold is still claimed, and so stays paid.
+    if is_win and not book.decided and not payments_on(tuple(fitting), book.past.own):
         return "undecided"
     if row.currency != book.currency or row.decimals != scale:
         return "wrong_currency"

@@ -3,7 +3,7 @@
 A record's amounts are minor units at its `decimals`, where None stands for the currency's own.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime
 from typing import Literal, get_args
 
@@ -77,6 +77,7 @@ class Entry(Struct, frozen=True, array_like=True, gc=False):
     cancelled: bool = False
     # To be the same payment as one of the desk's.
     assumed: bool = False
+    row: int = 0
 
 
 class Claim(Struct, frozen=True, array_like=True, gc=False):
@@ -125,7 +126,7 @@ class Past(Struct, frozen=True, gc=False):
     others: Sequence[Payment] = ()
     # The source's statements, oldest first.
     told: Sequence[Told] = ()
-    # The references that other sources have booked.
+    # Of the references that are stated for the round, those that other sources have booked.
     taken: frozenset[str] = frozenset()
 
 
@@ -203,6 +204,15 @@ class Total(Struct, frozen=True):
     @property
     def difference(self) -> int:
         return self.stated - self.expected
+
+
+def standing_wins(claims: Iterable[Claim]) -> Iterator[Entry]:
+    entries = (entry for claim in claims for entry in claim.entries or ())
+    return (entry for entry in entries if entry.kind == "win" and not entry.cancelled)
+
+
+def references_of_wins(claims: Iterable[Claim]) -> set[str]:
+    return {entry.reference for entry in standing_wins(claims) if entry.reference}
 
 
 def unusual_decimals(unit: Unit) -> int | None:

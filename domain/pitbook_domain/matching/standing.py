@@ -46,6 +46,10 @@ class Standing:
         self.side_of_rollback: dict[int, str] = {}
         self.unmatched: list[int] = []
         self.assumed: dict[int, Payment] = {}
+        # The wins that are assumed to be the desk's, though they were not when they were matched.
+        self.assumed_since: list[tuple[Entry, Payment]] = []
+        # What the desk paid beyond the wins that have its payouts' references.
+        self._desks_excess = 0
         # Another statement's rollback has found its row in the newest.
         self.takes_up_rollback = False
         wins = self._add_up(_folded(words), len(words) - 1 if newest else -1)
@@ -63,7 +67,13 @@ class Standing:
     def wins_expected(self) -> int:
         """Of all statements. A wallet that took a void bet's stake must give it back."""
         taken = min(self.returned, self.stakes + self.paid_back)
-        return self.left + self.same + max(self._already_returned, taken) - self.paid_back
+        by_desk = self.same + self._desks_excess
+        return self.left + by_desk + max(self._already_returned, taken) - self.paid_back
+
+    @property
+    def is_square(self) -> bool:
+        """Whether nothing is due either way, once all of it is booked."""
+        return self.to_have_booked == self.left
 
     @property
     def _already_returned(self) -> int:
@@ -103,9 +113,15 @@ class Standing:
         return wins
 
     def _same_payments(self, wins: list[tuple[int | None, Entry]], desk: list[Payment]) -> int:
-        references = {entry.reference for _, entry in wins} - {None}
-        same = sum(each.amount for each in desk if each.reference in references)
-        free = [each for each in desk if each.reference not in references]
+        stated = {entry.reference: entry.amount for _, entry in wins if entry.reference}
+        same = 0
+        for reference, amount in stated.items():
+            paid = sum(each.amount for each in desk if each.reference == reference)
+            # A row of less than its payout must not take back what the desk paid.
+            shared = max(min(paid, max(amount, 0)), min(amount, 0))
+            same += shared
+            self._desks_excess += paid - shared
+        free = [each for each in desk if each.reference not in stated]
         bare = (win for win in wins if win[1].reference is None)
         for place, entry in sorted(bare, key=lambda win: (not win[1].assumed, win[1].amount)):
             payment = next((each for each in free if each.amount == entry.amount), None)
@@ -114,6 +130,8 @@ class Standing:
                 same += payment.amount
                 if place is not None:
                     self.assumed[place] = payment
+                elif not entry.assumed:
+                    self.assumed_since.append((entry, payment))
         return same
 
     def _may_assume(self, entry: Entry, same: int, is_being_matched: bool) -> bool:

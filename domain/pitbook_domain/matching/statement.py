@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from pitbook_domain.matching.records import StatementRow, unit_at_scale
+from pitbook_domain.matching.records import NO_TABLE, StatementRow, unit_at_scale
 from pitbook_domain.matching.rollbacks import Candidate, pair_rollbacks
 from pitbook_domain.money import MAX_DECIMALS, Money, sum_by_currency
 
@@ -41,6 +41,11 @@ class Statement:
             )
             found.append((why, count, sum_by_currency(sums)[code]))
         return found
+
+    def references_in(self, table: str, round: str) -> set[str]:
+        """Those of the wins that still wait for this round."""
+        rows = (row for at in (table, NO_TABLE) for row in self.waiting.get(at, {}).get(round, ()))
+        return {row.reference for row in rows if row.reference and row.kind in (None, "win")}
 
     def _take(self, rows: Iterable[StatementRow]) -> None:
         # A stake and its win may share a reference.

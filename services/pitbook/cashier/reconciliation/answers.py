@@ -103,6 +103,7 @@ class PreviewTotal(BookedTotal):
 class BookingPreview(TypedDict):
     payouts: int
     skipped: int
+    left_due: Annotated[int, about("The bets that it would leave underpaid or overpaid.")]
     complete: Annotated[bool, about("False if only the first 10,000 bets were looked at.")]
     totals: list[PreviewTotal]
     items: Annotated[list[BetAmount], about("The first payouts.")]
@@ -114,6 +115,7 @@ class BookingAnswer(TypedDict):
     at: TimeText
     payouts: int
     skipped: Annotated[int, about("Bets that were no longer decided, or no longer there.")]
+    left_due: Annotated[int, about("The bets that it left underpaid or overpaid.")]
     totals: list[BookedTotal]
     reversal: ReversalAnswer | None
 
@@ -136,6 +138,7 @@ class ReconciliationAnswer(Window):
     matched: Annotated[int | None, about("The rows that are in no break.")]
     breaks: int | None
     unresolved: int | None
+    unchecked: Annotated[int | None, about("Bets that were undecided, so no win was checked.")]
     kinds: dict[str, int]
     totals: list[StatementTotal]
     passed_over: Annotated[list[RowsPassedOver], about("Failed rows, and those of other kinds.")]

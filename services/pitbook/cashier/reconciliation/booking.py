@@ -8,6 +8,8 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
+from msgspec import UNSET
+
 from pitbook.amendments.unfinished import StillApplyingError, check_applied
 from pitbook.cashier.reconciliation import queries, service, uploads
 from pitbook.cashier.reconciliation.answers import (
@@ -84,6 +86,7 @@ def reverse_booking(book: Book, by: str, reconciliation_id: str) -> BookedReconc
 def preview(book: Book, reconciliation_id: str) -> BookingPreview:
     """What booking would move now. It is refused wherever booking would be."""
     moves: dict[object, Move] = {}
+    left_due: set[object] = set()
     skipped, complete = 0, True
     with book.snapshot() as connection:
         found = queries.require(connection, reconciliation_id)
@@ -91,13 +94,15 @@ def preview(book: Book, reconciliation_id: str) -> BookingPreview:
         if found.booking is None or found.booking.status != "done":
             steps = steps_after(connection, found, Shelf(), START, is_undone=False)
             for step in islice(steps, _STEPS_PREVIEWED):
-                its_moves, its_skipped = step.work_out()
+                work = step.work_out()
                 # Nothing is recorded here, so a bet that two steps visit comes up twice.
-                moves |= {move[:-1]: move for move in its_moves}
-                skipped, complete = skipped + its_skipped, step.is_last
+                moves |= {move[:-1]: move for move in work.moves}
+                left_due.update(work.left_due)
+                skipped, complete = skipped + work.skipped, step.is_last
     return {
         "payouts": len(moves),
         "skipped": skipped,
+        "left_due": len(left_due),
         "complete": complete,
         "totals": _preview_totals([move.money for move in moves.values()]),
         "items": [_show_move(move) for move in islice(moves.values(), _PAYOUTS_PREVIEWED)],
@@ -155,9 +160,20 @@ def _check_bookable(connection: Connection, found: Reconciliation) -> None:
         raise ConflictError(
             Message("The booking of {statement} is being reversed.", statement=found.id)
         )
-    if not outcome.rows or (found.booking and found.booking.stands):
-        return
-    for other in Neighbours(connection, found).booked_elsewhere:
+    if outcome.rows and not (found.booking and found.booking.stands):
+        _check_not_booked_twice(connection, found)
+
+
+def _check_not_booked_twice(connection: Connection, found: Reconciliation) -> None:
+    neighbours = Neighbours(connection, found)
+    if other := neighbours.same_file_booked_at_another_time():
+        cause = Message(
+            "The same file is booked as {statement}, for another day or window. "
+            "Booking it again would pay its bets twice.",
+            statement=other.id,
+        )
+        raise ConflictError(cause)
+    for other in neighbours.booked_elsewhere:
         has_claims = other.outcome and other.outcome.claim_pages
         if has_claims and uploads.is_same_file(connection, found, other):
             cause = Message(
@@ -193,12 +209,16 @@ def _take_step(
     heads = lock(connection, map(table_stream, step.rounds))
     for table, rounds in step.rounds.items():
         check_applied(connection, table_stream(table), list(rounds))
-    moves, skipped = step.work_out()
+    work = step.work_out()
+    moves = work.moves
     append_events(book, by, [_payout(book, found, move, heads) for move in moves], heads)
     sums = sum_by_currency(move.money for move in moves)
     amounts = {code: str(total) for code, total in sums.items()}
     status = _status_after(step, is_undone)
-    booked = ClaimsBooked(found.number, status, len(moves), skipped, amounts, step.cursor)
+    booked = ClaimsBooked(
+        found.number, status, len(moves), work.skipped, amounts, step.cursor,
+        len(work.left_due) or UNSET, work.assumed or UNSET,
+    )  # fmt: skip
     publish_event(book, by, booked, found.id)
     return len(moves)
 

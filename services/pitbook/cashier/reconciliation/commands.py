@@ -123,6 +123,8 @@ def _print_text(book: Book, shown: WholeReconciliation) -> None:
         )
         if "stakes_stated" in total:
             click.echo(_STAKES_LINE.format(**total))
+    if shown["unchecked"]:
+        click.echo("Bets not checked, as their round is undecided: {unchecked:,}.".format(**shown))
     for passed in shown["passed_over"]:
         click.echo("Passed over as {why}: {amount} {currency}, rows: {rows:,}.".format(**passed))
     for assumed in shown["assumed"]:

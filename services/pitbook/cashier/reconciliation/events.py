@@ -5,7 +5,14 @@ from datetime import date, datetime
 from msgspec import UNSET, Struct, UnsetType, field
 
 from pitbook.access.trail import TrailEvent
-from pitbook.cashier.reconciliation.model import STREAM, BookingStatus, Cursor, Outcome, Upload
+from pitbook.cashier.reconciliation.model import (
+    STREAM,
+    Assumed,
+    BookingStatus,
+    Cursor,
+    Outcome,
+    Upload,
+)
 from pitbook_domain.catalogue import Blob, StaffEvent
 
 
@@ -49,6 +56,8 @@ class ClaimsBooked(ReconciliationEvent, tag="claims_booked"):
     # By currency.
     amounts: dict[str, str]
     cursor: Cursor | UnsetType = UNSET
+    left_due: int | UnsetType = UNSET
+    assumed: list[Assumed] | UnsetType = UNSET
 
 
 class BreaksCleared(ReconciliationEvent, tag="breaks_cleared"):

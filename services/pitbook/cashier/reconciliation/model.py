@@ -15,6 +15,7 @@ from pitbook_domain.canonical import always_stored
 from pitbook_domain.catalogue import Blob
 from pitbook_domain.errors import Message, StoredMessage, quoted
 from pitbook_domain.matching.coverage import Coverage
+from pitbook_domain.matching.records import BookRound, Payment
 from pitbook_domain.matching.statement import Why
 from pitbook_domain.money import Unit
 
@@ -95,6 +96,11 @@ class Assumed(Struct):
     amount: str
     payout: str | None
 
+    @classmethod
+    def of(cls, row: int, book: BookRound, payment: Payment) -> "Assumed":
+        bet = book.table, book.round, payment.box, payment.player
+        return cls(row, *bet, book.currency, book.unit.write(payment.amount), payment.reference)
+
 
 class Outcome(Struct, omit_defaults=True):
     rows: int
@@ -109,6 +115,8 @@ class Outcome(Struct, omit_defaults=True):
     passed_over: list[PassedOver] = []
     assumed: list[Assumed] = []
     assumed_count: int = 0
+    # None where they were not counted.
+    unchecked: int | None = None
 
     @property
     def breaks(self) -> int:
@@ -134,6 +142,11 @@ class Booking(Struct, omit_defaults=True):
     # None where each step was one page of its own.
     cursor: Cursor | None = None
     reversal: Reversal | None = None
+    # The bets that it left underpaid or overpaid.
+    left_due: int = 0
+    # The first rows that it took for payouts made since the matching, and how many there were.
+    assumed: list[Assumed] = []
+    assumed_count: int = 0
 
     @property
     def stands(self) -> bool:

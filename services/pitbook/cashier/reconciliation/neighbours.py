@@ -1,11 +1,12 @@
 """The other reconciliations that may speak of a statement's bets, and what they say of a round."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 
 from msgspec.structs import replace
 
-from pitbook.cashier.reconciliation import queries
+from pitbook.cashier.reconciliation import queries, uploads
 from pitbook.cashier.reconciliation.model import Reconciliation, number_of
 from pitbook.cashier.reconciliation.shelf import Shelf
 from pitbook.log.database import Connection
@@ -13,8 +14,9 @@ from pitbook.rounds.reading import read_rounds
 from pitbook_domain.matching import BookRound, Claim
 from pitbook_domain.matching.coverage import LATE
 from pitbook_domain.matching.of_rounds import book_round
-from pitbook_domain.matching.records import NO_PAST, Past, Payment, Told
+from pitbook_domain.matching.records import Past, Payment, Told, references_of_wins, standing_wins
 from pitbook_domain.matching.standing import payments_on
+from pitbook_domain.matching.statement import Statement
 
 _ROUNDS_READ_AT_ONCE = 200
 
@@ -33,20 +35,36 @@ class Neighbours:
         ]
         own = [each for each in near if each.source == found.source]
         self._own_ids = {each.id for each in own}
-        # What the source states now, in its other scopes.
-        self.current = [
-            each
-            for each in own
-            if not each.superseded_by and each.coverage != coverage
-            if each.booking is None or each.booking.stands
-        ]
         # The source's bookings that are not reversed, in the order in which they were made.
         self.booked = _standing(own)
         self.booked_elsewhere = _uncovered(_standing(e for e in near if e.source != found.source))
         self._booked_before = _uncovered([e for e in self.booked if e.number != found.number])
+        self._rivals = [each for each in self.booked_elsewhere if each.coverage.overlaps(coverage)]
+        # What the source states now, in its other scopes. Where the last statement's booking is
+        # reversed, the booking under it stands again.
+        latest = (e for e in own if not e.superseded_by and (not e.booking or e.booking.stands))
+        by_scope = {each.coverage: each for each in (*self.booked, *latest)}
+        by_scope.pop(coverage, None)
+        self.current = sorted(by_scope.values(), key=lambda each: each.number)
 
-    def cover(self, book: BookRound) -> bool:
-        return any(each.coverage.covers(book.table, book.day, book.at) for each in self.current)
+    def takes_late(self, book: BookRound) -> bool:
+        """Whether rows count toward a round outside the scope. Not if the same file covers it."""
+        if any(_covers(each, book) for each in self._with_same_file):
+            return False
+        is_covered = any(_covers(each, book) for each in self.current)
+        return self._found.coverage.takes_late(book.day, book.at, is_covered)
+
+    def same_file_booked_at_another_time(self) -> Reconciliation | None:
+        """Windows add up, so a row that has no reference would then be paid twice."""
+        found = self._found
+        for other in self._booked_before:
+            if (
+                not other.coverage.overlaps(found.coverage)
+                and uploads.is_same_file(self._connection, found, other)
+                and (self._has_bare_late_win(found) or self._has_bare_late_win(other))
+            ):
+                return other
+        return None
 
     def replaced(self) -> list[Reconciliation]:
         """The earlier bookings whose bets this one may take back, or its reversal give back."""
@@ -56,20 +74,18 @@ class Neighbours:
             before = before[: numbers.index(found.number)]
         return [each for each in _uncovered(before) if each.coverage.overlaps(found.coverage)]
 
-    def for_matching(
-        self, rounds: Iterable[BookRound], rolled_back: Container[str]
-    ) -> Iterator[BookRound]:
+    def for_matching(self, rounds: Iterable[BookRound], stated: Statement) -> Iterator[BookRound]:
         """Each with its past. Only a round that may have one is read from the log."""
         rounds = iter(rounds)
         while batch := list(islice(rounds, _ROUNDS_READ_AT_ONCE)):
             wanted: dict[str, list[str]] = {}
             for book in batch:
-                if book.has_payments or book.void or book.round in rolled_back or self._named(book):
+                if self._may_have_past(book, stated):
                     wanted.setdefault(book.table, []).append(book.round)
             read = {
                 (table, book.round): book
                 for table, names in wanted.items()
-                for book in self._read(table, names, self.current)
+                for book in self._read(table, names, self.current, stated)
             }
             for book in batch:
                 yield _of_brand(read.get((book.table, book.round), book), self._found.brand)
@@ -81,9 +97,28 @@ class Neighbours:
         if not is_undone and all(each.number != found.number for each in booked):
             booked.append(found)
         counted = _uncovered(booked, is_whole=lambda each: not _is_stopped(each))
-        return self._read(table, rounds, counted, are_booked=True)
+        return self._read(table, rounds, counted)
 
-    def _named(self, book: BookRound) -> bool:
+    @cached_property
+    def _with_same_file(self) -> list[Reconciliation]:
+        return [e for e in self.current if uploads.is_same_file(self._connection, self._found, e)]
+
+    def _has_bare_late_win(self, statement: Reconciliation) -> bool:
+        if (outcome := statement.outcome) is None or outcome.late_from is None:
+            return False
+        return any(
+            win.reference is None
+            for number in range(outcome.late_from, len(outcome.claim_pages))
+            for claims in self._shelf.page(self._connection, outcome, number).values()
+            for win in standing_wins(claims)
+        )
+
+    def _may_have_past(self, book: BookRound, stated: Statement) -> bool:
+        if book.has_payments or book.void or book.round in stated.rolled_back:
+            return True
+        references = stated.references_in(book.table, book.round) if self._rivals else ()
+        if any(self._claimed_in_other_rounds(book, references)):
+            return True
         statements = (*self.current, *self._booked_before)
         return any(self._claims(each, book, ()) for each in statements)
 
@@ -92,20 +127,19 @@ class Neighbours:
         table: str,
         rounds: Iterable[str],
         statements: Sequence[Reconciliation],
-        are_booked: bool = False,
+        stated: Statement | None = None,
     ) -> list[BookRound]:
+        """`stated` is the statement being matched. Without one, these statements are booked."""
         read = []
         for reckoning in read_rounds(self._connection, table, rounds).values():
             book, payments = book_round(reckoning)
             own = [each for each in payments if each.reconciliation in self._own_ids]
             others = [e for e in payments if e.source and e.reconciliation not in self._own_ids]
-            past = Past(
-                [each for each in payments if each.source is None],
-                own,
-                others,
-                list(filter(None, (self._told(s, book, own, are_booked) for s in statements))),
-                self._taken(book, own, others),
-            )
+            told = list(filter(None, (self._told(s, book, own, not stated) for s in statements)))
+            references = references_of_wins(claim for each in told for claim in each.claims)
+            references |= stated.references_in(table, book.round) if stated else set()
+            desk = [each for each in payments if each.source is None]
+            past = Past(desk, own, others, told, self._taken(book, own, others, references))
             parts = [replace(part, past=past) for part in book.others]
             read.append(replace(book, past=past, others=parts))
         return read
@@ -114,19 +148,35 @@ class Neighbours:
         self, statement: Reconciliation, book: BookRound, own: list[Payment], is_booked: bool
     ) -> Told | None:
         claims = self._claims(statement, book, own, is_booked)
-        covers = statement.coverage.covers(book.table, book.day, book.at)
+        covers = _covers(statement, book)
         if is_booked and statement.number != self._found.number:
             claims = [_as_booked(claim, statement, own) for claim in claims]
             if _is_stopped(statement) and not claims:
                 return None
         return Told(statement.coverage, covers, claims) if covers or claims else None
 
-    def _taken(self, book: BookRound, own: list[Payment], others: list[Payment]) -> frozenset[str]:
+    def _taken(
+        self, book: BookRound, own: list[Payment], others: list[Payment], references: set[str]
+    ) -> frozenset[str]:
         """A reference that two sources state belongs to the one that booked it first."""
-        if not others:
-            return NO_PAST.taken
-        theirs = self._references(self.booked_elsewhere, book, others)
-        return frozenset(theirs - self._references(self._booked_before, book, own))
+        theirs = self._references(self.booked_elsewhere, book, others) if others else set()
+        for rival, table, round in set(self._claimed_in_other_rounds(book, references)):
+            for reckoning in read_rounds(self._connection, table, [round]).values():
+                theirs |= self._references([self._rivals[rival]], *book_round(reckoning))
+        ours = self._references(self._booked_before, book, own) if theirs else set()
+        return frozenset(theirs - ours)
+
+    def _claimed_in_other_rounds(
+        self, book: BookRound, references: Iterable[str]
+    ) -> Iterator[tuple[int, str, str]]:
+        """The place of each rival that has a win of such a reference, and its table and round."""
+        for number, rival in enumerate(self._rivals):
+            for name in references:
+                at = rival.outcome and self._shelf.round_of_win(
+                    self._connection, rival.outcome, name
+                )
+                if at and at != (book.table, book.round):
+                    yield number, *at
 
     def _references(
         self, statements: Iterable[Reconciliation], book: BookRound, payments: list[Payment]
@@ -136,8 +186,7 @@ class Neighbours:
             its_own = [each for each in payments if each.source == statement.source]
             for claim in self._claims(statement, book, its_own, True) if its_own else ():
                 if sum(each.amount for each in payments_on(tuple(claim.bets), its_own)):
-                    wins = (e for e in claim.entries or () if e.kind == "win" and not e.cancelled)
-                    references |= {entry.reference for entry in wins if entry.reference}
+                    references |= references_of_wins([claim])
         return references
 
     def _claims(
@@ -153,7 +202,7 @@ class Neighbours:
         first, last = outcome.late_from, len(outcome.claim_pages)
         if (
             statement.number == self._found.number
-            or statement.coverage.covers(book.table, book.day, book.at)
+            or _covers(statement, book)
             or any(each.reconciliation == statement.id for each in payments)
         ):
             first = 0
@@ -164,6 +213,10 @@ class Neighbours:
             last = last if whose else page + 1
         pages = range(first, last)
         return self._shelf.claims(self._connection, outcome, book.table, book.round, pages)
+
+
+def _covers(statement: Reconciliation, book: BookRound) -> bool:
+    return statement.coverage.covers(book.table, book.day, book.at)
 
 
 def _standing(statements: Iterable[Reconciliation]) -> list[Reconciliation]:

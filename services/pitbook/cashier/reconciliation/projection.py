@@ -21,6 +21,7 @@ from pitbook.log.database import Connection
 from pitbook.log.projector import Batch, Projector
 from pitbook.log.publishing import events_among
 from pitbook.log.records import Record
+from pitbook_domain.matching.engine import ASSUMED_LISTED
 from pitbook_domain.money import Money, sum_by_currency
 
 _START = """
@@ -84,6 +85,9 @@ def _booking_after(connection: Connection, record: Record, page: ClaimsBooked) -
         booking.pages += 1
         booking.payouts += page.payouts
         booking.skipped += page.skipped
+        booking.left_due += page.left_due or 0
+        booking.assumed = [*booking.assumed, *(page.assumed or ())][:ASSUMED_LISTED]
+        booking.assumed_count += len(page.assumed or ())
         booking.amounts = _added(booking.amounts, page.amounts)
     booking.status, booking.cursor = page.status, page.cursor or None
     return booking

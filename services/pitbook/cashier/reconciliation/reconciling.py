@@ -45,7 +45,6 @@ from pitbook.rounds import to_match
 from pitbook_domain import matching
 from pitbook_domain.errors import Message
 from pitbook_domain.matching import NO_TABLE, BookRound, Break, Claim, Matching, StatementRow
-from pitbook_domain.matching.records import Payment
 from pitbook_domain.streams import TABLE, name_of, table_stream
 
 # Sees the rows go by, to show progress.
@@ -118,8 +117,9 @@ def _match(book: Book, connection: Connection, found: Reconciliation, on_rows: O
             PassedOver(why, money.unit.code, count, str(money))
             for why, count, money in statement.statement.passed_over()
         ],
-        [_as_assumed(row, payment) for row, payment in statement.assumed],
+        [Assumed.of(*each) for each in statement.assumed],
         statement.assumed_count,
+        statement.unchecked,
     )
     if _end(book, found, ReconciliationDone, FileAccount(reading), outcome):
         clearing.publish(book, found)
@@ -129,23 +129,23 @@ def _match(book: Book, connection: Connection, found: Reconciliation, on_rows: O
 def _against_book(
     connection: Connection, found: Reconciliation, statement: Matching, neighbours: Neighbours
 ) -> Iterator[Break | Claim]:
-    coverage, rolled_back = found.coverage, statement.statement.rolled_back
+    coverage, stated = found.coverage, statement.statement
 
     def look_up(table: str, names: list[str]) -> Iterator[BookRound]:
         if table != NO_TABLE and found.table not in (None, table):
             return
         late = []
         for each in to_match.rounds_outside(connection, coverage, table or found.table, names):
-            if coverage.takes_late(each.day, each.at, neighbours.cover(each)):
+            if neighbours.takes_late(each):
                 late.append(each)
             else:
                 yield each
-        for each in neighbours.for_matching(late, rolled_back):
+        for each in neighbours.for_matching(late, stated):
             yield replace(each, is_late=True)
 
-    has_tableless = NO_TABLE in statement.statement.waiting
+    has_tableless = NO_TABLE in stated.waiting
     shared = to_match.shared_ids(connection, coverage) if has_tableless else ()
-    rounds = neighbours.for_matching(to_match.rounds_in(connection, coverage), rolled_back)
+    rounds = neighbours.for_matching(to_match.rounds_in(connection, coverage), stated)
     return statement.against(rounds, look_up, shared)
 
 
@@ -155,11 +155,6 @@ def _in_text(total: matching.Total) -> Total:
         stakes = total.stakes_expected, total.stakes_stated
         amounts += [*stakes, stakes[1] - stakes[0]]
     return Total(total.currency, *map(total.unit.write, amounts))
-
-
-def _as_assumed(row: StatementRow, payment: Payment) -> Assumed:
-    bet = row.table, row.round, payment.box, payment.player
-    return Assumed(row.row, *bet, row.currency, row.unit.write(row.amount), payment.reference)
 
 
 def fail(book: Book, found: Reconciliation, failure: Failure) -> None:

@@ -29,7 +29,8 @@ from pitbook.cashier.reconciliation.model import (
 )
 from pitbook.errors import ConflictError, InvalidError, NotFoundError
 from pitbook.files.limits import MEGABYTE, WORKBOOK_UNPACKED_BYTES
-from pitbook.files.options import ReadOptions
+from pitbook.files.meanings import ANY_WORD, pairs_given
+from pitbook.files.options import KINDS, ReadOptions
 from pitbook.files.reading import Reading
 from pitbook.files.statement_rows import Scope, check_size, read_statement
 from pitbook.files.workbooks import unpacked_size
@@ -89,6 +90,7 @@ def start(
         with book.transaction() as connection:
             if rows == 0 and not allow_empty:
                 check_may_be_empty(connection, source, coverage)
+            _check_one_side_a_source(connection, source, coverage, options)
             upload = Upload(blobs.put_file(connection, "upload", file), size, options, allow_empty)
             account = uploads.put_account(connection, FileAccount(reading)) if reading else None
             lock(connection, [STREAM])
@@ -114,6 +116,31 @@ def check_may_be_empty(connection: Connection, source: str, coverage: Coverage) 
                 statement=earlier.id,
             )
             raise ConflictError(cause, "allow_empty")
+
+
+def _check_one_side_a_source(
+    connection: Connection, source: str, coverage: Coverage, options: ReadOptions
+) -> None:
+    """A file of stakes alone would replace that of the wins, and booking it take them back."""
+    if _side_of(options) != "stake":
+        return
+    for other in queries.in_days(connection, coverage.first_day, coverage.last_day):
+        is_current = other.source == source and other.outcome and not other.superseded_by
+        is_replaced = is_current and other.coverage.overlaps(coverage)
+        is_booked = other.booking and other.booking.stands
+        if is_replaced and is_booked and _side_of(other.upload.options) == "win":
+            cause = Message(
+                "The file holds only stakes, and would replace the wins of {statement}. "
+                "Give it a source of its own.",
+                statement=other.id,
+            )
+            raise ConflictError(cause, "source")
+
+
+def _side_of(options: ReadOptions) -> str | None:
+    """The kind that the sender gives to every row."""
+    kinds = pairs_given("kind", options.kind, KINDS)
+    return kinds.get(ANY_WORD) if len(kinds) == 1 else None
 
 
 def resolve(

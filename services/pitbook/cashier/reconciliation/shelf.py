@@ -6,6 +6,7 @@ from pitbook.cashier.reconciliation import stored
 from pitbook.cashier.reconciliation.model import Outcome
 from pitbook.log.database import Connection
 from pitbook_domain.matching import Claim
+from pitbook_domain.matching.records import references_of_wins
 
 # Claims are stored, and asked for, in the order of their rounds, so a few pages are enough.
 _PAGES_KEPT = 48
@@ -20,6 +21,8 @@ class Shelf:
         self._pages: OrderedDict[str, ByRound] = OrderedDict()
         # By the digest of the first page looked at, table and round: the page of its first claim.
         self._indexes: dict[str, dict[str, dict[str, int]]] = {}
+        # By the digest of the first page, and then by reference.
+        self._wins: dict[str, dict[str, tuple[str, str]]] = {}
 
     def page(self, connection: Connection, outcome: Outcome, number: int) -> ByRound:
         digest = outcome.claim_pages[number]
@@ -47,6 +50,21 @@ class Shelf:
             if next(reversed(page)) != (table, round):
                 break
         return claims
+
+    def round_of_win(
+        self, connection: Connection, outcome: Outcome, reference: str
+    ) -> tuple[str, str] | None:
+        """The table and the round of the win that has this reference."""
+        if not (pages := outcome.claim_pages):
+            return None
+        if pages[0] not in self._wins:
+            self._wins[pages[0]] = {
+                name: place
+                for number in range(len(pages))
+                for place, claims in self.page(connection, outcome, number).items()
+                for name in references_of_wins(claims)
+            }
+        return self._wins[pages[0]].get(reference)
 
     def _index(
         self, connection: Connection, outcome: Outcome, start: int

@@ -18,7 +18,8 @@ from pitbook_domain.round.view import write_time
 
 
 def show(found: Reconciliation) -> ReconciliationAnswer:
-    outcome = found.outcome
+    outcome, booking = found.outcome, found.booking
+    assuming = [each for each in (outcome, booking if booking and booking.stands else None) if each]
     return {
         "id": found.id,
         "status": found.status,
@@ -36,12 +37,13 @@ def show(found: Reconciliation) -> ReconciliationAnswer:
         "matched": outcome.matched if outcome else None,
         "breaks": outcome.breaks if outcome else None,
         "unresolved": outcome.breaks - found.resolved - found.cleared if outcome else None,
+        "unchecked": outcome.unchecked if outcome else None,
         "kinds": outcome.kinds if outcome else {},
         "totals": msgspec.to_builtins(outcome.totals) if outcome else [],
         "passed_over": msgspec.to_builtins(outcome.passed_over) if outcome else [],
-        "assumed": msgspec.to_builtins(outcome.assumed) if outcome else [],
-        "assumed_count": outcome.assumed_count if outcome else 0,
-        "booking": _show_booking(found.booking) if found.booking else None,
+        "assumed": msgspec.to_builtins([row for each in assuming for row in each.assumed]),
+        "assumed_count": sum(each.assumed_count for each in assuming),
+        "booking": _show_booking(booking) if booking else None,
     }
 
 
@@ -80,6 +82,7 @@ def _show_booking(booking: Booking) -> BookingAnswer:
         "at": write_time(booking.at),
         "payouts": booking.payouts,
         "skipped": booking.skipped,
+        "left_due": booking.left_due,
         "totals": _totals(booking.amounts),
         "reversal": _show_reversal(booking.reversal) if booking.reversal else None,
     }

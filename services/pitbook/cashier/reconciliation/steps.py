@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pitbook.cashier.reconciliation import stored
-from pitbook.cashier.reconciliation.model import Cursor, Reconciliation
+from pitbook.cashier.reconciliation.model import Assumed, Cursor, Reconciliation
 from pitbook.cashier.reconciliation.neighbours import Neighbours
 from pitbook.cashier.reconciliation.shelf import Shelf
 from pitbook.log.database import Connection
 from pitbook_domain.matching import BookRound, Claim
-from pitbook_domain.matching.booking import moves, unbookable
+from pitbook_domain.matching.booking import Booked, unbookable, work_out
+from pitbook_domain.matching.standing import is_about
 from pitbook_domain.money import Money
 
 START: Cursor = (0, -1)
@@ -25,6 +26,27 @@ class Move(NamedTuple):
 
 
 @dataclass
+class Work:
+    moves: list[Move] = field(default_factory=list)
+    # The statement's own claims that no longer fit the book.
+    skipped: int = 0
+    # The bets that it leaves underpaid or overpaid. A player's boxes may count as one.
+    left_due: set[tuple[str, str, int, str | None]] = field(default_factory=set)
+    assumed: list[Assumed] = field(default_factory=list)
+
+    def add(self, booked: Booked, own_claims: list[Claim]) -> None:
+        book, group, standing, payouts = booked
+        place = book.table, book.round
+        self.moves += [Move(*place, bet.box, bet.player, money) for bet, money in payouts]
+        own = [claim for claim in own_claims if is_about(claim, book, group)]
+        if (own or payouts) and book.decided and not standing.is_square:
+            self.left_due.add((*place, group[0].box, group[0].player))
+        for entry, payment in standing.assumed_since:
+            if any(entry in (claim.entries or ()) for claim in own):
+                self.assumed.append(Assumed.of(entry.row, book, payment))
+
+
+@dataclass
 class Step:
     found: Reconciliation
     neighbours: Neighbours
@@ -35,20 +57,20 @@ class Step:
     # By table and round: each claim, after the statement that it is of.
     rounds: dict[str, dict[str, list[tuple[Reconciliation, Claim]]]] = field(default_factory=dict)
 
-    def work_out(self) -> tuple[list[Move], int]:
-        """The payouts, and how many of the statement's own claims no longer fit the book."""
-        found: list[Move] = []
-        skipped = 0
+    def work_out(self) -> Work:
+        work = Work()
         for table, rounds in self.rounds.items():
             for book in self.neighbours.for_booking(table, rounds, self.is_undone):
                 pairs = rounds[book.round]
                 claims = [claim for of, claim in pairs if self._answers_for(book, of, claim)]
-                found += [
-                    Move(table, book.round, bet.box, bet.player, money)
-                    for bet, money in moves(book, claims)
-                ]
-                skipped += unbookable(book, [claim for of, claim in pairs if of is self.found])
-        return found, skipped
+                own = [claim for of, claim in pairs if of is self.found]
+                by_player: dict[str | None, list[Claim]] = {}
+                for claim in own:
+                    by_player.setdefault(claim.bets[0].player, []).append(claim)
+                for booked in work_out(book, claims):
+                    work.add(booked, by_player.get(booked.group[0].player, []))
+                work.skipped += unbookable(book, own)
+        return work
 
     def _answers_for(self, book: BookRound, of: Reconciliation, claim: Claim) -> bool:
         coverage = self.found.coverage
