@@ -6,6 +6,7 @@ import click
 
 from bench.alerts import study
 from bench.common_hand import common_hand
+from bench.disk import disk
 from bench.history import history
 from bench.latency import latency
 from bench.long_round import long_round
@@ -20,6 +21,7 @@ from bench.throughput import throughput
 @click.group(
     commands=[
         throughput,
+        disk,
         latency,
         history,
         long_round,

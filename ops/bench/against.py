@@ -1,50 +1,53 @@
 """The throughput of this checkout beside another's. They take turns, on the same servers."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from statistics import median
 
 import click
 
+from bench import paths
 from bench.checkouts import ROOT, Checkout, checkout_of
-from bench.client import Wire
-from bench.paths import Cost, commands_cost, lone_events, recording_cost, settling_cost, whole
+from bench.paths import Cost
 from bench.rig import Rig, open_rig
-
-_PATHS = (
-    *("recorded", "recorded, settled and in the ledger"),
-    *("verify", "rebuild", "one event a request"),
-)
+from bench.workloads import Workload
 
 
-def compare(events: Sequence[Wire], passes: int, other: str) -> None:
+def compare(play: Workload, wanted: Collection[str], passes: int, other: str) -> None:
+    results: dict[str, tuple[list[Cost], list[Cost]]] = defaultdict(lambda: ([], []))
     with open_rig() as rig:
         sides = [Checkout("this", ROOT), checkout_of(other, rig.folder)]
-        results: list[list[list[Cost]]] = [[], []]
         for number in range(passes):
             # Each goes first in every other pass, so that a drift in the machine favours neither.
             order = [number % 2, 1 - number % 2]
-            steps = zip(*(_steps(rig, events, sides[side]) for side in order), strict=True)
-            for side, costs in zip(order, zip(*steps, strict=True), strict=True):
-                results[side].append([cost for step in costs for cost in step])
-    click.echo(f"{len(events):,} events; the median of {passes} passes. This, then {other}.")
-    click.echo(f"{'':36}{'events/s':^17}  {'ratio (range)':21}{'µs of CPU an event':>18}  ratio")
-    for place, path in enumerate(_PATHS):
-        ours, theirs = ([costs[place] for costs in side] for side in results)
+            for step in zip(*(_steps(rig, play, wanted, sides[n]) for n in order), strict=True):
+                for side, costs in zip(order, step, strict=True):
+                    for path, cost in costs.items():
+                        results[path][side].append(cost)
+    click.echo(f"{len(play.events):,} events: {play.title}. The median of {passes} passes.")
+    click.echo(f"{'':8}{'events/s':>9}{paths.CPU_HEADINGS}")
+    for path, (ours, theirs) in results.items():
         pairs = list(zip(ours, theirs, strict=True))
         ratios = [a.rate / b.rate for a, b in pairs]
-        rates = "".join(f"{median(c.rate for c in side):9,.0f}" for side in (ours, theirs))
-        cpu = "".join(f"{median(c.cpu_us for c in side):9,.1f}" for side in (ours, theirs))
         click.echo(
-            f"{path:35}{rates}  {median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})  "
-            f"{cpu}  {median(a.cpu_us / b.cpu_us for a, b in pairs):.2f}"
+            f"{path}: {median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f}) times the "
+            f"rate of {other}, for {median(a.cpu_us / b.cpu_us for a, b in pairs):.2f} of its CPU"
         )
+        for name, side in (("this", ours), ("other", theirs)):
+            click.echo(f"  {name:6}{median(c.rate for c in side):9,.0f}{paths.cpu_columns(side)}")
 
 
-def _steps(rig: Rig, events: Sequence[Wire], checkout: Checkout) -> Iterator[list[Cost]]:
-    """In the order of _PATHS. Nothing is left running, or to vacuum, between two steps."""
-    yield [recording_cost(rig, whole(events), checkout)]
-    with rig.book(checkout) as subject:
-        costs = [settling_cost(rig, subject, whole(events))]
-        costs += commands_cost(rig, subject, len(events)).values()
-    yield costs
-    yield [recording_cost(rig, lone_events(events), checkout)]
+def _steps(
+    rig: Rig, play: Workload, wanted: Collection[str], checkout: Checkout
+) -> Iterator[dict[str, Cost]]:
+    """Nothing is left running, or to vacuum, between two steps."""
+    if "recorded" in wanted:
+        yield {paths.RECORDED: paths.recording_cost(rig, paths.whole(play), checkout)}
+    if "settled" in wanted or "commands" in wanted:
+        with rig.book(checkout) as subject:
+            costs = {paths.SETTLED: paths.settling_cost(rig, subject, paths.whole(play))}
+            if "commands" in wanted:
+                costs |= paths.commands_cost(rig, subject, len(play.events))
+        yield costs
+    if "lone" in wanted:
+        yield {paths.LONE: paths.recording_cost(rig, paths.lone_events(play), checkout)}

@@ -12,7 +12,7 @@ from eventsourcing.domain import Aggregate, event
 from psycopg.conninfo import conninfo_to_dict
 
 from bench.client import Wire, send
-from bench.paths import BATCH
+from bench.paths import BATCH, Load
 from bench.rig import Rig, free_port, running, wait_for_port
 from pitbook.log.database import connect
 
@@ -65,7 +65,7 @@ def library_rate(rig: Rig, events: Sequence[Wire]) -> float:
     return len(events) / seconds
 
 
-def bare_route_rate(rig: Rig, requests: Sequence[Sequence[bytes]]) -> float:
+def bare_route_rate(rig: Rig, load: Load) -> float:
     port, processes = free_port(), min(os.cpu_count() or 1, 4)
     options = (
         f"-b 127.0.0.1:{port} -w {processes} --threads 8 --no-control-socket --log-level error"
@@ -77,8 +77,8 @@ def bare_route_rate(rig: Rig, requests: Sequence[Sequence[bytes]]) -> float:
         connection.execute("CREATE TABLE bare (id bigserial PRIMARY KEY, body bytea)")
         with running(server, {**os.environ, "BARE_URL": url}):
             wait_for_port(port)
-            send(port, "", [share[:50] for share in requests])
-            return sum(map(len, requests)) / send(port, "", requests)
+            send(port, "", [share[:50] for share in load.requests])
+            return load.events / send(port, "", load.requests, reconnects=load.reconnects)
 
 
 def _padded(sent: Wire) -> str:

@@ -75,13 +75,17 @@ def requests_of(events: Iterable[Wire], size: int) -> list[list[bytes]]:
     ]
 
 
-def send(port: int, token: str, requests: Sequence[Sequence[bytes]]) -> float:
+def send(
+    port: int, token: str, requests: Sequence[Sequence[bytes]], *, reconnects: bool = False
+) -> float:
     """Send them all, every sender at once, and give the seconds that it took."""
 
     def send_share(bodies: Sequence[bytes]) -> None:
         with closing(Client(port, token)) as client:
             for body in bodies:
                 client.call(EVENTS, body)
+                if reconnects:
+                    client.close()
 
     started = time.perf_counter()
     with ThreadPoolExecutor(len(requests)) as senders:

@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -27,6 +28,10 @@ from pitbook_ops.servers import postgres, redis
 PITBOOK = (sys.executable, "-m", "pitbook")
 _START_SECONDS = 60
 _LACKS_ODDS = "SELECT count(DISTINCT rules) > (SELECT count(*) FROM odds_cache) FROM rule_sets"
+# The job's lock in this release, and in the first.
+_HOLD_ODDS = """
+    SELECT pg_advisory_lock(hashtextextended('odds', 0)), pg_advisory_lock(hashtext('pitbook.odds'))
+"""
 # Each part, and what its command line holds.
 _PARTS = {
     "API": "pitbook api",
@@ -74,7 +79,7 @@ class Rig:
 
 
 class Subject:
-    """A book, and a user who may do all that is measured.
+    """A book, a feed, and a user who may do all that is measured.
 
     A checkout's book may have another schema, so only its commands and its API touch it.
     """
@@ -86,9 +91,15 @@ class Subject:
         self.environment = {**os.environ, **book.settings.environment()}
         self.environment |= checkout.environment if checkout else {}
         self._output_of("migrate")
-        roles = [f"--role={role}" for role in ("feed", "operator", "cashier", "compliance")]
-        added = self._output_of("user", "add", "bench", *roles, "--json")
-        self.token: str = json.loads(added)["token"]
+
+    @cached_property
+    def token(self) -> str:
+        return self._add_user("bench", "feed", "operator", "cashier", "compliance")
+
+    @cached_property
+    def feed_token(self) -> str:
+        """As a table has. What staff send also goes into the audit log."""
+        return self._add_user("feed", "feed")
 
     @contextmanager
     def api(self) -> Iterator[None]:
@@ -105,8 +116,15 @@ class Subject:
                 stack.enter_context(running([*PITBOOK, *part], self.environment))
             yield
 
+    @contextmanager
+    def without_odds(self) -> Iterator[None]:
+        """Odds take a worker seconds, once for each set of rules and not for each event."""
+        with connect(self.book.settings.database_url) as connection:
+            connection.execute(_HOLD_ODDS)
+            yield
+
     def drained(self) -> None:
-        with closing(Client(self.port, self.token)) as client:
+        with closing(Client(self.port, self.feed_token)) as client:
             while True:
                 if self._checkout:
                     status = json.loads(client.call("/api/v1/status"))
@@ -133,6 +151,10 @@ class Subject:
         launch = [sys.executable, str(Path(__file__).with_name("peak.py")), *PITBOOK, *arguments]
         peak = subprocess.check_output(launch, env=self.environment)
         return time.perf_counter() - started, int(peak)
+
+    def _add_user(self, name: str, *roles: str) -> str:
+        added = self._output_of("user", "add", name, *(f"--role={r}" for r in roles), "--json")
+        return str(json.loads(added)["token"])
 
     def _output_of(self, *arguments: str) -> bytes:
         return subprocess.check_output([*PITBOOK, *arguments], env=self.environment)
