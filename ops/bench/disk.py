@@ -1,6 +1,8 @@
 """Bytes on disk for a round, by table and index."""
 
 from collections import Counter
+from collections.abc import Collection
+from typing import NamedTuple
 
 import click
 
@@ -21,6 +23,15 @@ _SIZES = """
 _SHOWN_FROM_BYTES = 10
 
 
+class Part(NamedTuple):
+    table: str
+    name: str
+
+    @property
+    def is_index(self) -> bool:
+        return self.name != self.table
+
+
 @click.command()
 @click.option("--events", "size", default=400_000, show_default=True, help="About this many.")
 @click.option("--workload", type=click.Choice(list(WORKLOADS)), default="floor", show_default=True)
@@ -39,19 +50,24 @@ def disk(size: int, workload: str) -> None:
         detect_all(subject.book)
         place(subject.book)
         grown = _sizes(owner) - empty
+        subject.command("compact")
+        packed = _sizes(owner) - empty
         ((rounds,),) = owner.execute("SELECT count(*) FROM rounds")
     click.echo(f"{rounds:,} rounds of {len(play.events) / rounds:.1f} events: {play.title}.")
-    for (table, name), held in sorted(grown.items(), key=lambda each: (each[0][0], -each[1])):
-        if held // rounds >= _SHOWN_FROM_BYTES:
-            click.echo(f"{table:18}{'rows' if name == table else name:24}{held // rounds:7,}")
-    log = sum(held for (table, _), held in grown.items() if table == "events")
-    indexes = sum(held for (table, name), held in grown.items() if name != table)
-    click.echo(
-        f"{grown.total() // rounds:,} bytes a round. "
-        f"{log // rounds:,} of them are the log, and {indexes // rounds:,} are indexes."
-    )
+    click.echo(f"{'bytes a round':36}{'as written':>12}{'compacted':>12}")
+
+    def show(title: str, parts: Collection[Part]) -> None:
+        sums = (sum(sizes[part] for part in parts) // rounds for sizes in (grown, packed))
+        click.echo(f"{title:36}" + "".join(f"{held:12,}" for held in sums))
+
+    for part in sorted(grown, key=lambda part: (part.table, -grown[part])):
+        if grown[part] // rounds >= _SHOWN_FROM_BYTES:
+            show(f"  {part.name}" if part.is_index else part.name, [part])
+    show("the log", [part for part in grown if part.table == "events"])
+    show("indexes", [part for part in grown if part.is_index])
+    show("in all", grown)
 
 
-def _sizes(owner: Connection) -> Counter[tuple[str, str]]:
+def _sizes(owner: Connection) -> Counter[Part]:
     owner.execute("VACUUM")
-    return Counter({(table, name): held for table, name, held in owner.execute(_SIZES)})
+    return Counter({Part(table, name): held for table, name, held in owner.execute(_SIZES)})

@@ -44,6 +44,7 @@ _COMMANDS = {
     "backup": "pitbook.integrity.commands.backups:backup",
     "restore": "pitbook.integrity.commands.backups:restore_backup",
     "rebuild": "pitbook.commands:rebuild",
+    "compact": "pitbook.commands:compact",
     "migrate": "pitbook.commands:migrate",
     "api": "pitbook.commands:api",
     "worker": "pitbook.commands:worker",

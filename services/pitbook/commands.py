@@ -1,4 +1,4 @@
-"""The commands that run one part of the service, and `migrate` and `rebuild`."""
+"""The commands that run one part of the service, and `migrate`, `rebuild` and `compact`."""
 
 import socket
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ import structlog
 from pitbook import wiring
 from pitbook.diagnostics import log_as_json
 from pitbook.errors import InvalidError, UnavailableError
-from pitbook.log import migrating, rebuilding
+from pitbook.log import compacting, migrating, rebuilding
 from pitbook.log.book import Book
 from pitbook.log.garbage import collect_rarely
 from pitbook.log.nudging import JOBS_QUEUE, SETTLE_QUEUE
@@ -82,6 +82,15 @@ def rebuild(book: Book) -> None:
             streams, events = streams + 1, events + size
             step(size)
     click.echo(f"Rebuilt {streams:,} streams from {events:,} events.")
+
+
+@click.command()
+@pass_book
+def compact(book: Book) -> None:
+    """Pack the indexes tightly to free disk space, while the service runs."""
+    with migrating.reach(book.settings.database_url) as owner:
+        freed = list(compacting.compact(owner))
+    click.echo(f"Packed {len(freed):,} indexes, and freed {max(sum(freed), 0) / 1e6:,.1f} MB.")
 
 
 def _book_of_part(part: str, *needed: str) -> Book:
