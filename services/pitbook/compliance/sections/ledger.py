@@ -7,6 +7,7 @@ from pitbook.compliance.document.section import Attention, Column, Layout, Row, 
 from pitbook.compliance.sections import columns
 from pitbook.compliance.sections.source import Source
 from pitbook.ledger.of_day import trial_balance
+from pitbook.views.accounts import account_name
 from pitbook.words import later
 from pitbook_domain.money import Money
 
@@ -63,6 +64,7 @@ TRIAL_BALANCE = Section(
     layouts=[
         Layout(
             "account currency debit credit balance balance_to_date",
+            cells={"account": lambda row, words: account_name(row["account"], words)},
             notes=[
                 later(
                     "The day’s movement on each account, debit positive. "

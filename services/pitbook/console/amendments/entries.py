@@ -32,7 +32,7 @@ def described(was: Event | None, now: Event | None) -> Entry:
     old, new = _fields(was), _fields(now)
     names = [name for name in FIELDS | old | new if name in old or name in new]
     values = [
-        Value(label(name), shown(name, old.get(name)), shown(name, new.get(name)))
+        Value(label(name), *(shown(name, getattr(side, name, None)) for side in (was, now)))
         for name in names
         if name != "rules"
     ]

@@ -6,6 +6,7 @@ from pitbook.compliance.document.section import as_text
 from pitbook.compliance.sections.columns import ENTRIES
 from pitbook.console.audit.names import ACTIONS, DETAILS
 from pitbook.console.frame import _, formats, later
+from pitbook.console.frame.wording import ROLES, word
 from pitbook_domain.catalogue import Fields
 
 _HOLDERS = {
@@ -59,6 +60,8 @@ def _said(name: str, value: Any) -> str | None:
             return formats.amount(value)
         case _key, bool():
             return _("yes") if value else _("no")
+        case "roles", list():
+            return ", ".join(word(ROLES, role) for role in value)
         case "kinds", list():
             return ", ".join(_(_KINDS[k]) if k in _KINDS else str(k) for k in value)
         case "of", list():

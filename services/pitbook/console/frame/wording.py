@@ -1,9 +1,8 @@
 """The pit's words for the book's codes, where more than one area shows them."""
 
 from pitbook.console.frame.language import _, words
-from pitbook.views import cards, findings, sentences, stakes
+from pitbook.views import accounts, cards, findings, sentences, stakes
 from pitbook.words import LANGUAGES, later
-from pitbook_domain import chart
 from pitbook_domain.cards import HIDDEN, Card
 
 # U+FE0E keeps a tablet from drawing them as emoji.
@@ -43,21 +42,6 @@ OUTCOMES = {
 }
 FINDINGS = findings.NAMES
 MAY_BE_ASSUMED = sentences.MAY_BE_ASSUMED
-# By the name of one of the house's accounts, or by the purpose of a table's.
-_ACCOUNTS = {
-    chart.CASH: later("Cash"),
-    chart.CAGE: later("Chips at the cage"),
-    chart.MARKERS: later("Markers owed"),
-    chart.DEPOSITS: later("Front money"),
-    chart.GOODWILL: later("Goodwill granted"),
-    chart.GOODWILL_DUE: later("Goodwill due"),
-    "chips": later("Chips at the table"),
-    "in_play": later("Stakes in play"),
-    "win": later("Table win"),
-    "due": later("Due to players"),
-    "drop": later("Drop box"),
-    "variance": later("Count variance"),
-}
 _RANKS = {"A": later("Ace"), "J": later("Jack"), "Q": later("Queen"), "K": later("King"), "T": "10"}
 _SUITS = {
     "S": later("{rank} of spades"),
@@ -82,9 +66,7 @@ def told(sentence: str) -> str:
 
 
 def account(name: str, at_table: str | None = None) -> str:
-    """A table's account names its table, unless the page is `at_table`."""
-    table, said = chart.table_of(name), word(_ACCOUNTS, name.rpartition(":")[2])
-    return said if table in (None, at_table) else f"{table} · {said}"
+    return accounts.account_name(name, words(), at_table)
 
 
 def rank(card: Card) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pitbook_domain.odds.wagers import Expectation
 
 WIDTH, HEIGHT = 960, 300
-LEFT, RIGHT, TOP, BOTTOM = 84, WIDTH - 40, 14, HEIGHT - 30
+LEFT, RIGHT, TOP, BOTTOM = 108, WIDTH - 40, 14, HEIGHT - 30
 _MOST_TICKS = 6
 _MOST_DAY_LABELS = 7
 # A row's gauge runs from 0 to 100 and shows this many standard deviations each way.

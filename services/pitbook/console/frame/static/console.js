@@ -40,8 +40,13 @@ document.querySelector(".menu-button")?.addEventListener("click", ({ currentTarg
   button.ariaExpanded = String(button.ariaExpanded !== "true");
 });
 
-const currentEntry = document.querySelector(".menu [aria-current]");
-if (currentEntry) currentEntry.parentElement.scrollTop = currentEntry.offsetTop - currentEntry.parentElement.clientHeight / 2;
+/** Scrolling the entry into view would also move where the Tab key starts. */
+function showCurrentEntry(entry) {
+  const menu = entry.parentElement;
+  menu.scrollTop = entry.offsetTop + 2 * entry.offsetHeight - menu.clientHeight;
+}
+
+document.querySelectorAll(".menu [aria-current]").forEach(showCurrentEntry);
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
