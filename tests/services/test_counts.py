@@ -1,10 +1,10 @@
 import json
-from datetime import timedelta
+from datetime import date, timedelta
 from random import Random
 
 import pytest
 
-from pitbook.cashier.counts import projection
+from pitbook.cashier.counts import projection, recounting
 from pitbook.log.rebuilding import rebuild
 from pitbook_domain.simulation import simulate
 from tests.support.books import projections
@@ -202,3 +202,65 @@ def test_counts_are_the_same_however_late_and_in_whatever_batches_events_come(
     assert variances(cashier) == ["0.00"] * 3
     assert balances(cashier).keys().isdisjoint({"variance", "drop"})
     assert_a_rebuild_changes_nothing(book)
+
+
+def untidy_days(chance, days):
+    """Days with shift counts, missing and misdated closers, and entries that come late."""
+    events = []
+    for number in range(days):
+        day = date(2026, 1, 1) + timedelta(days=number)
+        feed = Feed(start=f"{day}T12:00:00Z")
+        feed.count = 100 * number
+
+        def named(day=day):
+            return str(day - timedelta(days=chance.choice([0] * 20 + [1, 6])))
+
+        def chips():
+            return str(chance.randrange(900, 1100))
+
+        if not number or chance.random() < 0.7:
+            events.append(feed.open(chips=chips(), tracked=chance.random() < 0.7))
+        events.append(feed.event("chips_bought", amount="100"))
+        events.append(feed.event("fill_received", amount="300", slip=str(number)))
+        events.append(feed.round(str(number), paid="25"))
+        for kind in ("chips_counted", "table_closed"):
+            if chance.random() < 0.6:
+                events.append(feed.event(kind, chips=chips(), day=named()))
+        if chance.random() < 0.9:
+            events.append(feed.event("drop_counted", amount="100", day=named()))
+    for _ in range(days // 2):
+        place = chance.randrange(1, len(events))
+        events.insert(place + chance.choice([2, 8, 50]), events.pop(place))
+    return [event for some in events for event in some]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_counting_the_last_days_alone_posts_what_counting_them_all_would(
+    seed, book, play, amend, cashier, monkeypatch
+):
+    events = untidy_days(Random(seed), 30)
+    feed_of = {"type": "fill_received", "table": "BJ-1", "amount": "7", "slip": "found"}
+    half = next(n for n in range(len(events) // 2, len(events)) if "round" not in events[n])
+    play(events[:half])
+    amend({"op": "insert", "after": "e-1", "with": feed_of | {"at": "2026-01-02T12:00:02Z"}})
+    play(events[half:])
+    assert_a_rebuild_changes_nothing(book)
+    monkeypatch.setattr(recounting, "recent_of", lambda events: None)
+    assert_a_rebuild_changes_nothing(book)
+
+
+def test_a_long_history_is_not_counted_whole_for_each_of_its_days(play, cashier, monkeypatch):
+    lengths, count = [], recounting.count_table
+    monkeypatch.setattr(
+        recounting, "count_table", lambda *given: lengths.append(len(given[1])) or count(*given)
+    )
+    events = []
+    for number in range(40):
+        day = date(2026, 1, 1) + timedelta(days=number)
+        feed = Feed(start=f"{day}T12:00:00Z")
+        feed.count = 10 * number
+        events += feed.open(chips="1000") + feed.event("table_closed", chips="1000")
+        events += feed.event("drop_counted", amount="5", day=str(day))
+    play(events)
+    assert variances(cashier) == ["5.00"] * 40
+    assert [length for length in lengths if length > 20] == [120]

@@ -40,7 +40,7 @@ from pitbook_domain.station import unit_opened
 Slipped = FillReceived | CreditSent
 Counted = TableOpened | Closer | DropCounted | Slipped | ChipsBought
 COUNTED_TYPES = types_of(Event, Affects.COUNT)
-_COUNTED = kinds_of(Event, Affects.COUNT)
+COUNTED_KINDS = kinds_of(Event, Affects.COUNT)
 
 
 class TableCounts(NamedTuple):
@@ -55,7 +55,7 @@ def count_table(table: str, events: Sequence[Event], play: Play) -> TableCounts:
     """`events` are the table's events outside rounds, as amended, in order of arrival."""
     if not any(isinstance(event, TableOpened) for event in events):
         return TableCounts([], [], [], BEGINNING)
-    timeline = Timeline([event for event in events if isinstance(event, _COUNTED)], play)
+    timeline = Timeline([event for event in events if isinstance(event, COUNTED_KINDS)], play)
     return _Counting(table, timeline).counted()
 
 
@@ -63,7 +63,7 @@ def may_post(event: Event, horizon: Point) -> bool:
     """Whether it can change the legs of a table whose chips were last counted at `horizon`."""
     if isinstance(event, Slipped | ChipsBought):
         return event.at <= horizon.at
-    return isinstance(event, (*_COUNTED, TableAmended))
+    return isinstance(event, (*COUNTED_KINDS, TableAmended))
 
 
 class _Counting:
