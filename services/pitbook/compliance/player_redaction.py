@@ -1,7 +1,5 @@
 """Redacting a player: all that can be blanked, and a plain account of what cannot."""
 
-import re
-from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from pitbook.alerts.queries import alerts_naming
@@ -15,6 +13,7 @@ from pitbook.log.database import Connection
 from pitbook.log.paging import MAX_LIMIT
 from pitbook.players.days import Days
 from pitbook.players.identities import identities_of
+from pitbook.players.mentions import Mentions
 from pitbook.players.queries import known_person
 from pitbook_domain.errors import Message
 
@@ -34,8 +33,6 @@ STAYS = {
         "Reports, statements, evidence packs and backups that were made before keep what they hold."
     ),
 }
-# Anything shorter could be part of what was written about somebody else.
-_SHORTEST_SOUGHT = 6
 
 
 def pieces_about(book: Book, player: str) -> list[Piece]:
@@ -45,8 +42,8 @@ def pieces_about(book: Book, player: str) -> list[Piece]:
         identities = identities_of(connection, ids)
         disputes = [each["id"] for each in disputes_of(connection, ids, *Days().bounds)]
         alerts = [each.id for each in alerts_naming(connection, ids)]
-        telling = [text for each in identities for text in (each["name"], each["document"]) if text]
-        digests = [each["digest"] for each in identities] + list(_quoting(connection, telling))
+        digests = [each["digest"] for each in identities]
+        digests += _quoting(connection, Mentions(identities))
         own = [piece_of(connection, digest) for digest in digests]
     holders = [("dispute", each) for each in disputes] + [("alert", each) for each in alerts]
     for dispute in disputes:
@@ -57,17 +54,16 @@ def pieces_about(book: Book, player: str) -> list[Piece]:
 
 
 def redact_player(book: Book, by: str, player: str, reason: str | None = None) -> Redaction:
+    """The reason is kept, so it must not bring back the name that it has blanked."""
     digests = [piece.digest for piece in pieces_about(book, player)]
+    with book.connection() as connection:
+        identities = identities_of(connection, known_person(connection, player)["ids"])
+    reason = reason and Mentions(identities).left_out_of(reason)
     stays: list[Staying] = [{"what": what, "message": said} for what, said in STAYS.items()]
     return {"redacted": redact(book, by, digests, reason), "stays": stays}
 
 
-def _quoting(connection: Connection, texts: Sequence[str]) -> Iterator[str]:
-    """The digests of staff's free text that has one of these as whole words, in any case."""
-    words = [text.casefold().split() for text in texts if len(text) >= _SHORTEST_SOUGHT]
-    if words:
-        either = "|".join(r"\s+".join(map(re.escape, each)) for each in words)
-        sought = re.compile(rf"(?<!\w)(?:{either})(?!\w)")
-        for digest, text in texts_of_kinds(connection, ("claim", "note", "reason")):
-            if sought.search(text.casefold()):
-                yield digest
+def _quoting(connection: Connection, mentions: Mentions) -> list[str]:
+    """The digests of staff's free text that has the player's name or document."""
+    texts = texts_of_kinds(connection, ("claim", "note", "reason")) if mentions else ()
+    return [digest for digest, text in texts if mentions.is_in(text)]

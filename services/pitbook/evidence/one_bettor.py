@@ -12,7 +12,9 @@ from pitbook.errors import ConflictError, NotFoundError
 from pitbook.evidence.stand_ins import DISCLOSURES, Mask, Seat, bettors_in, names_any
 from pitbook.integrity.pack import Link, Pack, PackedRound
 from pitbook.log.database import Connection
-from pitbook.players.merges import person_of
+from pitbook.players.identities import identities_of
+from pitbook.players.mentions import Mentions
+from pitbook.players.merges import kept_ids, person_of
 from pitbook.players.queries import players_among
 from pitbook.rounds.reading import require_player
 from pitbook.views.rounds import describe_reckoning
@@ -48,10 +50,12 @@ def for_one_bettor(connection: Connection, pack: Pack, asked: str) -> Pack:
     }
     named = players_among(connection, list(words)) | {c.player for c in claims if c.player}
     others = named.union(*map(bettors_in, reckonings)) - {player}
-    withheld = {name for name, text in texts.items() if names_any(text.replace(player, ""), others)}
-    # With their own id taken out, a longer one that begins with it would go unseen.
+    # Their own id is taken out first, since it may have a shorter one inside it.
+    withheld = {name for name, text in texts.items() if _has_id(text.replace(player, ""), others)}
     longer = {other for other in others if player in other}
-    withheld |= {name for name, text in texts.items() if names_any(text, longer)}
+    strangers = others.union(kept_ids(connection, others).values()).difference(ids)
+    mentions = Mentions(identities_of(connection, sorted(strangers)))
+    withheld |= {n for n, text in texts.items() if _has_id(text, longer) or mentions.is_in(text)}
     withheld |= texts.keys() & set(_reasons_about_others(pack, reckonings, player, others))
     return structs.replace(
         pack,
@@ -66,6 +70,11 @@ def for_one_bettor(connection: Connection, pack: Pack, asked: str) -> Pack:
         texts=pack.texts | dict.fromkeys(withheld),
         withheld=sorted(withheld),
     )
+
+
+def _has_id(text: str, ids: set[str]) -> bool:
+    """Staff type an id in any letter case."""
+    return names_any(text.casefold(), {each.casefold() for each in ids})
 
 
 def _own_part(packed: PackedRound, whole: Reckoning, player: str, others: set[str]) -> PackedRound:

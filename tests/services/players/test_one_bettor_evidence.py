@@ -71,6 +71,9 @@ def test_nor_do_amendments_or_a_dispute_tell_of_another(play, amend, caller, off
     claim = {"box": 1, "player": "ann", "claim": "I was short.", "video": "cam of zq-next"}
     dispute = operator.post("/disputes", place | claim).json["id"]
     operator.post(f"/disputes/{dispute}/notes", {"text": "Seen by (zq-elsewhere)."})
+    officer.post("/players/zq-next/identity", {"name": "Nestor Quince"})
+    for text in ("ZQ-NEXT saw it.", "So did QUINCE Nestor."):
+        operator.post(f"/disputes/{dispute}/notes", {"text": text})
     amend({"op": "adjust", "box": 1, "player": "zq-behind", "amount": "774"}, reason="Pip", **place)
     amend(
         {"op": "replace", "event": "e-4", "with": {"amount": "12.00"}},
@@ -82,7 +85,7 @@ def test_nor_do_amendments_or_a_dispute_tell_of_another(play, amend, caller, off
     pack = alone(f"/disputes/{dispute}/evidence", (*OTHERS, "zq-vip", "zq-elsewhere"))
     assert money(pack["rounds"][0]["result"]) == [("ann", "12.00", "24.00", "15.00")]
     shown = sorted(kept["text"] for kept in pack["texts"].values() if kept)
-    assert (shown, len(pack["withheld"])) == (["Her stake was 12.", "I was short."], 2)
+    assert (shown, len(pack["withheld"])) == (["Her stake was 12.", "I was short."], 4)
     assert officer.get(f"/disputes/{dispute}/evidence", player="zq-next").status_code == 404
 
 

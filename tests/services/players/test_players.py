@@ -111,7 +111,7 @@ def test_a_redacted_identity_is_nowhere_in_the_database(book, owner, caller, cas
     assert tables_that_hold(owner, *telling) == {"blob_parts", "idempotency_keys"}
     before = total(officer, "ann")
 
-    done = officer.post("/redactions", {"player": "ann"}).json
+    done = officer.post("/redactions", {"player": "ann", "reason": "Zoé Quillfeather asked."}).json
     assert (len(done["redacted"]), done["stays"][0]["what"]) == (4, "ids")
     assert tables_that_hold(owner, *telling) == set()
     assert verify(book).is_sound
