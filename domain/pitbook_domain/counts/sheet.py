@@ -51,6 +51,11 @@ class Count(Struct, kw_only=True):
         return Unit(self.currency, self.decimals)
 
     @property
+    def keeps_chips(self) -> bool:
+        figures = (self.opener, self.closer, self.drop)
+        return bool(self.slips) or any(figure is not None for figure in figures)
+
+    @property
     def fills(self) -> int:
         return sum(slip.amount for slip in self.slips if slip.kind == "fill")
 

@@ -1,11 +1,16 @@
 """What keeps a month from being closed."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Literal, NamedTuple
 
+from msgspec import structs
+
 from pitbook.amendments.pending import pending_on
+from pitbook.cashier.counts.queries import last_counts_before
 from pitbook.cashier.reconciliation import queries as reconciliations
+from pitbook.ledger.of_period import turnover_between
 from pitbook.log.database import Connection
 from pitbook.rounds.unfinished import unfinished_between
 from pitbook_domain.counts.sheet import Count
@@ -44,18 +49,36 @@ def blockers_of(
         blockers.append(Blocker("month_not_over", said, month.last_day))
     return [
         *blockers,
-        *_of_counts(counts),
+        *_of_counts(_needed_counts(connection, month, counts)),
         *_of_rounds(connection, month),
         *_of_amendments(connection, month),
         *_of_statements(connection, month),
     ]
 
 
+def _needed_counts(connection: Connection, month: Month, counts: Sequence[Count]) -> list[Count]:
+    """Those that must be whole. A table that keeps no chips has none, unless it has no feed."""
+    traded: dict[str, list[date]] = defaultdict(list)
+    for stream, day, _ in turnover_between(connection, month.first_day, month.last_day):
+        traded[name_of(stream)].append(day)
+
+    def has_uncounted_trade(count: Count) -> bool:
+        later = (each.day for each in counts if each.table == count.table and each.day > count.day)
+        until = min(later, default=date.max)
+        return any(count.day <= day < until for day in traded.get(count.table, ()))
+
+    needed = [c for c in counts if c.keeps_chips or (not c.tracked and has_uncounted_trade(c))]
+    # A count that an earlier month left without its closer runs on through this one.
+    uncounted = traded.keys() - {count.table for count in counts}
+    return needed + [
+        structs.replace(count, day=max(traded[count.table]), drop=None)
+        for count in last_counts_before(connection, month.first_day, sorted(uncounted))
+        if count.closer is None and (count.keeps_chips or not count.tracked)
+    ]
+
+
 def _of_counts(counts: Sequence[Count]) -> Iterator[Blocker]:
     for count in sorted(counts, key=lambda count: count.day):
-        figures = (count.opener, count.closer, count.drop)
-        if not count.slips and all(figure is None for figure in figures):
-            continue  # It keeps no chips.
         table, day = count.table, count.day
         if count.closer is None:
             said = Message("The count of {table} for {day} lacks its closer.", table=table, day=day)

@@ -76,7 +76,7 @@ def draft_of(book: Book, connection: Connection, periods: Periods, month: Month)
         "status": periods[month].status,
         **dict.fromkeys(("closing", "proposed_by", "approved_by")),
         "issued_at": write_moment(datetime.now(UTC)),
-        "summary": layout.answer(rows[TOTALS.name], report_words()),
+        "summary": layout.answer(rows, report_words()),
     }
     lengths = {name: len(own) for name, own in rows.items()}
     attention = {

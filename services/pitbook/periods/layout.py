@@ -1,5 +1,6 @@
 """A month's report put into words and charts. The PDF prints this, and the console shows it."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import reduce
 
@@ -25,7 +26,7 @@ def month_pdf(summary: Summary, language: str) -> bytes:
         "title": words.say(TITLE),
         "period": period(head, words),
         "made": _footer(head, words),
-        "answer": answer(summary.rows["totals"], words),
+        "answer": answer(summary.rows, words),
         "caveats": caveats(summary, words),
         "glances": glances(summary, words),
     }
@@ -46,16 +47,22 @@ def period(head: Row, words: Words) -> str:
     )
 
 
-def answer(totals: list[Row], words: Words) -> str:
+def answer(rows: Mapping[str, list[Row]], words: Words) -> str:
     """The month in one sentence, or two where it takes adjustments."""
 
     def listed(parts: list[str]) -> str:
         return reduce(lambda a, b: words.say("{first} and {second}", first=a, second=b), parts)
 
-    if results := [_result(total, words) for total in totals if had_play(total)]:
-        said = words.say("The house {result}.", result=listed(results))
-    else:
+    totals, lacks = rows["totals"], {row["code"] for row in rows["blockers"]}
+    results = [_result(total, words) for total in totals if had_play(total)]
+    if lacks - {"month_not_over"} and not any(size(total, "win") for total in totals):
+        said = words.say("The month’s win is not known yet.")
+    elif not results:
         said = words.say("The house has no win or loss in this month.")
+    elif lacks:
+        said = words.say("So far the house {result}.", result=listed(results))
+    else:
+        said = words.say("The house {result}.", result=listed(results))
     moved = [
         f"{words.number(total['adjustments'], signed=True)}\u00a0{total['currency']}"
         for total in totals

@@ -109,7 +109,7 @@ def describe(reading: Reading, lang: str = ENGLISH) -> PeriodAnswer:
         "last_day": period.month.last_day.isoformat(),
         "status": period.status,
         "closing": closing.event.closing if closing else None,
-        "summary": layout.answer(rows["totals"], report_words(lang)),
+        "summary": layout.answer(rows, report_words(lang)),
         "blockers": [describe_blocker(blocker, lang) for blocker in draft.blockers],
         "totals": rows["totals"],
         "tables": rows["tables"],

@@ -50,8 +50,9 @@ def without_late_entries(
             # Sending again what the book already has stays harmless.
             if month in closed and not read_ids(connection, stream, [event.id]):
                 cause = Message(
-                    "The month {month} is closed. Propose this as a late entry of that month: "
-                    "an amendment, which an operator approves.",
+                    "The month {month} is closed. Propose this as an amendment, which an operator "
+                    "approves: a late entry on the month's page, or "
+                    "POST /periods/{month}/late-entries.",
                     month=str(month),
                 )
                 faults[row] = Fault(row, field, cause, is_conflict=True, id=event.id)

@@ -80,6 +80,37 @@ def test_each_blocker_is_listed_and_stops_the_closing(march, play, book, caller,
     assert "A count lacks its drop" in provisional
 
 
+def lacking(officer, month):
+    blockers = officer.get(f"/periods/{month}").json["blockers"]
+    return [(blocker["code"], blocker["table"], blocker["day"]) for blocker in blockers]
+
+
+def test_a_table_with_no_feed_needs_a_count_once_it_has_sold_chips(play, officer):
+    feed = Feed("BJ-4")
+    play(feed.open(tracked=False))
+    assert lacking(officer, "2026-03") == []
+    play(feed.event("chips_bought", amount="4000.00"))
+    assert lacking(officer, "2026-03") == [
+        ("count_lacks_closer", "BJ-4", "2026-03-14"),
+        ("count_lacks_drop", "BJ-4", "2026-03-14"),
+    ]
+    assert officer.get(MARCH).json["summary"] == "The month’s win is not known yet."
+
+
+def test_a_count_that_runs_through_a_whole_month_blocks_it(march, play, officer):
+    opened, later = Feed("BJ-5", "2026-02-27T20:00:00Z"), Feed("BJ-5", "2026-03-20T20:00:00Z")
+    later.count = 10
+    play(opened.open(tracked=False, chips="1000.00") + later.event("chips_bought", amount="400"))
+    assert lacking(officer, "2026-03") == [
+        ("count_lacks_closer", "BJ-5", "2026-03-20"),
+        ("count_lacks_drop", "BJ-5", "2026-03-20"),
+    ]
+    assert officer.get(MARCH).json["summary"] == "So far the house won 585.00\u00a0EUR."
+    play(later.event("table_closed", chips="700"))
+    play(later.event("drop_counted", amount="400", day="2026-03-20"))
+    assert officer.get(MARCH).json["summary"] == "The house won 685.00\u00a0EUR."
+
+
 def test_a_month_that_is_not_over_cannot_be_closed(officer, this_month):
     assert codes(officer.post(f"/periods/{this_month}/closing")) == ["month_not_over"]
 
@@ -206,6 +237,7 @@ def test_staffs_late_event_is_refused_and_goes_in_as_an_amendment(
     ):
         refused = cashier.post("/events", [event])
         assert (refused.status_code, refused.json["errors"][0]["field"]) == (409, field)
+        assert f"POST {MARCH}/late-entries" in refused.json["detail"]
     april = keyed | {"id": "april", "at": "2026-04-02T22:00:00Z"}
     partly = cashier.post("/events", [FILL | {"id": "f"}, april], partial="true").json
     assert (partly["recorded"], [fault["row"] for fault in partly["refused"]]) == (1, [1])
@@ -222,6 +254,18 @@ def test_staffs_late_event_is_refused_and_goes_in_as_an_amendment(
         ("2026-03-15", "BJ-4", "amendment", "-500.00", "0.00")
     ]
     assert officer.all("/ledger/balances", account="cash")[0]["balance"] == "3985.00"
+
+
+def test_an_ordinary_amendment_may_insert_what_a_closed_month_refused(
+    march, caller, officer, close, approve, this_month
+):
+    close()
+    change = {"op": "insert", "after": "e-2", "with": FILL}
+    body = {"table": "BJ-4", "reason": "Found", "changes": [change]}
+    approve(caller("cashier").post("/amendments", body))
+    assert adjustments(officer, this_month) == [
+        ("2026-03-15", "BJ-4", "amendment", "-500.00", "0.00")
+    ]
 
 
 def test_a_late_slip_at_a_tracked_table_adjusts_its_variance(

@@ -1,5 +1,6 @@
 """Reading tables' counts."""
 
+from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import NamedTuple
 
@@ -44,6 +45,17 @@ def stored_counts(
 
 def counts_of_day(connection: Connection, day: date) -> list[Count]:
     return counts_between(connection, day, day)
+
+
+def last_counts_before(connection: Connection, day: date, tables: Iterable[str]) -> list[Count]:
+    """Of each of these tables that has one."""
+    query = """
+        SELECT sheet FROM unnest(%s::text[]) AS wanted, LATERAL (
+            SELECT sheet FROM counts WHERE stream = wanted AND day < %s ORDER BY day DESC LIMIT 1
+        ) AS last
+    """
+    found = connection.execute(query, (list(map(table_stream, tables)), day))
+    return [_read_count(sheet) for (sheet,) in found]
 
 
 def find_counts(

@@ -34,9 +34,7 @@ _Part = tuple[str, str, int, Money]
 def _outstanding(source: Source) -> list[Row]:
     rows: list[Row] = []
     for count in source.once(counts_of_day):
-        figures = (count.opener, count.closer, count.drop)
-        keeps_chips = count.slips or any(figure is not None for figure in figures)
-        if keeps_chips or not count.tracked:
+        if count.keeps_chips or not count.tracked:
             where = {"table": count.table, "currency": count.currency}
             rows += [
                 where | {"what": what, "in_win": not count.tracked}

@@ -81,7 +81,7 @@ def show(month: str) -> ResponseReturnValue:
         period=period,
         month=period.month,
         span=layout.period(summary.head, words),
-        answer=layout.answer(summary.rows["totals"], words),
+        answer=layout.answer(summary.rows, words),
         caveats=layout.caveats(summary, words),
         glances=layout.glances(summary, words),
         listings=listings(summary, words, SECTIONS),
@@ -115,8 +115,8 @@ def propose_closing(month: str) -> ResponseReturnValue:
 def approve_closing(month: str) -> ResponseReturnValue:
     book = current_book()
     if not typed("confirmed"):
-        totals = queries.read(book, read_month(month)).draft.summary.rows["totals"]
-        details = [layout.answer(totals, report_words(language()))]
+        rows = queries.read(book, read_month(month)).draft.summary.rows
+        details = [layout.answer(rows, report_words(language()))]
         details.append(_("Its figures will no longer change, and its report will be signed."))
         confirm(_("Close {month}?", month=_name(month)), _("Close the month"), details=details)
     service.approve_closing(book, g.user.name, read_month(month))
