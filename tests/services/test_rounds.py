@@ -145,6 +145,16 @@ def test_any_legal_id_names_its_round_in_any_currency(play, operator, currency, 
     assert (found["table"], found["round"], found["bets"][0]["owed"]) == (table, round, owed)
 
 
+def test_a_round_that_was_just_recorded_is_found_and_is_in_the_ledger(caller, operator):
+    feed = Feed()
+    assert caller("feed").post("/events", feed.open() + feed.round("1")).status_code == 200
+    assert operator.get("/status").json["backlog"] > 0
+    assert operator.get("/tables/BJ-1/rounds/1").json["status"] == "settled"
+    assert operator.all("/ledger/transfers", round="1")
+    assert operator.get("/tables/BJ-1/rounds/2").status_code == 404
+    assert operator.get("/tables/BJ-9/rounds/1").status_code == 404
+
+
 def test_as_of_gives_a_round_as_the_book_knew_it(play, operator):
     feed = Feed()
     play(feed.open())

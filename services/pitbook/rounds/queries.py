@@ -12,6 +12,7 @@ from pitbook.log.database import Connection
 from pitbook.log.paging import Page, Pager, map_page
 from pitbook.log.reading import read_page
 from pitbook.log.rows import columns, read_row, read_rows
+from pitbook.log.waiting import let_settle
 from pitbook.rounds import stored
 from pitbook.rounds.answers import StoredEvent, TableAnswer
 from pitbook.rounds.logged import no_such_table
@@ -178,16 +179,24 @@ def get_round(
     player: str | None = None,
 ) -> RoundAnswer:
     """As it has been settled and posted. At an earlier time, as the log had it then."""
-    with book.connection() as connection:
-        if as_of is not None:
+    if as_of is not None:
+        with book.connection() as connection:
             reckoning = read_round(connection, table, round, as_of)
-            require_player(reckoning.bets, player)
-            return describe_reckoning(reckoning, lang, player)
-        query = f"{_ROUNDS} WHERE stream = %s AND round = %s"
-        row = read_row(connection, _RoundRow, query, (table_stream(table), round))
+        require_player(reckoning.bets, player)
+        return describe_reckoning(reckoning, lang, player)
+    if (row := _read_posted(book, table, round)) is None:
+        # It may have been recorded a moment ago.
+        let_settle(book, table_stream(table))
+        row = _read_posted(book, table, round)
     if row is None:
         raise no_such_round(table, round)
     return _describe(row, lang, player)
+
+
+def _read_posted(book: Book, table: str, round: str) -> _RoundRow | None:
+    query = f"{_ROUNDS} WHERE stream = %s AND round = %s"
+    with book.connection() as connection:
+        return read_row(connection, _RoundRow, query, (table_stream(table), round))
 
 
 def find_beginnings(connection: Connection, round: str, table: str | None) -> list[Beginning]:

@@ -13,7 +13,6 @@ from pitbook.amendments.request import Request
 from pitbook.cashier.counts.entries import entries_of_day, read_entry
 from pitbook.cashier.counts.queries import counts_of_day
 from pitbook.cashier.counts.service import key_in
-from pitbook.cashier.waiting import let_settle
 from pitbook.console.counts.checks import check_opener, check_time, doubts_about
 from pitbook.console.counts.entries import Listed, listed, typed_correction
 from pitbook.console.counts.forms import FORMS, TENDERS, typed_event
@@ -31,6 +30,7 @@ from pitbook.console.frame import (
 from pitbook.console.frame.clock import now, today
 from pitbook.console.frame.formats import amount
 from pitbook.console.frame.formats import day as written
+from pitbook.log.waiting import let_settle
 from pitbook.rounds.answers import TableAnswer
 from pitbook.rounds.queries import get_table, list_tables
 from pitbook.tables.queries import tables_in_use

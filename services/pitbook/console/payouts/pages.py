@@ -9,7 +9,6 @@ from flask.typing import ResponseReturnValue
 
 from pitbook.access.guard import current_user
 from pitbook.cashier.payouts import queries, service
-from pitbook.cashier.waiting import let_settle
 from pitbook.console.frame import (
     STAFF,
     Area,
@@ -23,6 +22,7 @@ from pitbook.console.frame import (
     typed_amount,
     typed_number,
 )
+from pitbook.log.waiting import let_settle
 from pitbook.rounds.queries import RoundFilter, list_tables
 from pitbook.rounds.spellings import spellings
 from pitbook.web.fields import read_day

@@ -4,9 +4,9 @@ from flask import render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from pitbook.access.guard import current_user
-from pitbook.cashier.waiting import let_settle
 from pitbook.console.frame import STAFF, Area, _, confirm, done, later, typed, typed_number
 from pitbook.console.tables import form
+from pitbook.log.waiting import let_settle
 from pitbook.rounds.logged import read_station
 from pitbook.rounds.queries import get_table, list_tables
 from pitbook.tables import service

@@ -1,4 +1,4 @@
-"""A cashier who has just recorded something expects the next page to show it."""
+"""Whoever has just recorded something expects the next answer to show it."""
 
 from contextlib import suppress
 
