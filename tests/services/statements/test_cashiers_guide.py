@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-GUIDE = Path(__file__).parents[3] / "docs" / "cashier.md"
+GUIDE = Path(__file__).parents[3] / "docs/reference/cashier-api.md"
 
 
 def blocks(kind):
