@@ -12,12 +12,14 @@ LONGEST_FIRST = (
     "tests/ops/test_up.py",
     "tests/ops/test_own_postgres.py",
     "tests/services/test_demo.py",
+    "tests/docs/test_commands.py",
     "tests/stored_books/",
     "tests/browser/",
     "tests/services/",
 )
 # The rules, the promises, and the way from an event to a payout. --quick runs these whole.
 CORE = (
+    "tests/docs/test_links.py",
     "tests/domain/",
     "tests/files/",
     "tests/words/",

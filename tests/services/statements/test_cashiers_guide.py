@@ -1,15 +1,12 @@
-import re
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
-GUIDE = Path(__file__).parents[3] / "docs/reference/cashier-api.md"
+from tests.docs.pages import DOCS, blocks
 
-
-def blocks(kind):
-    return "".join(re.findall(rf"^```{kind}\n(.*?)^```$", GUIDE.read_text(), re.M | re.S))
+GUIDE = DOCS / "reference/cashier-api.md"
 
 
 @pytest.mark.skipif(not (shutil.which("curl") and shutil.which("jq")), reason="needs curl and jq")
@@ -22,10 +19,10 @@ def test_the_guides_commands_print_what_it_shows(service, tmp_path):
         "CASHIER": service.caller("cashier").token,
         "FEED": service.caller("feed").token,
     }
-    script = ["bash", "-euo", "pipefail", "-c", blocks("sh")]
+    script = ["bash", "-euo", "pipefail", "-c", "".join(blocks(GUIDE, "sh"))]
     run = subprocess.run(
         script, env=environment, cwd=tmp_path, capture_output=True, text=True, timeout=240
     )
     assert (run.returncode, run.stderr) == (0, "")
-    assert run.stdout == blocks("text")
+    assert run.stdout == "".join(blocks(GUIDE, "text"))
     assert (tmp_path / "breaks.xlsx").read_bytes().startswith(b"PK")
