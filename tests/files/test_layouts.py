@@ -130,6 +130,35 @@ def test_only_a_rollback_reverses_and_a_declined_row_has_failed(read):
     assert (rollback.kind, rollback.failed, rollback.reverses) == ("rollback", False, "a")
 
 
+@pytest.mark.parametrize("amount", ["amount", "credit"])
+def test_a_row_that_reverses_another_is_a_rollback_in_a_file_with_no_kinds(read, amount):
+    win, rollback = read(f"ref,round,{amount},reverses\nw,7,2.00,NULL\nr,7,2.00,w\n")
+    assert (win.kind or "win", rollback.kind, rollback.reverses) == ("win", "rollback", "w")
+
+
+def test_a_stake_that_reverses_a_win_is_pointed_out(read):
+    read("ref,type,round,amount,reverses\nw,credit,7,2.00,\nr,debit,7,2.00,w\n")
+    assert [warning[:37] for warning in read.reading.warnings] == [
+        "Row 3 names a row that it reverses, b"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_doubted"),
+    [
+        ("DR", "CR", True),
+        ("casino_bet", "casinoWin", True),
+        ("Mise au blackjack", "Gain au blackjack", True),
+        ("ok", "timeout", True),
+        ("Free Bet Blackjack", "Speed Blackjack", False),
+        ("ok", "paid", False),
+    ],
+)
+def test_an_unread_column_that_hints_at_kinds_is_pointed_out(read, one, other, is_doubted):
+    read(f"round,note,amount\n7,{one},10.00\n7,{other},10.00\n")
+    assert len(read.reading.warnings) == is_doubted
+
+
 def test_a_tip_needs_no_round_and_a_row_keeps_its_brand(read):
     (tip,) = read("type,round,amount,brand\ntip,,2.00,north\n")
     assert (tip.kind, tip.round, tip.amount, tip.brand) == ("other", "", 200, "north")

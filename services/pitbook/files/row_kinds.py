@@ -18,6 +18,7 @@ from pitbook_domain.matching import Movement
 Part = tuple[Movement | None, str]
 
 _BLANKS = ("-", "–", "—")
+_NO_REFERENCE = (*_BLANKS, "null", "none", "n/a", "\\n")
 
 
 class RowKinds:
@@ -26,6 +27,8 @@ class RowKinds:
         self._options, self._reading = options, reading = source.options, source.reading
         self._is_json = reading.format == "json"
         self._needs_kind = wallet.needs_kind
+        # In some layouts a win names its stake in the same column.
+        self._doubts_reversing = "reverses" not in wallet.columns
         self._kinds = Vocabulary(
             "kind",
             USUAL_KINDS,
@@ -53,11 +56,29 @@ class RowKinds:
             cause = Message("Stakes and wins look alike in this layout. Say which the file holds.")
             choices = ["*=win", "*=stake"]
             raise FileError(cause, row=row, field="kind", option="kind", choices=choices)
+        if "reverses" in record:
+            kind = self._kind_of_reversing(row, record, kind)
         if "amount" in columns or ("stake" not in columns and "win" not in columns):
             if kind == "round":
                 raise self._kinds.refusal(row, str(record.get("kind", "")))
             return [(cast("Movement | None", kind), "amount")]
         return _of_pair(row, record, kind, columns)
+
+    def _kind_of_reversing(self, row: int, record: Record, kind: str | None) -> str | None:
+        """With no kind of its own, a row that reverses another is a rollback."""
+        if str(record["reverses"]).lower() in _NO_REFERENCE:
+            del record["reverses"]
+            return kind
+        if kind in PAIR and self._doubts_reversing:
+            self._doubts_reversing = False
+            self._reading.warn(
+                Message(
+                    "Row {row} names a row that it reverses, but its kind is no rollback, so it "
+                    "cancels nothing. Check it before you book.",
+                    row=row,
+                )
+            )
+        return kind or "rollback"
 
     def finish(self, rows: int) -> None:
         columns = self._reading.columns

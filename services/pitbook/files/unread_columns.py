@@ -12,6 +12,8 @@ from pitbook_domain.errors import Message, quoted
 _WORDS = {"kind": by_word(USUAL_KINDS), "status": by_word(USUAL_STATUSES)}
 # What a row is taken for anyway.
 _HARMLESS = ("win", "ok")
+_OK = {word for word, meaning in _WORDS["status"].items() if meaning == "ok"}
+_INITIALS = ({"d", "c"}, {"dr", "cr"}, {"db", "cr"}, {"b", "w"})
 _TELLING_TITLE = re.compile(
     r"\b(roll(ed)? ?back|revers|refund|cancel|void|annul|rembours|fail|declin|reject|rejet|succe"
     r"|error|erreur|pending|stat(us|e|ut)\b|etat\b|(stake|bet|wager|debit|mise|win|credit|gain)s?$"
@@ -49,6 +51,7 @@ class UnreadColumns:
                 if telling and all(meanings.values()) and field not in reading.columns:
                     raise _refusal(printable(title), field, telling[0], values[telling[0]])
                 is_telling |= bool(telling)
+                is_telling |= field not in reading.columns and _hints_at(field, values)
             is_unread = printable(title) not in reading.columns.values()
             if is_unread and (is_telling or _TELLING_TITLE.search(_words_of(title))):
                 warn_of_column(reading, title)
@@ -62,6 +65,15 @@ def warn_of_column(reading: Reading, title: str) -> None:
             title=quoted(title),
         )
     )
+
+
+def _hints_at(field: str, values: Iterable[str]) -> bool:
+    """Whether values differ as kinds do, such as DR and CR, or as "ok" does from another word."""
+    phrases = {_words_of(value) for value in values}
+    if field == "status":
+        return len(phrases) > 1 and not phrases.isdisjoint(_WORDS[field]) and not phrases <= _OK
+    meanings = {_WORDS[field].get(word) for phrase in phrases for word in phrase.split()}
+    return len(meanings - {None}) > 1 or any(pair <= phrases for pair in _INITIALS)
 
 
 def _words_of(title: str) -> str:
