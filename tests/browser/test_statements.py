@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from pitbook.cashier.reconciliation import service
 from pitbook.cashier.reconciliation.tasks import finish_waiting
+from tests.services.statements.wallet import Desk
 from tests.support.feed import Feed
 
 STATEMENT = (
@@ -148,6 +149,33 @@ def test_an_hour_is_read_by_the_cashiers_own_layout_booked_and_reversed(
     exported = download.value.path().read_text()
     assert ";Mise différente;" in exported
     assert not re.search("stake|win|unpaid|side", exported)
+
+
+def test_a_statement_agrees_only_in_what_was_checked_and_still_holds(
+    signed_in, book, play, caller, screenshot
+):
+    page, desk = signed_in("cashier"), Desk(book, caller("cashier"), None)
+
+    def answer(found):
+        desk.cashier.settle()
+        page.goto(f"/statements/{found['id']}")
+        return expect(page.locator("#standing"))
+
+    wins = [f"win {n} 25.00 w{n}" for n in "123"]
+    short, whole = desk.upload(*wins[1:], source="short"), desk.upload(*wins)
+    answer(whole).to_contain_text("agrees with the book, to the cent")
+    desk.pay("1", "25.00", "slip")
+    answer(short).to_contain_text("its bet has since been squared")
+    answer(whole).to_contain_text("does not square every bet")
+    desk.act(whole, "booking")
+    answer(whole).to_contain_text("Booking leaves 1 bet underpaid or overpaid.")
+    screenshot(page, "statement-left-due")
+
+    feed = Feed("LIVE-2")
+    play(feed.open(payouts="cashier") + feed.deal("9", "9S 5D"))
+    open_round = answer(desk.upload("bet 9 10.00 b9", table="LIVE-2"))
+    open_round.to_contain_text("1 bet was not checked")
+    open_round.not_to_contain_text("to the cent")
 
 
 def test_an_empty_file_asks_and_a_booked_one_cannot_be_booked_under_another_name(signed_in, book):

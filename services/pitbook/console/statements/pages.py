@@ -75,6 +75,8 @@ def show(reconciliation: str) -> ResponseReturnValue:
         stored = queries.require(connection, reconciliation)
         account = queries.account_of(connection, stored)
         is_redacted = uploads.is_redacted(connection, stored)
+        unresolved = queries.breaks_of(connection, stored.id, resolved=False)
+        has_open_break = any(each["open"] for each in unresolved)
     found = queries.get(book, stored.id)
     only = view["only"]
     page = queries.list_breaks(
@@ -92,6 +94,7 @@ def show(reconciliation: str) -> ResponseReturnValue:
         failure=account.failure and words.say(account.failure.as_error()),
         warnings=_warnings(account.reading),
         is_redacted=is_redacted,
+        has_open_break=has_open_break,
         view=view,
         words=words,
         rows_shown=ROWS_SHOWN,
