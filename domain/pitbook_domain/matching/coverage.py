@@ -41,12 +41,8 @@ class Coverage(Struct, frozen=True):
             return self.since <= at < self.until
         return day == self.first_day
 
-    def could_share_bets(self, other: Self) -> bool:
-        """Whether their tables and brands allow it, whatever their times."""
-        return _agree(self.table, other.table) and _agree(self.brand, other.brand)
-
     def overlaps(self, other: Self) -> bool:
-        if not self.could_share_bets(other):
+        if not (_agree(self.table, other.table) and _agree(self.brand, other.brand)):
             return False
         if self.since and self.until and other.since and other.until:
             return self.since < other.until and other.since < self.until

@@ -124,10 +124,12 @@ class Casino(RuleBasedStateMachine):
             if self.money.due(round) > 0:
                 self.lists[file].append(Movement(next(self.names), round, self.money.due(round)))
         done = self.upload(file)
-        self.book(file)
+        booking = self.book(file)
+        left_due = sum(self.money.due(round) != 0 for round in in_scope(file))
+        assert booking["left_due"] >= left_due
+        # A late win is booked with the file that holds it, which may still be waiting.
         if not done["breaks"] and all(other[0] != file[0] for other in self.unbooked):
-            due = dict(zip(BEGAN, self.desk.bets("due"), strict=True))
-            assert {due[round] for round in in_scope(file)} == {"0.00"}
+            assert left_due == 0
             self.seen["clean"] += 1
 
     @rule(choice=A_CHOICE)
@@ -146,6 +148,7 @@ class Casino(RuleBasedStateMachine):
     @invariant()
     def paid_is_the_models(self):
         assert self.desk.bets("paid") == [f"{self.money.paid(round)}.00" for round in BEGAN]
+        assert self.desk.bets("due") == [f"{self.money.due(round)}.00" for round in BEGAN]
 
     def upload(self, file):
         source, hour = file
@@ -160,10 +163,11 @@ class Casino(RuleBasedStateMachine):
         return done
 
     def book(self, file):
-        self.desk.act(self.uploads[file][0], "booking")
+        booked = self.desk.act(self.uploads[file][0], "booking")
         self.unbooked.discard(file)
         if self.uploads[file] not in self.money.booked[file]:
             self.money.booked[file].append(self.uploads[file])
+        return booked["booking"]
 
 
 def test_each_bets_paid_is_the_money_that_really_moved(book, cashier, caller, play):

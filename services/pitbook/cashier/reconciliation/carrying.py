@@ -58,9 +58,8 @@ def carry_resolutions(
 ) -> None:
     """Give each break the resolution that the same break had in an earlier upload of its scope."""
     known: dict[object, list[tuple[int, queries.Resolution]]] = {}
-    for earlier in queries.in_days(connection, found.day, found.day):
-        is_same = (earlier.source, earlier.coverage) == (found.source, found.coverage)
-        if is_same and earlier.number < found.number and earlier.resolved:
+    for earlier in queries.of_scope(connection, found.source, found.coverage):
+        if earlier.number < found.number and earlier.resolved:
             known |= _resolved(connection, earlier)
     for number, one in stored.read_breaks(connection, outcome) if known else ():
         if same := known.get(_identity(one)):

@@ -27,12 +27,7 @@ class Neighbours:
     ) -> None:
         self._connection, self._found, self._shelf = connection, found, shelf or Shelf()
         coverage = found.coverage
-        days = coverage.first_day - 2 * LATE, coverage.last_day + 2 * LATE
-        near = [
-            each
-            for each in queries.in_days(connection, *days)
-            if each.outcome and each.coverage.could_share_bets(coverage)
-        ]
+        near = [each for each in queries.near(connection, coverage, 2 * LATE) if each.outcome]
         own = [each for each in near if each.source == found.source]
         self._own_ids = {each.id for each in own}
         # The source's bookings that are not reversed, in the order in which they were made.

@@ -41,6 +41,7 @@ from pitbook.rounds.to_match import dues_in
 from pitbook.web.problems import describe_faults
 from pitbook_domain.errors import Fault
 from pitbook_domain.matching import Break
+from pitbook_domain.matching.coverage import Coverage
 from pitbook_domain.round.view import write_time
 
 _SAME_SCOPE = """
@@ -82,7 +83,10 @@ _FILTERS = {
     "source": "source = %s",
     "status": "status = %s",
 }
-_IN_DAYS = "day BETWEEN %s AND %s AND coalesce(last_day, day) >= %s ORDER BY number"
+_IN_DAYS = """
+    day BETWEEN %s AND %s AND coalesce(last_day, day) >= %s
+    AND coalesce(only_table = %s, true) AND coalesce(brand = %s, true) ORDER BY number
+"""
 _RESOLUTIONS = """
     SELECT number, reason, amendment, resolved_by, resolved_at, carried_from
     FROM break_resolutions WHERE reconciliation = %s AND number BETWEEN %s AND %s ORDER BY number
@@ -123,8 +127,21 @@ def waiting(connection: Connection) -> list[Reconciliation]:
 
 def in_days(connection: Connection, first_day: date, last_day: date) -> list[Reconciliation]:
     """Those whose scope touches these gaming days, oldest first."""
-    earliest = first_day - LONGEST_WINDOW - timedelta(days=1)
-    return _read(connection, _IN_DAYS, earliest, last_day, first_day)
+    return near(connection, Coverage(first_day, last_day))
+
+
+def near(
+    connection: Connection, coverage: Coverage, margin: timedelta = timedelta()
+) -> list[Reconciliation]:
+    """Those of about its days whose table and brand let them share bets with it, oldest first."""
+    first, last = coverage.first_day - margin, coverage.last_day + margin
+    earliest = first - LONGEST_WINDOW - timedelta(days=1)
+    return _read(connection, _IN_DAYS, earliest, last, first, coverage.table, coverage.brand)
+
+
+def of_scope(connection: Connection, source: str, coverage: Coverage) -> list[Reconciliation]:
+    """A source's uploads for this very scope, oldest first."""
+    return [e for e in near(connection, coverage) if (e.source, e.coverage) == (source, coverage)]
 
 
 def open_breaks(connection: Connection, first_day: date, last_day: date) -> dict[str, int]:

@@ -107,9 +107,8 @@ def start(
 
 def check_may_be_empty(connection: Connection, source: str, coverage: Coverage) -> None:
     """An export that went wrong is often empty, and booking it would take every payment back."""
-    for earlier in queries.in_days(connection, coverage.first_day, coverage.first_day):
-        is_current = (earlier.source, earlier.coverage) == (source, coverage)
-        if is_current and not earlier.superseded_by and earlier.outcome and earlier.outcome.rows:
+    for earlier in queries.of_scope(connection, source, coverage):
+        if not earlier.superseded_by and earlier.outcome and earlier.outcome.rows:
             cause = Message(
                 "The file has no rows, and would supersede {statement}, which has some. "
                 "If that is meant, send it again and allow an empty file.",
@@ -124,7 +123,7 @@ def _check_one_side_a_source(
     """A file of stakes alone would replace that of the wins, and booking it take them back."""
     if _side_of(options) != "stake":
         return
-    for other in queries.in_days(connection, coverage.first_day, coverage.last_day):
+    for other in queries.near(connection, coverage):
         is_current = other.source == source and other.outcome and not other.superseded_by
         is_replaced = is_current and other.coverage.overlaps(coverage)
         is_booked = other.booking and other.booking.stands
