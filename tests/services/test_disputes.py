@@ -192,13 +192,13 @@ def test_an_attachment_is_only_ever_a_download_and_can_be_redacted(operator, cal
     operator.post("/disputes", CLAIM)
     page = b"<script>alert(1)</script>"
     (file,) = attach(operator, page, "C:\\video\\Mr Secret.html").json["attachments"]
-    assert (file["name"], file["size"]) == ("Mr Secret.html", len(page))
+    assert (file["file_name"], file["size"]) == ("Mr Secret.html", len(page))
     got = operator.get("/disputes/D-1/attachments/1")
     assert (got.data, got.headers["Content-Type"]) == (page, "application/octet-stream")
     assert got.headers["Content-Disposition"] == "attachment; filename=D-1-attachment-1.html"
     caller("compliance").post("/redactions", {"dispute": "D-1"})
     (file,) = operator.get("/disputes/D-1").json["attachments"]
-    assert (file["name"], file["redacted"]) == (None, True)
+    assert (file["file_name"], file["redacted"]) == (None, True)
     assert operator.get("/disputes/D-1/attachments/1").status_code == 404
 
 

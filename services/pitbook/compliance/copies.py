@@ -12,9 +12,14 @@ from pitbook.temporary import remove_leftovers
 from pitbook.web.idempotency import edit_answers_that_quote
 
 # The members of an answer that hold free text, each with the one that may give its digest.
-_TEXTS = {"claim": "claim_digest", "text": "digest", "reason": "reason_digest", "rejection": None}
+_TEXTS = {
+    "claim": "claim_digest",
+    "text": "digest",
+    "reason": "reason_digest",
+    **dict.fromkeys(("rejection", "reopened_because", "file_name")),
+}
 # The members under which more of them stand.
-_PARTS = ("notes", "amendments", "resolution")
+_PARTS = ("notes", "amendments", "resolution", "earlier_resolutions", "attachments", "goodwill")
 
 
 def remove_copies(book: Book, blanked: Collection[str] = ()) -> None:

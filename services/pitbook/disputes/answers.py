@@ -69,7 +69,7 @@ class EarlierResolution(TypedDict):
 
 class Attachment(TypedDict):
     number: int
-    name: Redactable
+    file_name: Redactable
     size: Annotated[int, about("In bytes.")]
     digest: str
     redacted: bool

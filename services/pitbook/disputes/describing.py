@@ -45,7 +45,7 @@ def describe_history(connection: Connection, history: History, zero: Money) -> D
         attachments=[
             Attachment(
                 number=number,
-                name=texts.get(attached.file_name),
+                file_name=texts.get(attached.file_name),
                 size=attached.size,
                 digest=attached.file,
                 redacted=salts.get(attached.file) is None,

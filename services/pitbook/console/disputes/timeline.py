@@ -43,7 +43,7 @@ def _of_the_file(dispute: DisputeFile) -> Iterator[Happening]:
     for note in dispute["notes"]:
         yield Happening(note["at"], note["by"], _("Note"), note["text"])
     for file in dispute["attachments"]:
-        yield Happening(file["at"], file["by"], _("File attached"), file["name"])
+        yield Happening(file["at"], file["by"], _("File attached"), file["file_name"])
     for was in dispute["earlier_rounds"]:
         place = " · ".join(filter(None, (was["table"], was["round"])))
         text = _("It was about {place}.", place=place)
