@@ -56,11 +56,12 @@ def _compare_with_model(items, model):
         if item["type"] == "payout.made":
             assert key in owed, f"a payout came before its settlement: {item}"
             paid[key] += cents(data["amount"])
-            payouts[data["table"]] += 1
+            payouts[data["table"]] += data["by"] == "cashier"
     played = {}
     for bet in model.bets:
         played.setdefault(bet.table, []).append(bet.round)
         told = owed.get((bet.table, bet.round)), paid[bet.table, bet.round]
-        assert told == (bet.owed, bet.paid_by_cashiers), f"the changes give {told} for {bet}"
+        in_all = bet.paid_at_table + bet.paid_by_cashiers
+        assert told == (bet.owed, in_all), f"the changes give {told} for {bet}"
     assert settled == played, "the settlements were not announced once each, in order"
     assert payouts == model.payouts, "the changes lack or repeat a payout"

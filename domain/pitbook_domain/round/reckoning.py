@@ -142,6 +142,15 @@ def rejudge(dossier: Dossier) -> Reckoning:
     return reckon(dossier, judge)
 
 
+def reckoned_before(dossier: Dossier, seq: int, verdict: Verdict) -> Reckoning:
+    """The bets just before `seq`, under the verdict that then stood. No findings or postings."""
+    stood = before(dossier, seq)
+    accounts, first = Accounts(as_amended(stood), verdict), first_event(stood)
+    accounts.post(Journal(stood.table), stood.events, stood.events[-1])
+    setup, bets = accounts.record.setup, _bets(accounts)
+    return Reckoning(stood, setup, verdict, first.gaming_day, first.at, bets, [], [])
+
+
 class _Stages:
     """Posts a round from one revision to the next."""
 

@@ -50,7 +50,8 @@ class ChangeData(TypedDict, total=False):
     paid: AmountText
     due: AmountText | None
     other_currencies: list[ChangedSums]
-    payouts: Annotated[str, about("The table's `payouts`: `reported` or `cashier`.")]
+    payouts: Annotated[str, about("The table's `payouts`: `reported`, `assumed` or `cashier`.")]
+    by: Annotated[str, about("Who made a payout: `dealer` or `cashier`.")]
     amount: AmountText | None
     reference: str | None
     reconciliation: str | None

@@ -38,3 +38,28 @@ def feed(play):
     feed = Feed()
     play(feed.open(payouts="cashier"))
     return feed
+
+
+@pytest.fixture
+def amend(caller):
+    def propose_and_approve(*changes, round="1", settle=True):
+        body = {"table": "BJ-1", "round": round, "reason": "Seen on video.", "changes": changes}
+        proposed = caller("operator", name="olga").post("/amendments", body)
+        approved = caller("operator").post(f"/amendments/{proposed.json['id']}/approval")
+        assert approved.status_code == 200, approved.text
+        if settle:
+            caller("feed").settle()
+        return proposed.json["id"]
+
+    return propose_and_approve
+
+
+@pytest.fixture
+def pay(caller):
+    def post(amount, reference):
+        body = {"table": "BJ-1", "round": "1", "box": 1, "amount": amount, "reference": reference}
+        answer = caller("cashier").post("/payouts", body)
+        assert answer.status_code == 201, answer.text
+        return answer.json
+
+    return post

@@ -2,8 +2,6 @@
 
 from datetime import UTC, datetime
 
-import pytest
-
 from pitbook.alerts.service import raise_alerts
 from pitbook.cashier.reconciliation.tasks import finish_waiting
 from pitbook.changes.stale_reports import announce_stale
@@ -13,30 +11,6 @@ from pitbook_domain.alerts.alert import Alert
 
 ROUND = {"table": "BJ-1", "round": "1"}
 SUMS = {"currency": "EUR", "staked": "10.00", "owed": "25.00", "paid": "0.00", "due": "25.00"}
-
-
-@pytest.fixture
-def amend(caller):
-    def propose_and_approve(*changes):
-        body = {**ROUND, "reason": "Seen on video.", "changes": changes}
-        proposed = caller("operator", name="olga").post("/amendments", body)
-        approved = caller("operator").post(f"/amendments/{proposed.json['id']}/approval")
-        assert approved.status_code == 200, approved.text
-        caller("feed").settle()
-        return proposed.json["id"]
-
-    return propose_and_approve
-
-
-@pytest.fixture
-def pay(caller):
-    def post(amount, reference):
-        body = {**ROUND, "box": 1, "amount": amount, "reference": reference}
-        answer = caller("cashier").post("/payouts", body)
-        assert answer.status_code == 201, answer.text
-        return answer.json
-
-    return post
 
 
 def test_a_round_is_announced_when_it_ends_with_what_is_due(feed, play, reader):
@@ -63,6 +37,7 @@ def test_each_payout_is_announced_with_what_it_leaves_due(feed, play, reader, pa
         "id": receipt["event"],
         "box": 1,
         "player": "p-1",
+        "by": "cashier",
         "currency": "EUR",
         "amount": "10.00",
         "reference": "r-1",
