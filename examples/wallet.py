@@ -16,8 +16,8 @@ import httpx
 from pitbook_client import AuthenticatedClient
 from pitbook_client.api.changes import list_changes
 from pitbook_client.api.payouts import find_bets, pay
+from pitbook_client.errors import UnexpectedStatus
 from pitbook_client.models import Change, ChangeData, ListChangesTypeItem, Payout, Problem
-from pitbook_client.types import UNSET
 
 SCHEMA = """
     CREATE TABLE IF NOT EXISTS credits (reference PRIMARY KEY, player, currency, amount);
@@ -38,7 +38,8 @@ def follow(client: AuthenticatedClient, wallet: sqlite3.Connection) -> None:
         raise refusal(page)
     with wallet:
         for change in page.items:
-            if change.data.payouts == "cashier" and Decimal(change.data.due) > 0:
+            bet = change.data
+            if bet.payouts == "cashier" and bet.player and Decimal(bet.due) > 0:
                 credit(client, wallet, change)
         wallet.execute("UPDATE feed SET cursor = ?", (page.next_,))
 
@@ -46,27 +47,26 @@ def follow(client: AuthenticatedClient, wallet: sqlite3.Connection) -> None:
 def credit(client: AuthenticatedClient, wallet: sqlite3.Connection, change: Change) -> None:
     """The change's id is the reference, so after a crash the book gives the same receipt again."""
     bet = change.data
-    payout = Payout(change.id, bet.table, bet.round_, bet.box, bet.due, player=bet.player)
+    payout = Payout(
+        change.id, bet.table, bet.round_, bet.box, bet.due, player=bet.player, currency=bet.currency
+    )
     receipt = pay.sync(client=client, body=payout)
     if not isinstance(receipt, Problem):
         row = (receipt.reference, receipt.player, receipt.currency, receipt.amount)
         wallet.execute("INSERT INTO credits VALUES (?, ?, ?, ?)", row)
-    elif receipt.status != 409:
+    elif receipt.status not in (404, 409):
         raise refusal(receipt)
-    # If it was paid or amended meanwhile, a later change tells what is left.
+    # If it was paid, amended or struck meanwhile, a later change tells what is left.
     elif is_still_due(client, bet):
         raise TryAgainError
 
 
 def is_still_due(client: AuthenticatedClient, bet: ChangeData) -> bool:
-    found = find_bets.sync(
-        client=client, table=bet.table, round_=bet.round_, player=bet.player or UNSET
-    )
+    found = find_bets.sync(client=client, table=bet.table, round_=bet.round_, player=bet.player)
     if isinstance(found, Problem):
         raise refusal(found)
-    return any(
-        (now.box, now.player, now.due) == (bet.box, bet.player, bet.due) for now in found.items
-    )
+    told = (bet.box, bet.player, bet.currency, bet.due)
+    return any((now.box, now.player, now.currency, now.due) == told for now in found.items)
 
 
 def refusal(problem: Problem) -> BaseException:
@@ -74,13 +74,14 @@ def refusal(problem: Problem) -> BaseException:
 
 
 def main(url: str, path: str) -> None:
-    client = AuthenticatedClient(url, os.environ["PITBOOK_TOKEN"], timeout=httpx.Timeout(40))
+    token, timeout = os.environ["PITBOOK_TOKEN"], httpx.Timeout(40)
+    client = AuthenticatedClient(url, token, timeout=timeout, raise_on_unexpected_status=True)
     with client, closing(sqlite3.connect(path)) as wallet:
         wallet.executescript(SCHEMA)
         while True:
             try:
                 follow(client, wallet)
-            except (TryAgainError, httpx.TransportError):
+            except (TryAgainError, UnexpectedStatus, httpx.TransportError):
                 time.sleep(2)
 
 

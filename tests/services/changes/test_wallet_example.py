@@ -14,9 +14,16 @@ from tests.support.service import ROOT, until
 
 
 def test_it_pays_each_bet_once_though_it_is_killed_between_paying_and_saving(
-    app, feed, play, caller, tmp_path
+    app, feed, play, caller, amend, tmp_path
 ):
     play([event for name in "123" for event in feed.round(name, player=f"p-{name}")])
+    # The feed still says that round 5 is due to p-0, who has no bet in it any more.
+    misnamed = feed.round("5", player="p-0")
+    play(misnamed)
+    amend({"op": "replace", "event": misnamed[0]["id"], "with": {"player": "p-5"}}, round="5")
+    nameless = feed.round("6")
+    del nameless[0]["player"]
+    play(nameless)
     paid, wallets = threading.Semaphore(1), []
     cashier, path = caller("cashier"), tmp_path / "wallet.db"
 
@@ -43,13 +50,14 @@ def test_it_pays_each_bet_once_though_it_is_killed_between_paying_and_saving(
     with serving(app) as url:
         try:
             assert start().wait(120) == -9
-            assert (credits(), len(cashier.all("/payouts", due="true"))) == ([], 1)
+            assert (credits(), len(cashier.all("/payouts", due="true"))) == ([], 3)
             start()
             caller("feed").send(feed.round("4", player="p-4"))
-            until(lambda: len(credits()) >= 4 or wallets[-1].poll() is not None)
+            until(lambda: len(credits()) >= 5 or wallets[-1].poll() is not None)
         finally:
             for wallet in wallets:
                 wallet.kill()
                 wallet.wait()
-    assert credits() == [("p-1", "25.00"), ("p-2", "25.00"), ("p-3", "15.00"), ("p-4", "25.00")]
-    assert [bet["paid"] for bet in cashier.all("/payouts")] == ["25.00"] * 4
+    assert credits() == [(f"p-{n}", "15.00" if n == 3 else "25.00") for n in range(1, 6)]
+    paid_by_round = {bet["round"]: bet["paid"] for bet in cashier.all("/payouts")}
+    assert paid_by_round == dict.fromkeys("12345", "25.00") | {"6": "0.00"}
