@@ -144,9 +144,9 @@ def test_a_misspelt_role_in_the_setting_stops_the_start(book):
 
 
 def test_a_new_password_does_not_get_round_the_second_factor(app, caller):
-    set_up_factor(Reader(app, caller("operator")))
-    seen = caller("admin").post("/users/operator/reset").json
-    user = AppCaller(app, "operator", (seen["token"], seen["password"]))
+    set_up_factor(Reader(app, caller("operator", "feed", name="operator")))
+    seen = Reader(app, caller("admin")).post("/users/operator/reset")
+    user = AppCaller(app, "operator", (shown(seen, "token"), shown(seen, "password")))
     assert Reader(app).sign_in(user.name, user.password).location == "/sign-in/code"
     assert user.post("/me/password", {"current": user.password, "new": OWN}).status_code == 403
 

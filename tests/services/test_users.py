@@ -12,6 +12,8 @@ from pitbook.access.service import add_user, get_user, reset_user
 from pitbook.errors import ConflictError, NotFoundError, ThrottledError, UnauthenticatedError
 from pitbook.integrity.verifying import verify
 from pitbook.log.publishing import publish_event
+from tests.console.reader import Reader
+from tests.console.test_account import shown as shown_on
 from tests.support.clients import AppCaller
 from tests.support.feed import Feed
 
@@ -74,10 +76,25 @@ def test_an_admin_cannot_change_their_own_access_under_any_spelling(caller, act,
     assert caller("admin", name="Zoé").post(f"/users/ZOÉ/{act}", body).status_code == 409
 
 
-def test_a_token_that_an_admin_saw_neither_proposes_nor_approves(app, added, caller, play):
+def test_what_the_routes_give_works_at_once_as_what_the_commands_give(app, admin, added, play):
     feed = Feed()
     play(feed.open() + feed.round("1"))
-    anna = added("anna", "operator", "feed")
+    anna, ben = added("anna", "operator"), added("ben", "feed")
+    proposed = anna.post("/amendments", VOID)
+    assert not admin.post("/users/ben/roles", {"roles": ["operator"]}).json["provisional"]
+    assert ben.post(f"/amendments/{proposed.json['id']}/approval").status_code == 200
+    shown = admin.post("/users/anna/reset").json
+    anna = AppCaller(app, "anna", (shown["token"], shown["password"]))
+    assert Reader(app, anna).get("/rounds").status_code == 200
+    assert anna.post("/me/password", {"current": anna.password, "new": OWN}).json["token"] is None
+    assert anna.post("/disputes", {"table": "BJ-1", "round": "1", "claim": "?"}).status_code == 201
+
+
+def test_a_token_that_the_console_showed_neither_proposes_nor_approves(app, admin, caller, play):
+    feed = Feed()
+    play(feed.open() + feed.round("1"))
+    page = Reader(app, admin).post("/users", name="anna", roles=["operator", "feed"])
+    anna = AppCaller(app, "anna", (shown_on(page, "token"), shown_on(page, "password")))
     approval = f"/amendments/{caller('operator').post('/amendments', VOID).json['id']}/approval"
     assert anna.get("/rounds").status_code == 200
     assert anna.post("/events", feed.round("2")).status_code == 200
@@ -88,9 +105,10 @@ def test_a_token_that_an_admin_saw_neither_proposes_nor_approves(app, added, cal
     assert AppCaller(app, "anna", (changed.json["token"], OWN)).post(approval).status_code == 200
 
 
-def test_a_feeds_token_does_not_become_a_persons(admin, caller):
+def test_the_console_does_not_make_a_feeds_token_a_persons(app, admin, caller):
     feed = caller("feed")
-    assert admin.post("/users/feed/roles", {"roles": ["operator"]}).json["provisional"]
+    Reader(app, admin).post("/users/feed/roles", roles=["operator"])
+    assert admin.get("/users/feed").json["provisional"]
     assert feed.post("/amendments", VOID).status_code == 403
 
 

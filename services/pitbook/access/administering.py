@@ -11,30 +11,23 @@ from pitbook.log.book import Book
 from pitbook_domain.errors import Message
 
 
-def add(
+def reset(book: Book, admin: User, name: str, *, in_console: bool = False) -> Credentials:
+    user = _with_password(_another(book, admin, name))
+    return service.reset_user(book, admin.name, user.name, provisional=in_console)
+
+
+def change_roles(
     book: Book,
     admin: User,
     name: str,
     roles: Sequence[str],
     tables: Sequence[str] = (),
-    expires: date | None = None,
-) -> Credentials:
-    return service.add_user(
-        book, admin.name, name, roles, tables, expires=expires, provisional=True
-    )
-
-
-def reset(book: Book, admin: User, name: str) -> Credentials:
-    user = _with_password(_another(book, admin, name))
-    return service.reset_user(book, admin.name, user.name, provisional=True)
-
-
-def change_roles(
-    book: Book, admin: User, name: str, roles: Sequence[str], tables: Sequence[str] = ()
+    *,
+    in_console: bool = False,
 ) -> None:
     user = _with_password(_another(book, admin, name))
     # A feed's secrets are known to whoever set it up, and must not come to speak for a person.
-    is_promoted = user.roles == ["feed"] and set(roles) != {"feed"}
+    is_promoted = in_console and user.roles == ["feed"] and set(roles) != {"feed"}
     service.change_roles(book, admin.name, user.name, roles, tables, provisional=is_promoted)
 
 
@@ -44,10 +37,6 @@ def change_expiry(book: Book, admin: User, name: str, last_day: date | None) -> 
 
 def disable(book: Book, admin: User, name: str) -> None:
     service.disable_user(book, admin.name, _another(book, admin, name).name)
-
-
-def enable(book: Book, admin: User, name: str) -> None:
-    service.enable_user(book, admin.name, name)
 
 
 def reset_second_factor(book: Book, admin: User, name: str) -> None:

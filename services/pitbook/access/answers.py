@@ -13,7 +13,7 @@ class UserAnswer(TypedDict):
     disabled: bool
     expires: Annotated[str | None, about("The last day of access.")]
     expired: bool
-    provisional: Annotated[bool, about("The user has yet to replace what an admin was shown.")]
+    provisional: Annotated[bool, about("The password that the console showed is still in use.")]
     second_factor: bool
     single_sign_on: bool
 
@@ -25,7 +25,7 @@ class UserWithSecrets(UserAnswer):
 
 class ChangedPassword(TypedDict):
     name: str
-    token: Annotated[str | None, about("Replaces a token that an admin was shown. Otherwise null.")]
+    token: Annotated[str | None, about("Replaces a provisional token. Otherwise null.")]
 
 
 def describe_user(user: User) -> UserAnswer:

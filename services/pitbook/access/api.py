@@ -53,11 +53,8 @@ def find_users(limit: int, cursor: str | None) -> Page[UserAnswer]:
 @routes.body(NewUserSchema)
 @routes.answers(UserWithSecrets, 201)
 def add_user(name: str, **access: Any) -> UserWithSecrets:
-    """Add a user
-
-    Until the user changes the password, the token only reads, or sends a feed's events.
-    """
-    return _shown_once(name, administering.add(current_book(), current_user(), name, **access))
+    """Add a user"""
+    return _shown_once(name, service.add_user(current_book(), current_user().name, name, **access))
 
 
 @routes.get("/users/<name>")
@@ -82,7 +79,7 @@ def disable_user(name: str) -> UserAnswer:
 @routes.answers(UserAnswer)
 def enable_user(name: str) -> UserAnswer:
     """Let a disabled user back in"""
-    administering.enable(current_book(), current_user(), name)
+    service.enable_user(current_book(), current_user().name, name)
     return _user(name)
 
 

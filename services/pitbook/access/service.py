@@ -41,7 +41,7 @@ def add_user(
     expires: date | None = None,
     provisional: bool = False,
 ) -> Credentials:
-    """Secrets that an admin will see are `provisional`: their user must replace them."""
+    """Secrets that the console shows an admin are `provisional`: their user must replace them."""
     name = unicodedata.normalize("NFC", name)
     if not NAME.fullmatch(name):
         cause = Message("A name has 1 to 64 letters, digits or . @ + - _ characters.")

@@ -32,14 +32,16 @@ def show(name: str) -> ResponseReturnValue:
 @area.action("/users", roles=ADMIN, back=index)
 def add() -> ResponseReturnValue:
     name = typed("name") or ""
-    credentials = administering.add(current_book(), current_user(), name, *_grants(), _last_day())
+    credentials = service.add_user(
+        current_book(), current_user().name, name, *_grants(), expires=_last_day(), provisional=True
+    )
     return _shown_once(name, credentials, _("{name} is added.", name=name))
 
 
 @area.action("/users/<name>/roles", roles=ADMIN, back=show)
 def change_roles(name: str) -> ResponseReturnValue:
     roles, tables = _grants()
-    administering.change_roles(current_book(), current_user(), name, roles, tables)
+    administering.change_roles(current_book(), current_user(), name, roles, tables, in_console=True)
     named = ", ".join(wording.word(wording.ROLES, role) for role in roles)
     return _done(name, _("{name} is now: {roles}.", name=name, roles=named))
 
@@ -60,7 +62,7 @@ def reset(name: str) -> ResponseReturnValue:
     if user.is_disabled:
         details.append(_("This also lets a disabled user back in."))
     confirm(_("Reset {name}?", name=user.name), _("Reset"), details=details, danger=True)
-    credentials = administering.reset(current_book(), current_user(), name)
+    credentials = administering.reset(current_book(), current_user(), name, in_console=True)
     return _shown_once(name, credentials, _("{name} is reset.", name=user.name))
 
 
@@ -83,7 +85,7 @@ def disable(name: str) -> ResponseReturnValue:
 
 @area.action("/users/<name>/enabling", roles=ADMIN, back=show)
 def enable(name: str) -> ResponseReturnValue:
-    administering.enable(current_book(), current_user(), name)
+    service.enable_user(current_book(), current_user().name, name)
     return _done(name, _("{name} is enabled.", name=name))
 
 
