@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import structlog
 from msgspec import structs
 
-from pitbook.amendments.effects import Effects, dated
+from pitbook.amendments.effects import Effects
 from pitbook.amendments.events import AmendmentApplied, AmendmentListed
 from pitbook.amendments.plans import Plan
 from pitbook.amendments.state import Amendment, hold_amendment, read_amendment
@@ -20,6 +20,7 @@ from pitbook.log.book import Book
 from pitbook.log.database import database_now
 from pitbook.log.exclusive import exclusive
 from pitbook.log.publishing import SYSTEM, publish_event
+from pitbook.recording.dating import dated
 from pitbook.recording.service import append_events
 from pitbook_domain.book_events import RoundAmended
 

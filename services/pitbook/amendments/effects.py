@@ -1,7 +1,7 @@
 """The events that a plan comes to: its own, and those for other rounds that it reaches."""
 
 from datetime import datetime
-from typing import TypedDict, cast
+from typing import cast
 
 from msgspec import structs
 
@@ -11,6 +11,7 @@ from pitbook.amendments.selection import dossiers_near_reach
 from pitbook.amendments.shoes import Recounted, recount_shoes
 from pitbook.log.database import Connection
 from pitbook.log.reading import END, read_ids, read_topics
+from pitbook.recording.dating import dated
 from pitbook.rounds.logged import AMENDED, read_outside_events
 from pitbook_domain.amending.stations import Reach, Stations
 from pitbook_domain.book_events import (
@@ -23,21 +24,13 @@ from pitbook_domain.book_events import (
 )
 from pitbook_domain.catalogue import Affects, types_of
 from pitbook_domain.corrections import corrected
-from pitbook_domain.events import FORMAT_VERSION, Event
+from pitbook_domain.events import Event
 from pitbook_domain.gaming_day import Calendar
 from pitbook_domain.round.dossier import Setup
 from pitbook_domain.station import STATION_TYPES
 from pitbook_domain.streams import name_of
 
 _SHOE_TYPES = types_of(Event, Affects.SHOE)
-
-
-class Dated(TypedDict):
-    """The fields that say when an amendment's event moved money."""
-
-    at: datetime
-    gaming_day: str
-    v: int
 
 
 class Effects:
@@ -161,7 +154,3 @@ class Effects:
             if dossier.events[0].seq < self._seq and setup != self._before.setup_of(dossier):
                 setups[dossier.round] = setup
         return setups
-
-
-def dated(now: datetime, calendar: Calendar) -> Dated:
-    return {"at": now, "gaming_day": calendar.day_of(now).isoformat(), "v": FORMAT_VERSION}

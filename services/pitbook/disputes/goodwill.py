@@ -13,11 +13,11 @@ from pitbook.log.blobs import put_text
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.publishing import publish_event
+from pitbook.recording.dating import dated
 from pitbook.recording.service import append_events
 from pitbook_domain.amending.approval import is_second_person
 from pitbook_domain.book_events import GoodwillEvent, GoodwillGranted, GoodwillPaid
 from pitbook_domain.errors import Message
-from pitbook_domain.events import FORMAT_VERSION
 from pitbook_domain.goodwill import Decision
 from pitbook_domain.money import Money
 from pitbook_domain.streams import table_stream
@@ -114,13 +114,11 @@ def _post(
     now = heads[stream].now
     event = kind(
         id=f"goodwill-{secrets.token_hex(8)}",
-        at=now,
-        v=FORMAT_VERSION,
-        gaming_day=book.calendar.day_of(now).isoformat(),
         table=history.about.table,
         dispute=dispute_id,
         amount=str(amount),
         currency=amount.unit.code,
         player=history.about.player,
+        **dated(now, book.calendar),
     )
     append_events(book, by, [event], heads)

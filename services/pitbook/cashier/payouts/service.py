@@ -19,13 +19,13 @@ from pitbook.log.database import Connection
 from pitbook.log.publishing import publish_event
 from pitbook.log.reading import read_stream, read_unique_id
 from pitbook.log.records import Head
+from pitbook.recording.dating import dated
 from pitbook.recording.histories import read_unit
 from pitbook.recording.service import append_events
 from pitbook.rounds.reading import read_round, read_rounds
 from pitbook_domain.book_events import CashierPaid, read_event
 from pitbook_domain.catalogue import type_of
 from pitbook_domain.errors import Message, quoted
-from pitbook_domain.events import FORMAT_VERSION
 from pitbook_domain.money import MAX_DECIMALS, Money, Unit, sum_by_currency
 from pitbook_domain.payouts import (
     DEALER_WAIT,
@@ -225,9 +225,7 @@ def _event(book: Book, payout: Payout, amount: str, event_id: str, head: Head) -
         reference=payout.reference,
         amount=amount,
         id=event_id,
-        at=head.now,
-        v=FORMAT_VERSION,
-        gaming_day=book.calendar.day_of(head.now).isoformat(),
+        **dated(head.now, book.calendar),
     )
 
 

@@ -37,10 +37,10 @@ from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.publishing import publish_event
 from pitbook.log.records import Head
+from pitbook.recording.dating import dated
 from pitbook.recording.service import append_events
 from pitbook_domain.book_events import CashierPaid
 from pitbook_domain.errors import Message, quoted
-from pitbook_domain.events import FORMAT_VERSION
 from pitbook_domain.money import Money, sum_by_currency
 from pitbook_domain.streams import table_stream
 
@@ -235,9 +235,6 @@ def _payout(
     now = heads[table_stream(move.table)].now
     return CashierPaid(
         id=f"payout-{secrets.token_hex(12)}",
-        at=now,
-        v=FORMAT_VERSION,
-        gaming_day=book.calendar.day_of(now).isoformat(),
         table=move.table,
         round=move.round,
         box=move.box,
@@ -245,6 +242,7 @@ def _payout(
         amount=str(move.money),
         source=found.source,
         reconciliation=found.id,
+        **dated(now, book.calendar),
     )
 
 
