@@ -15,7 +15,7 @@ from pitbook_domain.goodwill import Status
 from pitbook_domain.money import Money
 
 
-class Signature(NamedTuple):
+class WhoAndWhen(NamedTuple):
     by: str
     at: datetime
 
@@ -23,9 +23,9 @@ class Signature(NamedTuple):
 @dataclass
 class Resolution:
     event: events.DisputeResolved
-    made: Signature
+    made: WhoAndWhen
     # Who reopened the dispute after it, and the digest of their reason.
-    reopened: tuple[Signature, str] | None = None
+    reopened: tuple[WhoAndWhen, str] | None = None
 
 
 @dataclass
@@ -33,9 +33,9 @@ class Grant:
     number: int
     amount: Money
     reason_digest: str
-    proposed: Signature
+    proposed: WhoAndWhen
     status: Status = "proposed"
-    decided: Signature | None = None
+    decided: WhoAndWhen | None = None
 
 
 @dataclass
@@ -43,11 +43,11 @@ class History:
     # The play that it is about now.
     about: events.AboutPlay
     # What it was about before, each with who changed that.
-    earlier: list[tuple[events.AboutPlay, Signature]] = field(default_factory=list)
+    earlier: list[tuple[events.AboutPlay, WhoAndWhen]] = field(default_factory=list)
     resolutions: list[Resolution] = field(default_factory=list)
-    attachments: list[tuple[events.DisputeAttached, Signature]] = field(default_factory=list)
+    attachments: list[tuple[events.DisputeAttached, WhoAndWhen]] = field(default_factory=list)
     grants: list[Grant] = field(default_factory=list)
-    payouts: list[tuple[Money, Signature]] = field(default_factory=list)
+    payouts: list[tuple[Money, WhoAndWhen]] = field(default_factory=list)
 
     @property
     def is_resolved(self) -> bool:
@@ -79,24 +79,24 @@ class History:
         return self.granted(zero) - sum(paid, zero)
 
     def follow(self, record: Record, event: events.DisputeEvent) -> None:
-        signed = Signature(record.sender, record.recorded_at)
+        done = WhoAndWhen(record.sender, record.recorded_at)
         match event:
             case events.DisputeTied():
-                self.earlier.append((self.about, signed))
+                self.earlier.append((self.about, done))
                 self.about = event
             case events.DisputeResolved():
-                self.resolutions.append(Resolution(event, signed))
+                self.resolutions.append(Resolution(event, done))
             case events.DisputeReopened():
-                self.resolutions[-1].reopened = (signed, event.reason)
+                self.resolutions[-1].reopened = (done, event.reason)
             case events.DisputeAttached():
-                self.attachments.append((event, signed))
+                self.attachments.append((event, done))
             case events.GoodwillProposed():
                 amount = Money.of_stored(event.currency, event.amount)
-                self.grants.append(Grant(len(self.grants) + 1, amount, event.reason, signed))
+                self.grants.append(Grant(len(self.grants) + 1, amount, event.reason, done))
             case events.GoodwillDecided():
-                self.grants[-1].status, self.grants[-1].decided = event.status, signed
+                self.grants[-1].status, self.grants[-1].decided = event.status, done
             case events.GoodwillPaidOut():
-                self.payouts.append((Money.of_stored(event.currency, event.amount), signed))
+                self.payouts.append((Money.of_stored(event.currency, event.amount), done))
 
 
 def read_histories(connection: Connection, disputes: Iterable[str]) -> dict[str, History]:

@@ -18,6 +18,7 @@ from pitbook.cashier.reconciliation.answers import (
     BookingPreview,
     PreviewTotal,
 )
+from pitbook.cashier.reconciliation.claim_pages import ClaimPages
 from pitbook.cashier.reconciliation.events import BookingNoted, ClaimsBooked, ReversalNoted
 from pitbook.cashier.reconciliation.model import (
     JOB,
@@ -28,7 +29,6 @@ from pitbook.cashier.reconciliation.model import (
     job_of,
 )
 from pitbook.cashier.reconciliation.neighbours import Neighbours
-from pitbook.cashier.reconciliation.shelf import Shelf
 from pitbook.cashier.reconciliation.steps import START, Move, Step, steps_after
 from pitbook.errors import ConflictError
 from pitbook.log.appending import lock
@@ -53,7 +53,7 @@ _UNFINISHED = ("running", "reversing")
 
 def book_statement(book: Book, by: str, reconciliation_id: str) -> BookedReconciliation:
     """Gives the reconciliation, with the number of payouts that this call `recorded`."""
-    deadline, shelf, recorded = time.monotonic() + SECONDS_IN_A_REQUEST, Shelf(), 0
+    deadline, claim_pages, recorded = time.monotonic() + SECONDS_IN_A_REQUEST, ClaimPages(), 0
     with book.transaction() as connection:
         found = service.take(connection, reconciliation_id)
         _check_bookable(connection, found)
@@ -61,14 +61,14 @@ def book_statement(book: Book, by: str, reconciliation_id: str) -> BookedReconci
         begun = found.booking if found.booking and found.booking.stands else None
         if begun is None or begun.status == "running":
             after = begun.reached if begun else START
-            recorded = _take_step(book, connection, found, by, shelf, after, is_undone=False)
+            recorded = _take_step(book, connection, found, by, claim_pages, after, is_undone=False)
             publish_event(book, by, BookingNoted(found.id))
-    return _finished(book, found.id, recorded, deadline, shelf)
+    return _finished(book, found.id, recorded, deadline, claim_pages)
 
 
 def reverse_booking(book: Book, by: str, reconciliation_id: str) -> BookedReconciliation:
     """Gives the reconciliation, with the number of payouts that this call `recorded`."""
-    deadline, shelf, recorded = time.monotonic() + SECONDS_IN_A_REQUEST, Shelf(), 0
+    deadline, claim_pages, recorded = time.monotonic() + SECONDS_IN_A_REQUEST, ClaimPages(), 0
     with book.transaction() as connection:
         found = service.take(connection, reconciliation_id)
         if found.booking is None:
@@ -78,9 +78,9 @@ def reverse_booking(book: Book, by: str, reconciliation_id: str) -> BookedReconc
             _check_last_of_its_scope(connection, found)
         if found.booking.status != "reversed":
             after = START if found.booking.stands else found.booking.reached
-            recorded = _take_step(book, connection, found, by, shelf, after, is_undone=True)
+            recorded = _take_step(book, connection, found, by, claim_pages, after, is_undone=True)
             publish_event(book, by, ReversalNoted(found.id))
-    return _finished(book, found.id, recorded, deadline, shelf)
+    return _finished(book, found.id, recorded, deadline, claim_pages)
 
 
 def preview(book: Book, reconciliation_id: str) -> BookingPreview:
@@ -92,7 +92,7 @@ def preview(book: Book, reconciliation_id: str) -> BookingPreview:
         found = queries.require(connection, reconciliation_id)
         _check_bookable(connection, found)
         if found.booking is None or found.booking.status != "done":
-            steps = steps_after(connection, found, Shelf(), START, is_undone=False)
+            steps = steps_after(connection, found, ClaimPages(), START, is_undone=False)
             for step in islice(steps, _STEPS_PREVIEWED):
                 work = step.work_out()
                 # Nothing is recorded here, so a bet that two steps visit comes up twice.
@@ -109,9 +109,11 @@ def preview(book: Book, reconciliation_id: str) -> BookingPreview:
     }
 
 
-def book_rest(book: Book, reconciliation_id: str, shelf: Shelf | None = None) -> Iterator[int]:
+def book_rest(
+    book: Book, reconciliation_id: str, claim_pages: ClaimPages | None = None
+) -> Iterator[int]:
     """Go on with a booking or a reversal that has begun, giving each step's number of payouts."""
-    shelf = shelf or Shelf()
+    claim_pages = claim_pages or ClaimPages()
     while True:
         with book.transaction() as connection:
             found = service.take(connection, reconciliation_id)
@@ -125,17 +127,19 @@ def book_rest(book: Book, reconciliation_id: str, shelf: Shelf | None = None) ->
                 return
             by, is_undone = (booking.reversal or booking).by, not booking.stands
             try:
-                payouts = _take_step(book, connection, found, by, shelf, booking.reached, is_undone)
+                payouts = _take_step(
+                    book, connection, found, by, claim_pages, booking.reached, is_undone
+                )
             except StillApplyingError:
                 return  # Nothing of this step is written yet, and the next sweep comes back to it.
         yield payouts
 
 
 def _finished(
-    book: Book, reconciliation_id: str, recorded: int, deadline: float, shelf: Shelf
+    book: Book, reconciliation_id: str, recorded: int, deadline: float, claim_pages: ClaimPages
 ) -> BookedReconciliation:
     # Inside a caller's transaction each further step would pile its locks on the last one's.
-    steps = iter(()) if book.is_in_transaction else book_rest(book, reconciliation_id, shelf)
+    steps = iter(()) if book.is_in_transaction else book_rest(book, reconciliation_id, claim_pages)
     for payouts in steps:
         recorded += payouts
         if time.monotonic() > deadline:
@@ -201,11 +205,11 @@ def _take_step(
     connection: Connection,
     found: Reconciliation,
     by: str,
-    shelf: Shelf,
+    claim_pages: ClaimPages,
     after: Cursor,
     is_undone: bool,
 ) -> int:
-    step = next(steps_after(connection, found, shelf, after, is_undone))
+    step = next(steps_after(connection, found, claim_pages, after, is_undone))
     heads = lock(connection, map(table_stream, step.rounds))
     for table, rounds in step.rounds.items():
         check_applied(connection, table_stream(table), list(rounds))

@@ -7,8 +7,8 @@ from itertools import islice
 from msgspec.structs import replace
 
 from pitbook.cashier.reconciliation import queries, uploads
+from pitbook.cashier.reconciliation.claim_pages import ClaimPages
 from pitbook.cashier.reconciliation.model import Reconciliation, number_of
-from pitbook.cashier.reconciliation.shelf import Shelf
 from pitbook.log.database import Connection
 from pitbook.rounds.reading import read_rounds
 from pitbook_domain.matching import BookRound, Claim
@@ -23,9 +23,13 @@ _ROUNDS_READ_AT_ONCE = 200
 
 class Neighbours:
     def __init__(
-        self, connection: Connection, found: Reconciliation, shelf: Shelf | None = None
+        self, connection: Connection, found: Reconciliation, claim_pages: ClaimPages | None = None
     ) -> None:
-        self._connection, self._found, self._shelf = connection, found, shelf or Shelf()
+        self._connection, self._found, self._claim_pages = (
+            connection,
+            found,
+            claim_pages or ClaimPages(),
+        )
         coverage = found.coverage
         near = [each for each in queries.near(connection, coverage, 2 * LATE) if each.outcome]
         own = [each for each in near if each.source == found.source]
@@ -104,7 +108,7 @@ class Neighbours:
         return any(
             win.reference is None
             for number in range(outcome.late_from, len(outcome.claim_pages))
-            for claims in self._shelf.page(self._connection, outcome, number).values()
+            for claims in self._claim_pages.page(self._connection, outcome, number).values()
             for win in standing_wins(claims)
         )
 
@@ -167,7 +171,7 @@ class Neighbours:
         """The place of each rival that has a win of such a reference, and its table and round."""
         for number, rival in enumerate(self._rivals):
             for name in references:
-                at = rival.outcome and self._shelf.round_of_win(
+                at = rival.outcome and self._claim_pages.round_of_win(
                     self._connection, rival.outcome, name
                 )
                 if at and at != (book.table, book.round):
@@ -207,7 +211,7 @@ class Neighbours:
             whose, page = statement.booking.reached if statement.booking else (0, -1)
             last = last if whose else page + 1
         pages = range(first, last)
-        return self._shelf.claims(self._connection, outcome, book.table, book.round, pages)
+        return self._claim_pages.claims(self._connection, outcome, book.table, book.round, pages)
 
 
 def _covers(statement: Reconciliation, book: BookRound) -> bool:

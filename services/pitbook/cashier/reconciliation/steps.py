@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pitbook.cashier.reconciliation import stored
+from pitbook.cashier.reconciliation.claim_pages import ClaimPages
 from pitbook.cashier.reconciliation.model import Assumed, Cursor, Reconciliation
 from pitbook.cashier.reconciliation.neighbours import Neighbours
-from pitbook.cashier.reconciliation.shelf import Shelf
 from pitbook.log.database import Connection
 from pitbook_domain.matching import BookRound, Claim
 from pitbook_domain.matching.booking import Booked, unbookable, work_out
@@ -84,10 +84,14 @@ class Step:
 
 
 def steps_after(
-    connection: Connection, found: Reconciliation, shelf: Shelf, after: Cursor, is_undone: bool
+    connection: Connection,
+    found: Reconciliation,
+    claim_pages: ClaimPages,
+    after: Cursor,
+    is_undone: bool,
 ) -> Iterator[Step]:
     """At least one, and the last says so."""
-    neighbours = Neighbours(connection, found, shelf)
+    neighbours = Neighbours(connection, found, claim_pages)
     statements = {0: found} | {each.number: each for each in neighbours.replaced()}
     step = Step(found, neighbours, is_undone, after)
     for whose, statement in sorted(statements.items()):
@@ -99,7 +103,7 @@ def steps_after(
             if step.size >= stored.PAGE_ITEMS:
                 yield step
                 step = Step(found, neighbours, is_undone, step.cursor)
-            for (table, round), claims in shelf.page(connection, outcome, page).items():
+            for (table, round), claims in claim_pages.page(connection, outcome, page).items():
                 pairs = step.rounds.setdefault(table, {}).setdefault(round, [])
                 pairs += [(statement, claim) for claim in claims]
                 step.size += len(claims)

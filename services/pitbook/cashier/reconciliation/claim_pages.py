@@ -14,8 +14,8 @@ _PAGES_KEPT = 48
 ByRound = dict[tuple[str, str], list[Claim]]
 
 
-class Shelf:
-    """Pages never change, so one shelf serves any number of transactions."""
+class ClaimPages:
+    """Pages never change, so one of these serves any number of transactions."""
 
     def __init__(self) -> None:
         self._pages: OrderedDict[str, ByRound] = OrderedDict()
