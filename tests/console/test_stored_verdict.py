@@ -1,21 +1,13 @@
 """Pages show the verdict that the ledger was posted from, until the round is settled again."""
 
-from msgspec.structs import replace
-
 from pitbook.integrity.resettling import resettle
 from pitbook.integrity.verifying import verify
 from pitbook.rounds import settlements
-from pitbook_domain.round.judge import judge
 from tests.console.reader import Reader, words
 from tests.support.feed import Feed
+from tests.support.judges import even_money_for_blackjack
 
 ROUND = "/tables/BJ-1/rounds/1"
-
-
-def even_money_for_blackjack(dossier):
-    verdict = judge(dossier)
-    verdict.bets[0].lines = [replace(line, owed=2000) for line in verdict.bets[0].lines]
-    return verdict
 
 
 def test_a_changed_judge_shows_only_once_resettled(app, book, play, caller, monkeypatch):

@@ -3,7 +3,6 @@ import json
 import re
 
 import pytest
-from msgspec.structs import replace
 from pypdf import PdfReader
 
 from pitbook.integrity.file_check import check_file
@@ -13,8 +12,8 @@ from pitbook.integrity.sealing import rotate_key, seal
 from pitbook.integrity.signing import ProofError, canonical, sign
 from pitbook.rounds import settlements
 from pitbook.settings import Settings
-from pitbook_domain.round.judge import judge
 from tests.support.feed import Feed
+from tests.support.judges import even_money_for_blackjack
 from tests.support.reference import reference_lines
 from tests.support.service import run_command
 from tests.support.tampering import chain_afresh, edit_card, unguarded
@@ -180,14 +179,10 @@ def test_the_pdf_tells_who_changed_what_and_keeps_markup_as_text(ann, dispute, c
 def test_a_pack_shows_the_stored_verdicts_when_the_judge_has_changed(
     caller, play, amend, feed, check, monkeypatch
 ):
-    def even_money(dossier):
-        verdict = judge(dossier)
-        verdict.bets[0].lines = [replace(line, owed=2000) for line in verdict.bets[0].lines]
-        return verdict
 
     ann = caller("operator", name="ann")
     with monkeypatch.context() as patch:
-        patch.setattr(settlements, "judge", even_money)
+        patch.setattr(settlements, "judge", even_money_for_blackjack)
         play(feed.round("old", paid="20.00"))
         amend({"op": "adjust", "box": 1, "amount": "1.00"}, round="old")
         ann.settle()

@@ -2,7 +2,6 @@ import json
 from unittest.mock import patch
 
 import pytest
-from msgspec.structs import replace
 
 from pitbook.integrity.resettling import resettle
 from pitbook.integrity.verifying import verify
@@ -11,6 +10,7 @@ from pitbook.rounds import settlements
 from pitbook_domain.odds.wagers import Expectation
 from pitbook_domain.simulation import BY_THE_BOOK, NO_ERRORS, simulate
 from tests.support.feed import Feed
+from tests.support.judges import even_money_for_blackjack
 from tests.support.service import until
 
 DAYS = {"from": "2026-03-14", "to": "2026-03-15"}
@@ -149,13 +149,9 @@ def test_an_expectation_keeps_its_worth_at_a_wider_scale():
 
 
 def test_kept_sums_follow_the_stored_verdict_when_it_is_resettled(book, play, operator):
-    def even_money(dossier):
-        verdict = judge(dossier)
-        verdict.bets[0].lines = [replace(line, owed=2000) for line in verdict.bets[0].lines]
-        return verdict
 
-    feed, judge = Feed(), settlements.judge
-    with patch.object(settlements, "judge", even_money):
+    feed = Feed()
+    with patch.object(settlements, "judge", even_money_for_blackjack):
         play(feed.open(rules="vegas") + feed.round("1") + feed.deal("2"))
     wagers.keep_wagers(book)
     assert [table["win"] for table in operator.all("/wins", **DAYS)] == ["-10.00"]

@@ -6,7 +6,6 @@ from hashlib import sha256
 
 import psycopg
 import pytest
-from msgspec.structs import replace
 
 from pitbook.integrity import verifying
 from pitbook.integrity.events import Redacted
@@ -21,8 +20,8 @@ from pitbook.log.checkpoints import catch_up
 from pitbook.log.publishing import publish_event
 from pitbook.log.reading import read_topics
 from pitbook.rounds import settlements
-from pitbook_domain.round.judge import judge
 from tests.support.feed import Feed
+from tests.support.judges import even_money_for_blackjack
 from tests.support.service import until
 from tests.support.tampering import chain_afresh, edit_card, unguarded
 
@@ -206,10 +205,6 @@ def test_several_processes_find_what_one_does(book, intruder, monkeypatch):
 def test_a_round_judged_by_a_bug_is_listed_and_settled_again_by_an_event(
     book, play, caller, pitbook, owner, monkeypatch
 ):
-    def even_money_for_blackjack(dossier):
-        verdict = judge(dossier)
-        verdict.bets[0].lines = [replace(line, owed=2000) for line in verdict.bets[0].lines]
-        return verdict
 
     feed = Feed()
     with monkeypatch.context() as patch:

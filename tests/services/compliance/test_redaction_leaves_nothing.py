@@ -13,7 +13,6 @@ from pathlib import Path
 
 import click
 import pytest
-from msgspec.structs import replace
 from psycopg import sql
 
 from pitbook import cli, wiring
@@ -29,6 +28,7 @@ from pitbook.temporary import remove_leftovers, temporary_file
 from pitbook_domain.catalogue import Holds, StaffEvent, held_by, kinds_of
 from pitbook_domain.simulation import Faults, simulate
 from tests.support.feed import Feed
+from tests.support.judges import even_money_for_blackjack
 
 MARKER = "Zq7marker"
 # The longest that a name or an id may be. Text that may be longer is free.
@@ -148,15 +148,10 @@ def test_redacted_text_survives_nowhere(
     caplog.set_level(logging.DEBUG)
     olga, omar = caller("operator", name="olga"), caller("operator", name="omar")
     cashier, officer, planter = caller("cashier"), caller("compliance"), Planter()
-    post, judge, feed = planter.post, settlements.judge, Feed("LIVE-1")
-
-    def misjudge(dossier):
-        verdict = judge(dossier)
-        verdict.bets[0].lines = [replace(line, owed=2000) for line in verdict.bets[0].lines]
-        return verdict
+    post, feed = planter.post, Feed("LIVE-1")
 
     with monkeypatch.context() as patch:
-        patch.setattr(settlements, "judge", misjudge)
+        patch.setattr(settlements, "judge", even_money_for_blackjack)
         play(feed.open(payouts="cashier") + feed.round("1"))
     assert pitbook("resettle", "--reason", MARKER).returncode == 0
     planter.planted.add(("resettle", "reason"))

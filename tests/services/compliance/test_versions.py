@@ -6,7 +6,6 @@ from unittest.mock import patch
 
 import openpyxl
 import pytest
-from msgspec.structs import replace
 
 from pitbook.compliance.queries import standing_of
 from pitbook.compliance.reading import compared
@@ -14,9 +13,9 @@ from pitbook.integrity.resettling import resettle
 from pitbook.integrity.verifying import verify
 from pitbook.log.checkpoints import wait_for
 from pitbook.log.rebuilding import rebuild
-from pitbook_domain.round.judge import judge
 from tests.support.books import projections
 from tests.support.feed import Feed
+from tests.support.judges import even_money_for_blackjack
 
 PATH = "/reports/daily/2026-03-14"
 
@@ -183,13 +182,9 @@ def test_an_amended_closer_is_put_down_to_the_amendment_alone(play, issue, amend
 
 
 def test_a_round_that_is_settled_again_makes_its_day_stale(book, play, issue, officer):
-    def even_money(dossier):
-        verdict = judge(dossier)
-        verdict.bets[0].lines = [replace(line, owed=2000) for line in verdict.bets[0].lines]
-        return verdict
 
     feed = Feed()
-    with patch("pitbook.rounds.settlements.judge", even_money):
+    with patch("pitbook.rounds.settlements.judge", even_money_for_blackjack):
         play(feed.open() + feed.round("1", paid="20.00"))
         assert issue()["totals"][0]["win"] == "-10.00"
     assert issue()["version"] == 1
