@@ -9,6 +9,7 @@ from pitbook.log.database import Connection
 from pitbook.log.publishing import publish_event
 from pitbook.recording.events import EntryKeyed
 from pitbook.recording.histories import read_unit
+from pitbook_domain.counts.timeline import day_of
 from pitbook_domain.events import Event, RoundEvent
 from pitbook_domain.streams import stream_of
 
@@ -32,7 +33,7 @@ def describe_keyed(connection: Connection, event: Event) -> EntryKeyed:
         entry=event.type,
         table=getattr(event, "table", None) or UNSET,
         cage=getattr(event, "cage", None) or UNSET,
-        day=str(getattr(event, "day", None) or event.gaming_day),
+        day=day_of(event).isoformat(),
         amount=amount or UNSET,
         currency=currency or UNSET,
         slip=getattr(event, "slip", None) or UNSET,

@@ -73,12 +73,6 @@ def due_totals(book: Book, wanted: RoundFilter) -> list[DueTotal]:
     return totals
 
 
-def due_to(book: Book, player: str, currency: str) -> Money:
-    """The sum of a player's underpaid bets, which `pay_all` asks for."""
-    totals = due_totals(book, RoundFilter(player=player, currency=currency))
-    return totals[0].underpaid if totals else Money(0, Unit(currency, DECIMALS.get(currency, 0)))
-
-
 def rounds_due(connection: Connection, player: str, currency: str) -> dict[str, list[str]]:
     """By table: the rounds in which a bet of the player's is underpaid or overpaid."""
     wanted, cursor = RoundFilter(player=player, currency=currency), None

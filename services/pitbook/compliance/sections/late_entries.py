@@ -15,6 +15,7 @@ from pitbook.log.records import Record
 from pitbook.recording.keyed import KEYING_ROLES, describe_keyed
 from pitbook.rounds.day_marks import MOVING_CHIPS, marks_between
 from pitbook_domain.catalogue import type_of
+from pitbook_domain.counts.timeline import day_of
 from pitbook_domain.events import Event
 from pitbook_domain.streams import name_of
 
@@ -45,7 +46,7 @@ class Arrivals:
             end = min(start + _EVENTS_READ, through)
             records = read_types(self._connection, stream, types, start, end)
             for record, event in events_among(records, Event):
-                if str(getattr(event, "day", None) or event.gaming_day) == day.isoformat():
+                if day_of(event) == day:
                     yield Arrival(record, event, self._is_by_staff(record))
 
     def _is_by_staff(self, record: Record) -> bool:
