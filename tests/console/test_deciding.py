@@ -1,9 +1,13 @@
 """Entering a round, and what the one who approves, withdraws or pays is shown."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
+from hashlib import sha256
 
 import pytest
 
+from pitbook.compliance import staleness
+from pitbook.compliance.sections.disputes import DISPUTES
+from pitbook.compliance.sections.source import Source
 from tests.console.reader import Reader, hidden_fields, words
 from tests.support.auditing import assert_sound
 from tests.support.feed import Feed
@@ -172,3 +176,19 @@ def test_all_that_a_player_is_due_is_paid_at_once(app, caller, play, feed):
     said = words(cashier.get(cashier.post("/due/pay-all", **form).location))
     assert "Paid 9.50 EUR to p-1" in said
     assert "5.00 EUR is due to players, on 1 bet." in said
+
+
+def test_a_reports_fingerprint_holds_a_cost_as_the_first_release_took_it(
+    ana, ben, caller, book, monkeypatch
+):
+    """Or a report that it issued about such a dispute would turn stale on upgrading."""
+    claim = {"table": "BJ-1", "at": "2026-03-14T21:40:00Z", "claim": "Short"}
+    dispute = caller("operator").post("/disputes", claim).json["id"]
+    ben.post(f"{enter(ana, dispute=dispute).location}/approval")
+    hashed = []
+    monkeypatch.setattr(staleness, "sha256", lambda text: hashed.append(text) or sha256(text))
+    with book.snapshot() as connection:
+        source = Source(book, connection, date(2026, 3, 14))
+        staleness.fingerprint_of(source)
+        assert [row["cost"] for row in DISPUTES.rows(source)] == ["20.00"]
+    assert b'"cost":"222.50"' in hashed[0]

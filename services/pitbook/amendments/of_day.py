@@ -22,15 +22,22 @@ class Cost(NamedTuple):
     amount: Money
 
 
-def costs_of_disputes(connection: Connection, disputes: Sequence[str]) -> dict[str, list[Cost]]:
-    """What each approved amendment that names one of them cost the house, and when."""
+def costs_of_disputes(
+    connection: Connection, disputes: Sequence[str], *, less_paid: bool = True
+) -> dict[str, list[Cost]]:
+    """What each approved amendment that names one of them cost the house, and when.
+
+    Without `less_paid`, it is what each added to the sum owed.
+    """
     query = """
         SELECT dispute, decided_at, proposal FROM amendments
         WHERE status = 'approved' AND dispute = ANY(%s)
     """
     costs: dict[str, list[Cost]] = defaultdict(list)
     for dispute, at, body in connection.execute(query, (list(disputes),)):
-        costs[dispute] += [Cost(at, c) for c in _costs(connection, decode(body, AmendmentProposed))]
+        proposal = decode(body, AmendmentProposed)
+        amounts = _costs(connection, proposal) if less_paid else proposal.differences
+        costs[dispute] += [Cost(at, amount) for amount in amounts]
     return costs
 
 

@@ -4,6 +4,7 @@ Its play is told by positions in the log, the day's marks. What is short is told
 since a count can change with another day's closer, and an open dispute belongs to many days.
 """
 
+from dataclasses import replace
 from hashlib import sha256
 
 import msgspec
@@ -28,6 +29,7 @@ _EVEN_IF_EMPTY = ("disputes", "reconciliations", "reconciliation_totals", "alert
 
 def fingerprint_of(source: Source) -> str:
     """It changes whenever the day's report would, and now and then when it would not."""
+    source = replace(source, is_for_fingerprint=True)
     connection, day = source.connection, source.day
     marks = (f"{mark.stream} {mark.last_seq}" for mark in marks_between(connection, day, day))
     play = (

@@ -34,8 +34,10 @@ def _read(source: Source) -> list[Row]:
         return []
     tables = {dispute.table for dispute in disputes}
     units = {table: read_station(source.connection, table).setup.unit for table in tables}
-    costs = costs_of_disputes(source.connection, [dispute.id for dispute in disputes])
-    histories = read_histories(source.connection, [dispute.id for dispute in disputes])
+    ids = [dispute.id for dispute in disputes]
+    # The first release's fingerprints hold a cost from which no payout was taken off.
+    costs = costs_of_disputes(source.connection, ids, less_paid=not source.is_for_fingerprint)
+    histories = read_histories(source.connection, ids)
     rows = []
     for dispute in disputes:
         history, until = histories[dispute.id], None if dispute.day == source.day else source.end

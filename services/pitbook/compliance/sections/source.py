@@ -23,6 +23,8 @@ class Source:
     previous: Baseline | None = None
     # That of the first version that was issued after the day had ended.
     first_issued: Baseline | None = None
+    # The rows are then read only to tell whether the day has moved.
+    is_for_fingerprint: bool = False
     _found: dict[object, Any] = field(default_factory=dict, init=False)
 
     @property
