@@ -108,11 +108,18 @@ def test_an_amount_is_read_as_any_page_prints_it(app, language):
                 with_decimal_point(text, "amount")
 
 
-def test_one_thousands_mark_is_sure_only_in_a_currency_without_decimals(app):
-    with app.test_request_context():
-        assert with_decimal_point("5,000", "amount", Unit("JPY", 0)) == "5000"
-        with pytest.raises(FieldError, match="two ways"):
-            with_decimal_point("5,000", "amount", Unit("KWD", 3))
+@pytest.mark.parametrize(
+    ("language", "own", "foreign"), [("en", "5,000", "5.000"), ("fr", "5.000", "5,000")]
+)
+def test_a_lone_mark_before_three_digits_is_read_by_the_currency(app, language, own, foreign):
+    euro, dinar = Unit("EUR", 2), Unit("KWD", 3)
+    with app.test_request_context(headers={"Accept-Language": language}):
+        assert with_decimal_point(own, "amount", Unit("JPY", 0)) == "5000"
+        assert with_decimal_point(own, "amount", euro) == "5000"
+        assert with_decimal_point(foreign, "amount", dinar) == "5.000"
+        for text, unit in ((own, dinar), (own, None), (foreign, euro)):
+            with pytest.raises(FieldError):
+                with_decimal_point(text, "amount", unit)
 
 
 def test_a_question_never_sends_a_password_back(operator):

@@ -107,11 +107,11 @@ def test_a_hole_card_is_typed_once_and_corrected_in_both_its_events(play, operat
 
 def test_a_refused_form_keeps_what_was_typed(play, operator, caller):
     play(Feed().open())
-    form = {"table": "BJ-1", "at": "2026-03-14 21:00", "claim": "My double won", "amount": "1,250"}
-    answer = operator.post("/disputes", **form)
+    form = {"table": "BJ-1", "at": "2026-03-14 21:00", "claim": "My double won", "amount": "1.250"}
+    answer = operator.post("/disputes", **form, has_no_round="true")
     assert answer.status_code == 422
     assert "My double won" in answer.text
-    assert '"1,250" can be read two ways.' in words(answer)
+    assert '"1.250" can be read two ways.' in words(answer)
     assert caller("operator").all("/disputes") == []
 
 

@@ -7,7 +7,10 @@ from flask import request
 
 from pitbook.console.frame.clock import calendar
 from pitbook.console.frame.language import _, words
+from pitbook.recording.histories import units_of
+from pitbook.web.routes import current_book
 from pitbook_domain.admission.values import FIRST_DAY
+from pitbook_domain.currencies import DECIMALS
 from pitbook_domain.errors import FieldError, quoted
 from pitbook_domain.leap_seconds import without_leap_second
 from pitbook_domain.money import Unit
@@ -19,6 +22,7 @@ _GROUPED = re.compile(
     r"-?[1-9][0-9]{0,2}(?P<mark>[.,])[0-9]{3}(?:(?P=mark)[0-9]{3})*"
     r"(?P<fraction>(?!(?P=mark))[.,][0-9]+)?"
 )
+_GROUP_DIGITS = 3
 _COMMA_THOUSANDS = re.compile(r",[0-9]{3}")
 _POINT_THOUSANDS = re.compile(r"^-?[1-9][0-9]{0,2}(\.[0-9]{3})+$")
 
@@ -44,14 +48,29 @@ def with_decimal_point(text: str, name: str, unit: Unit | None = None) -> str:
     if grouped := _GROUPED.fullmatch(plain):
         mark = grouped["mark"]
         is_sure = grouped["fraction"] or plain.count(mark) > 1
-        if is_sure or (mark == own_mark and unit is not None and unit.decimals == 0):
+        has_too_many_decimals = unit is not None and unit.decimals < _GROUP_DIGITS
+        if is_sure or (mark == own_mark and has_too_many_decimals):
             return plain.replace(mark, "").replace(",", ".")
+        # The other language's five thousand would pass for five, with a spare zero.
+        if has_too_many_decimals and plain.endswith("0"):
+            raise _two_ways(text, name)
     thousands = _COMMA_THOUSANDS if own_mark == "," else _POINT_THOUSANDS
     if ("," in plain and "." in plain) or thousands.search(plain):
-        raise FieldError(
-            _("{text} can be read two ways. Leave out the thousands mark.", text=quoted(text)), name
-        )
+        raise _two_ways(text, name)
     return plain.replace(",", ".")
+
+
+def _two_ways(text: str, name: str) -> FieldError:
+    cause = _("{text} can be read two ways. Leave out the thousands mark.", text=quoted(text))
+    return FieldError(cause, name)
+
+
+def unit_at(table: str | None, currency: str | None = None) -> Unit | None:
+    """What an amount is typed in, if that is sure. A bet in another currency has its own scale."""
+    if not table:
+        return Unit(currency, DECIMALS[currency]) if currency and currency in DECIMALS else None
+    own = units_of(current_book(), [table]).get(table)
+    return own if own and currency in (None, own.code) else None
 
 
 def typed_number(name: str) -> int | None:
