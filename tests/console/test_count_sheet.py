@@ -1,6 +1,7 @@
 """Slips of the hand at the count sheet."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
@@ -38,7 +39,7 @@ def sheet_of(caller, day=DAY):
         ("closer", {"chips": "500", "day": DAY}, "This is for 14 Mar 2026, so say when it was."),
         ("fill", {"amount": "5", "slip": "1", "at": "2026-03-16T20:00"}, "gaming day 16 Mar 2026"),
         ("drop", {"amount": "500", "day": "2062-03-14"}, "14 Mar 2062 has not begun."),
-        ("opener", {"chips": "4000", "at": f"{DAY}T21:00"}, "already has an opener of 5,000.000"),
+        ("opener", {"chips": "4000", "at": f"{DAY}T21:00"}, "opener of 5,000.000, at 20:00:01."),
         ("opener", {"chips": "4000", "at": f"{DAY}T19:00"}, "already has an opener of 5,000.000"),
         ("opener", {"chips": "1", "at": f"{DAY}T21:00", "table": "bj-1"}, 'no table "bj-1"'),
     ],
@@ -67,6 +68,12 @@ def test_a_second_drop_asks_first(cashier, caller):
     asked = key(cashier, "drop", amount="3000", day=DAY, confirmed="")
     assert "It already has a drop of 3,000.000. The two will be added up." in words(asked)
     assert sheet_of(caller)["drop"] == "3000.000"
+
+
+def test_a_second_closer_asks_first(cashier):
+    key(cashier, "closer", chips="4000", day=DAY, at=f"{DAY}T23:00")
+    asked = key(cashier, "closer", chips="400", day=DAY, at=f"{DAY}T23:05", confirmed="")
+    assert "It was counted at 4,000.000, at 23:00:00." in words(asked)
 
 
 def test_every_entry_is_listed_and_can_be_corrected_or_struck(cashier, caller):
@@ -131,3 +138,98 @@ def test_yesterdays_entries_leave_the_table_as_it_is_today(app, caller, play):
     play(feed.event("table_closed", chips="5000"))
     assert key(desk, "opener", day, chips="5000", at=f"{day}T06:00").status_code == 303
     assert not cashier.get("/tables/BJ-1").json["open"]
+
+
+@pytest.fixture
+def live(app, caller, play):
+    """A table that is open now, the desk, and the gaming day before yesterday."""
+    now = datetime.now(UTC)
+    feed = Feed(start=(now - timedelta(minutes=2)).isoformat())
+    play(feed.open(chips="5000", dealer="d-1"))
+    day = (now - timedelta(days=2, hours=6)).date().isoformat()
+    return feed, Reader(app, caller("cashier", "operator")), day
+
+
+def test_a_late_closer_and_then_its_opener_leave_the_dealer_at_the_table(live, caller):
+    _feed, desk, day = live
+    assert key(desk, "closer", day, chips="1", day=day, at=f"{day}T23:00").status_code == 303
+    assert key(desk, "opener", day, chips="1", at=f"{day}T12:00").status_code == 303
+    table = caller("cashier").get("/tables/BJ-1").json
+    assert (table["open"], table["dealer"]) == (True, "d-1")
+
+
+def test_a_table_is_closed_when_it_is_retired_after_a_late_closer(live, caller):
+    _feed, desk, day = live
+    key(desk, "closer", day, chips="1", day=day, at=f"{day}T23:00")
+    desk.post("/tables/BJ-1/retirement")
+    assert not caller("cashier").get("/tables/BJ-1").json["open"]
+
+
+def test_a_late_opener_does_not_open_a_table_whatever_closer_was_keyed_last(live, caller, play):
+    feed, desk, day = live
+    play(feed.event("table_closed", chips="5000"))
+    key(desk, "closer", day, chips="1", day=day, at=f"{day}T12:00")
+    assert key(desk, "opener", day, chips="1", at=f"{day}T13:00").status_code == 303
+    assert not caller("cashier").get("/tables/BJ-1").json["open"]
+
+
+def test_a_closer_that_is_timed_in_the_next_day_asks_first(cashier, caller):
+    asked = key(cashier, "closer", chips="1", day=DAY, at="2026-03-15T21:00", confirmed="")
+    assert "All play until 15 Mar 2026, 21:00:00 will count for 14 Mar 2026." in words(asked)
+    assert sheet_of(caller)["closer"] is None
+
+
+def test_a_drop_that_no_worker_has_settled_still_raises_the_question(cashier, caller):
+    caller("feed").send(Feed().event("drop_counted", id="drop", amount="3000", day=DAY))
+    asked = key(cashier, "drop", amount="3000", day=DAY, confirmed="")
+    assert "It already has a drop of 3,000.000." in words(asked)
+
+
+def test_of_cashiers_who_key_in_one_drop_at_once_only_the_first_is_not_asked(app, cashier, caller):
+    def send(desk):
+        drop = {"table": "BJ-1", "amount": "3000", "day": DAY, "confirmed": ""}
+        return desk.post("/counts/drop", id=f"d-{id(desk)}", form_key="k", **drop).status_code
+
+    desks = [Reader(app, caller("cashier", name=name)) for name in ("ana", "ben", "eve")]
+    with ThreadPoolExecutor(3) as pool:
+        assert sorted(pool.map(send, desks)) == [200, 200, 303]
+    assert sheet_of(caller)["drop"] == "3000.000"
+
+
+def test_five_thousand_is_never_taken_for_five(app, caller, play):
+    play(Feed().open())
+    desk = Reader(app, caller("cashier"))
+    assert "can be read two ways" in words(key(desk, "drop", amount="5.000", day=DAY))
+    key(desk, "drop", amount="5,000", day=DAY)
+    assert sheet_of(caller)["drop"] == "5000.00"
+
+
+def test_striking_an_opener_keeps_the_rules_that_rounds_were_played_under(app, caller, play):
+    feed = Feed()
+    events = feed.open(rules={"preset": "classic", "blackjack_pays": "6:5"})
+    play(events + feed.open(chips="88") + feed.round("1", paid="25.00"))
+    desk = Reader(app, caller("cashier"))
+    amendment = desk.post("/counts/entry?table=BJ-1&event=e-2", strike="yes", reason="No").location
+    assert "What players are owed does not change." in words(desk.get(amendment))
+    assert caller("operator").post(f"{amendment}/approval").status_code == 200
+    assert sheet_of(caller)["opener"] is None
+
+
+@pytest.mark.parametrize("book_settings", [{"timezone": "Europe/Paris"}])
+def test_an_entry_from_the_hour_that_the_clocks_repeat_can_be_corrected(app, caller, play):
+    feed = Feed(start="2025-10-26T00:30:00Z")
+    play(feed.open() + feed.event("fill_received", amount="500", slip="7"))
+    typed = {"amount": "50", "slip": "7", "at": "2025-10-26T02:30:02", "reason": "Miskeyed"}
+    answer = Reader(app, caller("cashier")).post("/counts/entry?table=BJ-1&event=e-2", **typed)
+    assert answer.status_code == 303
+    (change,) = caller("cashier").all("/amendments")[0]["changes"]
+    assert change["with"] == {"amount": "50"}
+
+
+def test_the_sheet_of_a_closed_month_leads_to_the_late_entry(app, caller, play):
+    play(Feed().open())
+    for name, step in (("ana", "closing"), ("ben", "closing/approval")):
+        Reader(app, caller("compliance", name=name)).post(f"/months/2026-03/{step}")
+    page = Reader(app, caller("cashier")).get("/counts", day=DAY, form="drop").text
+    assert 'href="/months/2026-03/late?form=drop"' in page
+    assert 'action="/counts/drop' not in page

@@ -1,5 +1,7 @@
 """An empty book's first steps, and the life of a table."""
 
+from datetime import UTC, datetime, timedelta
+
 import pytest
 
 from pitbook.calendars import hold_calendar
@@ -69,3 +71,28 @@ def test_a_retired_table_leaves_the_floor_until_it_is_restored_or_opened(app, ad
     admin.post("/tables/BJ-1/retirement")
     play(feed.open())
     assert is_offered()
+
+
+def test_the_question_says_what_a_set_up_changes(admin, caller, play):
+    play(Feed().open(payouts="cashier", rules="common-hand"))
+    # From a page that was opened before someone else changed the table's kind.
+    stale = {"kind": "reported", "min_bet": "1,000", "blackjack_pays": "6:5", "confirmed": ""}
+    asked = words(admin.post("/tables/BJ-1/setup", **stale))
+    assert "Kind: A feed sends cards, and a wallet pays, changed to A feed sends cards and" in asked
+    assert "Blackjack pays: 3:2, changed to 6:5. Minimum bet: —, changed to 1,000.00." in asked
+    assert "does not show" not in asked
+    other = admin.post("/tables/BJ-1/setup", kind="cashier", preset="classic", confirmed="")
+    assert "Rules that this form does not show change too" in words(other)
+    assert "Nothing is changed." in words(admin.post("/tables/BJ-1/setup", kind="cashier"))
+    assert len(caller("cashier").all("/tables/BJ-1/events")) == 1
+
+
+def test_a_new_table_takes_its_first_opener_and_needs_none_to_close_a_month(admin, app, caller):
+    admin.post("/tables", **NEW)
+    today = datetime.now(UTC) - timedelta(hours=6)
+    blockers = caller("compliance").get(f"/periods/{today:%Y-%m}").json["blockers"]
+    assert [each["code"] for each in blockers] == ["month_not_over"]
+    opener = {"id": "o", "table": "BJ-4", "chips": "5,000", "confirmed": ""}
+    assert Reader(app, caller("cashier")).post("/counts/opener", **opener).status_code == 303
+    (count,) = caller("cashier").all("/counts", day=f"{today:%Y-%m-%d}")
+    assert (count["opener"], count["flags"]) == ("5000.00", [])

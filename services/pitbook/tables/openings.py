@@ -1,13 +1,30 @@
 """What an opening that staff key in must say. It states a table afresh, so it repeats the rest."""
 
 import msgspec
+from msgspec.structs import replace
 
 from pitbook.errors import ConflictError
 from pitbook.log.database import Connection
+from pitbook.log.reading import read_last_of_types
+from pitbook.rounds.logged import read_station
+from pitbook.rounds.of_day import settled_through
 from pitbook.tables.queries import table_names
-from pitbook_domain.catalogue import Fields
+from pitbook_domain.catalogue import Fields, type_of
 from pitbook_domain.errors import Message, quoted
+from pitbook_domain.events import TableClosed
 from pitbook_domain.station import Station
+from pitbook_domain.streams import table_stream
+
+
+def station_now(connection: Connection, table: str) -> Station:
+    """A closer that is keyed in for an earlier day does not close the table, as settling knows."""
+    station = read_station(connection, table)
+    stream = table_stream(table)
+    closings = read_last_of_types(connection, stream, [type_of(TableClosed)])
+    if station.is_open or not closings or closings[0].seq > settled_through(connection, stream):
+        return station
+    settled = connection.execute("SELECT is_open FROM tables WHERE stream = %s", [stream])
+    return replace(station, is_open=settled.fetchall()[0][0])
 
 
 def as_it_stands(station: Station) -> Fields:

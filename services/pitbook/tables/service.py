@@ -12,10 +12,9 @@ from pitbook.log.database import database_now
 from pitbook.log.publishing import publish_event
 from pitbook.log.reading import last_position
 from pitbook.recording.service import record_values
-from pitbook.rounds.logged import read_station
 from pitbook.rounds.queries import get_table
 from pitbook.tables.events import RETIREMENTS, TableRestored, TableRetired, TableSetUp
-from pitbook.tables.openings import as_it_stands, check_name_is_free
+from pitbook.tables.openings import as_it_stands, check_name_is_free, station_now
 from pitbook.tables.queries import retired_tables
 from pitbook_domain.catalogue import Fields
 from pitbook_domain.errors import Message, quoted
@@ -56,7 +55,7 @@ def add_table(
 def set_up(book: Book, user: User, table: str, choices: Choices) -> None:
     """From the next round on. Only an opening can state a table's kind, so a new kind opens it."""
     with book.transaction() as connection:
-        standing = as_it_stands(read_station(connection, table))
+        standing = as_it_stands(station_now(connection, table))
         if choices.opening().items() <= standing.items():
             _record(book, user, table, "rules_changed", {"rules": choices.rules})
         else:
@@ -74,7 +73,7 @@ def retire(book: Book, user: User, table: str) -> None:
             raise ConflictError(Message("Table {table} is retired already.", table=quoted(table)))
         if get_table(book, table)["round_in_play"]:
             raise ConflictError(Message("A round is in play at {table}.", table=quoted(table)))
-        if read_station(connection, table).is_open:
+        if station_now(connection, table).is_open:
             _record(book, user, table, "table_closed", {})
         through = last_position(connection, table_stream(table))
         publish_event(book, user.name, TableRetired(table, through))

@@ -5,9 +5,10 @@ from datetime import date
 
 from pitbook.errors import NotFoundError
 from pitbook.log.database import Connection
-from pitbook.log.reading import read_ids
+from pitbook.log.reading import END, read_ids
 from pitbook.rounds.day_marks import MOVING_CHIPS, marks_between
 from pitbook.rounds.logged import AMENDED, events_of, read_outside_events
+from pitbook.rounds.of_day import settled_through
 from pitbook_domain.book_events import TableAmended
 from pitbook_domain.catalogue import type_of
 from pitbook_domain.corrections import corrected, named_by
@@ -21,13 +22,16 @@ _TYPES = [type_of(kind) for kind in MOVING_CHIPS]
 def entries_of_day(
     connection: Connection, day: date, stream: str | None = None
 ) -> Iterator[tuple[str, Event]]:
-    """Each with its stream, by stream and time."""
-    for mark in marks_between(connection, day, day, stream):
-        sent = read_outside_events(
-            connection, mark.stream, _TYPES, mark.first_seq - 1, mark.last_seq
-        )
-        own = (e for e in _corrected(connection, mark.stream, sent) if day_of(e) == day)
-        yield from ((mark.stream, event) for event in sorted(own, key=lambda event: event.at))
+    """Each with its stream, by stream and time. Of one stream, with those not yet settled."""
+    settled = settled_through(connection, stream) if stream else END
+    marks = marks_between(connection, day, day, stream)
+    spans = {mark.stream: [(mark.first_seq - 1, min(mark.last_seq, settled))] for mark in marks}
+    if stream:
+        spans.setdefault(stream, []).append((settled, END))
+    for name, parts in spans.items():
+        sent = [e for part in parts for e in read_outside_events(connection, name, _TYPES, *part)]
+        own = (e for e in _corrected(connection, name, sent) if day_of(e) == day)
+        yield from ((name, event) for event in sorted(own, key=lambda event: event.at))
 
 
 def read_entry(connection: Connection, stream: str, event_id: str) -> Event:

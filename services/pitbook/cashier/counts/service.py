@@ -6,10 +6,10 @@ from pitbook.access.users import User
 from pitbook.errors import ConflictError
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
-from pitbook.log.reading import last_position, read_ids, read_last_of_types
+from pitbook.log.reading import last_position, read_ids, read_types
 from pitbook.recording.service import record_values
-from pitbook.rounds.logged import events_of, read_station
-from pitbook.tables.openings import as_it_stands, check_name_is_free
+from pitbook.rounds.logged import events_of
+from pitbook.tables.openings import as_it_stands, check_name_is_free, station_now
 from pitbook_domain.catalogue import Fields, type_of
 from pitbook_domain.errors import Message, quoted
 from pitbook_domain.events import TableClosed
@@ -36,16 +36,18 @@ def _opening(connection: Connection, event: Fields, at: datetime) -> list[Fields
     if not last_position(connection, stream):
         check_name_is_free(connection, table)
         return [event | {"tracked": False}]
-    station = read_station(connection, table)
+    station = station_now(connection, table)
     if event.get("currency") not in (None, currency := station.setup.currency):
         cause = Message(
             "Table {table} counts in {currency}.", table=quoted(table), currency=currency
         )
         raise ConflictError(cause, "currency")
     opening = event | as_it_stands(station)
-    closings = events_of(read_last_of_types(connection, stream, [type_of(TableClosed)]))
-    if station.is_open or not closings or closings[0].at <= at:
+    if station.is_open:
+        return [opening]
+    closings = events_of(read_types(connection, stream, [type_of(TableClosed)]))
+    if (closed_at := max((closing.at for closing in closings), default=at)) <= at:
         return [opening]
     # It opened a session that has since closed, and must not leave the table open today.
     closing = {"id": f"{event['id']}.closed", "type": "table_closed", "table": table}
-    return [opening, closing | {"at": write_time(closings[0].at)}]
+    return [opening, closing | {"at": write_time(closed_at)}]

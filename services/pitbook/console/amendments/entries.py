@@ -56,7 +56,7 @@ def label(name: str) -> str:
 
 
 def shown(name: str, value: Any) -> str:
-    if name in ("amount", "chips"):
+    if name in ("amount", "chips") and value is not None:
         return formats.amount(value)
     if isinstance(value, datetime):
         return formats.moment(value)

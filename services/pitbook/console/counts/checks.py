@@ -6,7 +6,7 @@ from datetime import date, datetime, timedelta
 from pitbook.cashier.counts.entries import figure_of
 from pitbook.console.frame import _
 from pitbook.console.frame.clock import calendar, now, today
-from pitbook.console.frame.formats import amount, clock
+from pitbook.console.frame.formats import amount, clock, moment
 from pitbook.console.frame.formats import day as written
 from pitbook_domain.counts.timeline import is_closer, is_opener
 from pitbook_domain.errors import FieldError
@@ -50,9 +50,20 @@ def check_opener(entries: Sequence[Event], at: datetime) -> None:
             cause = _(
                 "This table already has an opener of {amount}, at {time}. Correct that entry.",
                 amount=amount(neighbour.chips),
-                time=clock(neighbour.at),
+                time=clock(neighbour.at).striptags(),
             )
             raise FieldError(cause, "chips")
+
+
+def doubts_about_time(kind: str, day: date, at: datetime | None) -> Iterator[str]:
+    """A picker offers the present time, and a count at that time takes in today's play."""
+    if kind in _COUNTS and at is not None and (falls_on := calendar().day_of(at)) != day:
+        yield _(
+            "That time is in the gaming day {other}. All play until {time} will count for {day}.",
+            other=written(falls_on),
+            time=moment(at).striptags(),
+            day=written(day),
+        )
 
 
 def doubts_about(event: dict[str, str], entries: Sequence[Event]) -> Iterator[str]:
@@ -67,5 +78,5 @@ def doubts_about(event: dict[str, str], entries: Sequence[Event]) -> Iterator[st
             yield _(
                 "It was counted at {amount}, at {time}. The later count will be the day's closer.",
                 amount=figure,
-                time=clock(entry.at),
+                time=clock(entry.at).striptags(),
             )

@@ -6,12 +6,15 @@ from typing import NamedTuple
 from pitbook.cashier.counts.entries import figure_of
 from pitbook.console.counts.checks import check_time
 from pitbook.console.counts.forms import FORMS, typed_field
-from pitbook.console.frame import _, typed_moment
+from pitbook.console.frame import _, typed, typed_moment
 from pitbook.console.frame.clock import calendar
+from pitbook.console.frame.formats import local
+from pitbook.console.frame.typed import unit_at
 from pitbook_domain.catalogue import Fields
-from pitbook_domain.counts.timeline import day_of
+from pitbook_domain.counts.timeline import day_of, is_opener
 from pitbook_domain.errors import FieldError
 from pitbook_domain.events import Event
+from pitbook_domain.money import Unit
 from pitbook_domain.round.view import write_time
 from pitbook_domain.streams import TABLE, name_of
 
@@ -41,14 +44,17 @@ def listed(stream: str, event: Event) -> Listed:
 def typed_correction(entry: Listed) -> Fields:
     """Only what differs from the entry as it stands."""
     was = {n: getattr(entry.event, n) for n in entry.correctable}
+    unit = unit_at(entry.place.get("table")) or Unit.of_stored(
+        getattr(entry.event, "currency", ""), entry.figure or "0"
+    )
     changes: Fields = {}
     for name in entry.correctable:
-        value = typed_field(name)
+        value = typed_field(name, unit)
         if value is None and name in FORMS[entry.form].required:
             raise FieldError(_("Fill this in."), name)
         if not _is_same(name, value, entry.day if name == "day" else was[name]):
             changes[name] = value
-    at = typed_moment("at") or entry.event.at
+    at = _typed_time(entry.event)
     if at.replace(microsecond=0) != entry.event.at.replace(microsecond=0):
         changes["at"] = write_time(at)
         if "day" in was and was["day"] is None:
@@ -58,6 +64,21 @@ def typed_correction(entry: Listed) -> Fields:
     if not changes:
         raise FieldError(_("Nothing is changed."))
     return changes
+
+
+def striking(entry: Listed) -> Fields:
+    """An opening also states the table's rules, under which rounds were played. Those stay."""
+    if is_opener(entry.event):
+        return {"op": "replace", "event": entry.event.id, "with": {"chips": None}}
+    return {"op": "strike", "event": entry.event.id}
+
+
+def _typed_time(event: Event) -> datetime:
+    """One that is left as shown is not read: in the hour that the clocks repeat, it is two."""
+    shown = f"{local(event.at):%Y-%m-%dT%H:%M:%S}"
+    if typed("at") in (shown, shown.removesuffix(":00")):
+        return event.at
+    return typed_moment("at") or event.at
 
 
 def _day_meant(entry: Listed, changes: Fields, at: datetime) -> date:

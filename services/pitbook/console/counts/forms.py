@@ -3,7 +3,9 @@
 from typing import NamedTuple
 
 from pitbook.console.frame import _, later, typed, typed_amount, typed_day
+from pitbook.console.frame.typed import unit_at
 from pitbook_domain.errors import FieldError
+from pitbook_domain.money import Unit
 
 
 class Form(NamedTuple):
@@ -59,17 +61,18 @@ TENDERS = {
 
 
 def typed_event(form: Form) -> dict[str, str]:
-    event = {name: typed_field(name) for name in ("id", *form.required, *form.optional)}
+    unit = unit_at(typed("table"), typed_field("currency"))
+    event = {name: typed_field(name, unit) for name in ("id", *form.required, *form.optional)}
     for name in ("id", *form.required):
         if event[name] is None:
             raise FieldError(_("Fill this in."), name)
     return {"type": form.event} | {name: v for name, v in event.items() if v is not None}
 
 
-def typed_field(name: str) -> str | None:
+def typed_field(name: str, unit: Unit | None = None) -> str | None:
     if name == "day":
         day = typed_day(name)
         return day.isoformat() if day else None
     if name == "currency":
         return (typed(name) or "").upper() or None
-    return typed_amount(name) if name in ("amount", "chips") else typed(name)
+    return typed_amount(name, unit) if name in ("amount", "chips") else typed(name)

@@ -1,7 +1,7 @@
 """The count sheet of a gaming day."""
 
 import secrets
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from itertools import islice
 
 from flask import abort, render_template, request, url_for
@@ -13,8 +13,8 @@ from pitbook.amendments.request import Request
 from pitbook.cashier.counts.entries import entries_of_day, read_entry
 from pitbook.cashier.counts.queries import counts_of_day
 from pitbook.cashier.counts.service import key_in
-from pitbook.console.counts.checks import check_opener, check_time, doubts_about
-from pitbook.console.counts.entries import Listed, listed, typed_correction
+from pitbook.console.counts.checks import check_opener, check_time, doubts_about, doubts_about_time
+from pitbook.console.counts.entries import Listed, listed, striking, typed_correction
 from pitbook.console.counts.forms import FORMS, TENDERS, typed_event
 from pitbook.console.frame import (
     STAFF,
@@ -27,10 +27,13 @@ from pitbook.console.frame import (
     typed,
     typed_moment,
 )
-from pitbook.console.frame.clock import now, today
+from pitbook.console.frame.clock import calendar, now, today
 from pitbook.console.frame.formats import amount
 from pitbook.console.frame.formats import day as written
+from pitbook.log.appending import lock
+from pitbook.log.database import Connection
 from pitbook.log.waiting import let_settle
+from pitbook.recording.closed_months import closed_months
 from pitbook.rounds.answers import TableAnswer
 from pitbook.rounds.queries import get_table, list_tables
 from pitbook.tables.queries import tables_in_use
@@ -38,6 +41,7 @@ from pitbook.views.counts import say_flag
 from pitbook.web.fields import read_day
 from pitbook.web.routes import current_book
 from pitbook_domain.counts.sheet import Count
+from pitbook_domain.months import Month
 from pitbook_domain.streams import cage_stream, table_stream
 
 area = Area(__name__)
@@ -54,8 +58,10 @@ def sheet(form: str | None = None) -> ResponseReturnValue:
         counts = counts_of_day(connection, day)
         found = entries_of_day(connection, day, _stream_asked())
         entries = [listed(*each) for each in islice(found, _MOST_ENTRIES + 1)]
+        is_closed = Month.of(day) in closed_months(connection)
     return render_template(
         "counts/sheet.html",
+        closed_month=Month.of(day) if is_closed else None,
         day=day,
         one_day=timedelta(days=1),
         counts=counts,
@@ -79,21 +85,16 @@ def record(form: str) -> ResponseReturnValue:
     book, event, at = current_book(), typed_event(FORMS[form]), typed_moment("at")
     day = date.fromisoformat(event["day"]) if "day" in event else _day()
     check_time(event["type"], day, at)
-    place, currency, doubts = event.get("cage"), event.get("currency"), []
-    if place is None:
-        table = get_table(book, event["table"])
-        place, currency = table["table"], table["currency"]
-        with book.connection() as connection:
-            found = entries_of_day(connection, day, table_stream(place))
-            others = [each for _stream, each in found if each.id != event["id"]]
-        if form == "opener":
-            check_opener(others, at or now())
-        doubts = list(doubts_about(event, others))
-        if form == "closer" and at is None and table["round_in_play"]:
-            doubts.append(_("A round is in play there. Closing the table will hold it."))
-    if doubts:
-        confirm(_("Record this for {place} too?", place=place), _("Record"), details=doubts)
-    let_settle(book, key_in(book, current_user(), event, at))
+    place, currency = event.get("cage"), event.get("currency")
+    with book.transaction() as connection:
+        if place is None:
+            table = get_table(book, event["table"])
+            place, currency = table["table"], table["currency"]
+            # Of two people who key in the same drop at once, the second must see the first's.
+            lock(connection, [table_stream(place)])
+            _ask_if_doubtful(connection, table, event, day, at)
+        stream = key_in(book, current_user(), event, at)
+    let_settle(book, stream)
     message = _(
         "Recorded for {place} on {day}: {what}, {amount}.",
         place=place,
@@ -104,6 +105,29 @@ def record(form: str) -> ResponseReturnValue:
     return done(message, url_for(".sheet", day=day, form=form))
 
 
+def _ask_if_doubtful(
+    connection: Connection,
+    table: TableAnswer,
+    event: dict[str, str],
+    day: date,
+    at: datetime | None,
+) -> None:
+    kind, place = event["type"], table["table"]
+    found = entries_of_day(connection, day, table_stream(place))
+    others = [each for _stream, each in found if each.id != event["id"]]
+    if kind == "table_opened":
+        check_opener(others, at or now())
+    repeats, doubts = list(doubts_about(event, others)), list(doubts_about_time(kind, day, at))
+    is_today = at is None or calendar().day_of(at) == today()
+    if kind == "table_closed" and is_today and table["round_in_play"]:
+        doubts.append(_("A round is in play there. Closing the table will hold it."))
+    if repeats:
+        question = _("Record this for {place} too?", place=place)
+        confirm(question, _("Record"), details=[*repeats, *doubts])
+    elif doubts:
+        confirm(_("Record this for {place}?", place=place), _("Record"), details=doubts)
+
+
 @area.page("/counts/entry", roles=_KEYERS)
 def entry() -> ResponseReturnValue:
     return render_template("counts/entry.html", entry=_entry(), forms=FORMS, tenders=TENDERS)
@@ -112,9 +136,10 @@ def entry() -> ResponseReturnValue:
 @area.action("/counts/entry", roles=_KEYERS, back=entry)
 def correct() -> ResponseReturnValue:
     was = _entry()
-    change: dict[str, object] = {"op": "strike", "event": was.event.id}
-    if not typed("strike"):
-        change |= {"op": "replace", "with": typed_correction(was)}
+    if typed("strike"):
+        change = striking(was)
+    else:
+        change = {"op": "replace", "event": was.event.id, "with": typed_correction(was)}
     asked = Request(
         [change], was.place.get("table"), was.place.get("cage"), None, typed("reason") or ""
     )

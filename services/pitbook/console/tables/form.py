@@ -5,10 +5,12 @@ from typing import cast, get_args
 from flask import request
 
 from pitbook.console.frame import _, later, typed, typed_amount
+from pitbook.console.frame.formats import NOTHING, amount
 from pitbook.rounds.answers import TableAnswer
 from pitbook.tables.service import Choices, Kind
 from pitbook_domain.catalogue import Fields
 from pitbook_domain.errors import FieldError
+from pitbook_domain.money import Unit
 from pitbook_domain.rules import Preset
 
 KINDS: dict[Kind, str] = {
@@ -53,14 +55,43 @@ RULES: dict[str, tuple[str, dict[object, str]]] = {
     ),
     "insurance": (later("Insurance"), _YES_OR_NO),
 }
-AMOUNTS = ("chip", "min_bet", "max_bet")
+AMOUNTS = {
+    "chip": later("Smallest chip"),
+    "min_bet": later("Minimum bet"),
+    "max_bet": later("Maximum bet"),
+}
 
 
 def kind_of(table: TableAnswer) -> Kind:
     return cast("Kind", table["payouts"]) if table["tracked"] else "untracked"
 
 
-def typed_choices(standing: Fields | None = None) -> Choices:
+def differences(was: Fields, now: Fields) -> list[str]:
+    """Between two statements of a table, as `as_it_stands` gives them."""
+    old, new = _in_words(was), _in_words(now)
+    said = [
+        _("{field}: {old}, changed to {new}.", field=label, old=old[label], new=new[label])
+        for label in old
+        if old[label] != new[label]
+    ]
+    others = (was["rules"].keys() | now["rules"].keys()) - {*RULES, *AMOUNTS, "preset"}
+    if any(was["rules"].get(name) != now["rules"].get(name) for name in others):
+        said.append(_("Rules that this form does not show change too, such as side bets."))
+    return said
+
+
+def _in_words(table: Fields) -> dict[str, str]:
+    rules = table["rules"]
+    said = {
+        _("Kind"): _(KINDS[table["payouts"] if table["tracked"] else "untracked"]),
+        _("Shared with other operators"): _(_YES_OR_NO[table["shared"]]),
+    }
+    for name, (label, values) in RULES.items():
+        said[_(label)] = _(values.get(rules.get(name), str(rules.get(name, NOTHING))))
+    return said | {_(label): amount(rules.get(name)) for name, label in AMOUNTS.items()}
+
+
+def typed_choices(unit: Unit | None, standing: Fields | None = None) -> Choices:
     """A rule that is left empty follows the chosen set of rules, or else stays as it stands."""
     kind, preset = typed("kind"), typed("preset")
     if kind not in get_args(Kind):
@@ -72,7 +103,7 @@ def typed_choices(standing: Fields | None = None) -> Choices:
         for value in values:
             if str(value) == typed(name):
                 rules[name] = value
-    rules |= {name: typed_amount(name) for name in AMOUNTS if name in request.form}
+    rules |= {name: typed_amount(name, unit) for name in AMOUNTS if name in request.form}
     if rules.get("chip") is None:
         rules.pop("chip", None)
     return Choices(cast("Kind", kind), typed("shared") is not None, rules)

@@ -5,13 +5,16 @@ from flask.typing import ResponseReturnValue
 
 from pitbook.access.guard import current_user
 from pitbook.console.frame import STAFF, Area, _, confirm, done, later, typed, typed_number
+from pitbook.console.frame.typed import unit_at
 from pitbook.console.tables import form
 from pitbook.log.waiting import let_settle
 from pitbook.rounds.logged import read_station
 from pitbook.rounds.queries import get_table, list_tables
 from pitbook.tables import service
+from pitbook.tables.openings import as_it_stands
 from pitbook.tables.queries import retired_tables
 from pitbook.web.routes import current_book
+from pitbook_domain.errors import FieldError
 from pitbook_domain.streams import table_stream
 
 area = Area(__name__)
@@ -36,7 +39,8 @@ def new() -> ResponseReturnValue:
 @area.action("/tables", roles=service.ROLES, back=new)
 def add() -> ResponseReturnValue:
     table, currency = typed("table") or "", (typed("currency") or "").upper()
-    choices, decimals = form.typed_choices(), typed_number("decimals")
+    decimals = typed_number("decimals")
+    choices = form.typed_choices(unit_at(None, currency) if decimals is None else None)
     confirm(
         _("Add the table {table}, in {currency}?", table=table, currency=currency),
         _("Add the table"),
@@ -61,13 +65,20 @@ def show(table: str) -> ResponseReturnValue:
 
 @area.action("/tables/<table>/setup", roles=service.ROLES, back=show)
 def set_up(table: str) -> ResponseReturnValue:
-    standing = get_table(current_book(), table)
-    choices = form.typed_choices(standing["rules"])
-    details = [_("Rounds that have begun keep the rules that they began under.")]
-    if (choices.kind, choices.is_shared) != (form.kind_of(standing), standing["shared"]):
-        details.append(_("Changing its kind opens the table, if it is closed."))
-    confirm(_("Change how {table} is set up?", table=table), _("Save"), details=details)
-    service.set_up(current_book(), current_user(), table, choices)
+    book = current_book()
+    standing = get_table(book, table)
+    # Done before the question, which rolls it back, so that the question can say what changes.
+    with book.transaction() as connection:
+        was = as_it_stands(read_station(connection, table))
+        choices = form.typed_choices(unit_at(table), was["rules"])
+        service.set_up(book, current_user(), table, choices)
+        details = form.differences(was, as_it_stands(read_station(connection, table)))
+        if not details:
+            raise FieldError(_("Nothing is changed."))
+        details.append(_("Rounds that have begun keep the rules that they began under."))
+        if (choices.kind, choices.is_shared) != (form.kind_of(standing), standing["shared"]):
+            details.append(_("Changing its kind opens the table, if it is closed."))
+        confirm(_("Change how {table} is set up?", table=table), _("Save"), details=details)
     return _done(_("Table {table} is set up, from its next round on.", table=table), table)
 
 
