@@ -56,4 +56,5 @@ def test_goodwill_with_no_round_takes_three_people(signed_in, play, screenshot):
     cashier.goto("/disputes?status=goodwill_waiting")
     cashier.get_by_role("link", name="D-1").click()
     cashier.get_by_role("button", name="Pay 1,250.00").click()
+    cashier.press("#confirm", "Enter")
     expect(cashier.get_by_text("1,250.00 EUR is paid to the patron of D-1.")).to_be_visible()

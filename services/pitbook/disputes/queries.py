@@ -56,12 +56,12 @@ class _NoteRow(NamedTuple):
 
 _SELECT = f"SELECT {columns(_DisputeRow)} FROM disputes"
 _NOTES = f"SELECT {columns(_NoteRow)} FROM dispute_notes WHERE dispute = ANY(%s) ORDER BY seq"
-_HAS_GOODWILL_WAITING = "(has_proposal OR goodwill_due <> 0)"
+HAS_GOODWILL_WAITING = "(has_proposal OR goodwill_due <> 0)"
 _STATUSES = {
     None: "true",
     "open": "outcome IS NULL",
     "resolved": "outcome IS NOT NULL",
-    "goodwill_waiting": _HAS_GOODWILL_WAITING,
+    "goodwill_waiting": HAS_GOODWILL_WAITING,
 }
 _AS_OPENED = Pager({"seq": int})
 
@@ -140,7 +140,7 @@ def count_open(connection: Connection) -> int:
 
 def count_goodwill_waiting(connection: Connection) -> int:
     """The disputes whose goodwill awaits an approver or a cashier."""
-    query = f"SELECT count(*) FROM disputes WHERE {_HAS_GOODWILL_WAITING}"
+    query = f"SELECT count(*) FROM disputes WHERE {HAS_GOODWILL_WAITING}"
     return int(connection.execute(query).fetchall()[0][0])
 
 

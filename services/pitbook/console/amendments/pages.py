@@ -12,6 +12,7 @@ from pitbook.amendments.answers import AmendmentAnswer
 from pitbook.amendments.entries import entries_changed
 from pitbook.console.amendments import entries
 from pitbook.console.frame import STAFF, Area, _, done, language, later, typed
+from pitbook.disputes.waiting import goodwill_waiting
 from pitbook.recording.histories import units_of
 from pitbook.rounds.reading import read_round
 from pitbook.views.replay import replay
@@ -46,7 +47,9 @@ def index() -> ResponseReturnValue:
     page = queries.search(
         current_book(), status=status, limit=50, cursor=cursor, newest_first=is_past
     )
-    return render_template("amendments/index.html", page=page, status=status)
+    with current_book().connection() as connection:
+        goodwill = [] if is_past else goodwill_waiting(connection).to_approve
+    return render_template("amendments/index.html", page=page, status=status, goodwill=goodwill)
 
 
 @area.page("/amendments/<amendment_id>", roles=STAFF)

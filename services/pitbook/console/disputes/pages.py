@@ -8,8 +8,9 @@ from flask.typing import ResponseReturnValue
 from pitbook.access.guard import current_user
 from pitbook.console.disputes.choosing import choice_so_far, round_shown, typed_place
 from pitbook.console.disputes.timeline import timeline_of, with_currency
-from pitbook.console.frame import STAFF, Area, _, done, language, later, typed, typed_amount
+from pitbook.console.frame import STAFF, Area, _, confirm, done, language, later, typed
 from pitbook.console.frame.clock import now
+from pitbook.console.frame.typed import typed_amount, unit_at
 from pitbook.disputes import attachments, goodwill, queries, service
 from pitbook.disputes.answers import DisputeFile
 from pitbook.disputes.claim import Claim
@@ -134,7 +135,9 @@ def attachment(dispute_id: str, number: int) -> ResponseReturnValue:
 
 @area.action("/disputes/<dispute_id>/goodwill", roles=OPERATOR, back=show)
 def propose_goodwill(dispute_id: str) -> ResponseReturnValue:
-    amount, reason = typed_amount("amount") or "", typed("why") or ""
+    about = queries.show(current_book(), dispute_id)
+    amount = typed_amount("amount", unit_at(about["table"], about["currency"])) or ""
+    reason = typed("why") or ""
     dispute = goodwill.propose(current_book(), current_user().name, dispute_id, amount, reason)
     said = later("Goodwill of {amount} for {player} is proposed. Another operator must approve it.")
     return _goodwill_done(said, dispute["goodwill"][-1]["amount"], dispute)
@@ -156,9 +159,17 @@ def reject_goodwill(dispute_id: str, number: int) -> ResponseReturnValue:
 
 @area.action("/disputes/<dispute_id>/payout", roles=["cashier"], back=show)
 def pay_goodwill(dispute_id: str) -> ResponseReturnValue:
-    amount = typed("due") or ""
-    dispute = goodwill.pay(current_book(), current_user().name, dispute_id, amount)
-    paid = dispute["goodwill_payouts"][-1]["amount"]
+    book = current_book()
+    # Tried before the question, which rolls it back, so that nobody confirms what cannot be paid.
+    with book.transaction():
+        dispute = goodwill.pay(book, current_user().name, dispute_id, typed("due") or "")
+        paid = dispute["goodwill_payouts"][-1]["amount"]
+        figure = with_currency(paid.lstrip("-"), dispute["currency"])
+        words = {"amount": figure, "player": _payee(dispute)}
+        if paid.startswith("-"):
+            confirm(_("Take back {amount} from {player}?", **words), _("Take back"))
+        else:
+            confirm(_("Pay {amount} to {player}?", **words), _("Pay"))
     if paid.startswith("-"):
         return _goodwill_done(later("{player} has given back {amount}."), paid[1:], dispute)
     return _goodwill_done(later("Goodwill of {amount} is paid to {player}."), paid, dispute)

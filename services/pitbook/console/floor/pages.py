@@ -11,6 +11,7 @@ from pitbook.console.frame import STAFF, Area, language, later
 from pitbook.console.frame.clock import now
 from pitbook.console.frame.links import can_open
 from pitbook.disputes import queries as disputes
+from pitbook.disputes.waiting import goodwill_waiting
 from pitbook.log.paging import MAX_LIMIT
 from pitbook.web.routes import current_book
 
@@ -38,6 +39,7 @@ def floor() -> ResponseReturnValue:
             disputes=Queue(disputes.count_open(connection), oldest),
             amendments=Queue(len(proposed), proposed[:QUEUE_LENGTH]),
             alerts=alerts,
+            goodwill=goodwill_waiting(connection),
         )
 
 

@@ -22,6 +22,8 @@ from pitbook.console.frame import (
     typed_amount,
     typed_number,
 )
+from pitbook.console.frame.typed import unit_at
+from pitbook.disputes.waiting import Waiting, goodwill_waiting
 from pitbook.log.waiting import let_settle
 from pitbook.rounds.queries import RoundFilter, list_tables
 from pitbook.rounds.spellings import spellings
@@ -42,6 +44,7 @@ def due() -> ResponseReturnValue:
     book, filters = current_book(), _filters()
     with book.connection() as connection:
         known = spellings(connection, "player", filters.get("player", ""))
+        goodwill = goodwill_waiting(connection).to_pay
     if len(known) == 1:
         filters["player"] = known[0]
     day = read_day(filters["day"]) if "day" in filters else None
@@ -59,6 +62,7 @@ def due() -> ResponseReturnValue:
         dues=queries.due_totals(book, wanted),
         tables=[table["table"] for table in list_tables(book)["items"]],
         filters=filters,
+        goodwill=[each for each in goodwill if _is_wanted(each, wanted)],
         is_stranger="player" in filters and not known,
         spelt_otherwise=_with_dues([name for name in known if name != wanted.player], wanted),
     )
@@ -66,7 +70,8 @@ def due() -> ResponseReturnValue:
 
 @area.action("/due/pay", roles=["cashier"], back=due)
 def pay() -> ResponseReturnValue:
-    amount, is_repayment = typed_amount("amount") or "", typed("sign") == "-"
+    unit = unit_at(_as_sent("table"), _as_sent("currency") or None)
+    amount, is_repayment = typed_amount("amount", unit) or "", typed("sign") == "-"
     if not amount[:1].isdigit():
         raise FieldError(_("Give the amount, without a sign."), "amount")
     payout = service.Payout(
@@ -152,6 +157,17 @@ def _reference() -> str:
     """It follows from the form's key, so the log itself refuses to hold that payout twice."""
     key = request.form.get("form_key")
     return typed("reference") or (f"desk-{sha256(key.encode()).hexdigest()[:16]}" if key else "")
+
+
+def _is_wanted(goodwill: Waiting, wanted: RoundFilter) -> bool:
+    player = (goodwill.player or "").casefold()
+    return (
+        wanted.brand is None
+        and wanted.day in (None, goodwill.day)
+        and wanted.table in (None, goodwill.table)
+        and wanted.currency in (None, goodwill.amount.unit.code)
+        and (wanted.player is None or wanted.player.casefold() == player)
+    )
 
 
 def _with_dues(players: list[str], wanted: RoundFilter) -> list[str]:
