@@ -14,7 +14,18 @@ from pitbook_domain.catalogue import Affects, Holds, Stored, kinds_of, type_of, 
 from pitbook_domain.errors import FieldError, Message
 from pitbook_domain.money import MAX_DECIMALS
 from pitbook_domain.rules import HouseRules, Preset
-from pitbook_domain.text import Amount, AmountOrZero, Id, Kind, Name, Prose, TableId
+from pitbook_domain.text import (
+    Amount,
+    AmountOrZero,
+    EventId,
+    EventsRound,
+    EventsTable,
+    Id,
+    Kind,
+    Name,
+    Prose,
+    TableId,
+)
 
 FORMAT_VERSION = catalogue.FORMAT_VERSION
 MAX_BOX = 10_000
@@ -48,7 +59,7 @@ Recipient = Literal["player", "dealer"]
 
 
 class Event(Stored, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    id: Name
+    id: EventId
     at: Time
     meta: SenderMeta | None = None
     after: Name | None = None
@@ -69,11 +80,11 @@ class Event(Stored, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
 class TableEvent(Event, kw_only=True):
     STREAMS = (TABLE,)
 
-    table: TableId
+    table: EventsTable
 
 
 class RoundEvent(TableEvent, kw_only=True):
-    round: Id
+    round: EventsRound
     order: Order | None = None
 
 

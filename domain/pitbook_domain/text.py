@@ -31,6 +31,17 @@ PATTERN_CAUSES: dict[str, str] = {
 Id = Annotated[str, Meta(min_length=1, max_length=64, pattern=ID_PATTERN)]
 TableId = Annotated[str, Meta(min_length=1, max_length=64, pattern=TABLE_PATTERN)]
 Name = Annotated[str, Meta(min_length=1, max_length=128, pattern=NAME_PATTERN)]
+# Every event has these, and decoding would match their patterns again at each reading of the log.
+# So `admission.names` matches them instead, once, as an event comes in.
+EventId = Annotated[
+    str, Meta(min_length=1, max_length=128, extra_json_schema={"pattern": NAME_PATTERN})
+]
+EventsTable = Annotated[
+    str, Meta(min_length=1, max_length=64, extra_json_schema={"pattern": TABLE_PATTERN})
+]
+EventsRound = Annotated[
+    str, Meta(min_length=1, max_length=64, extra_json_schema={"pattern": ID_PATTERN})
+]
 Kind = Annotated[str, Meta(min_length=1, max_length=64, pattern=NAME_PATTERN), Holds.BET_KIND]
 Prose = Annotated[str, Meta(max_length=2000, pattern=PROSE_PATTERN)]
 Amount = Annotated[

@@ -289,3 +289,15 @@ def test_a_repeated_idempotency_key_gets_the_first_answer(caller, feed):
         answers = threads.map(lambda _: sender.post("/events", events, headers=key).json, range(4))
     assert list(answers) == [{"recorded": 5, "duplicates": 0}] * 4
     assert sender.post("/events", feed.deal("2"), headers=key).status_code == 409
+
+
+@pytest.mark.parametrize(
+    ("field", "name"),
+    [("id", "a\n"), ("id", "a\x85b"), ("table", "a:b"), ("table", ".."), ("round", "a\\b")],
+)
+def test_a_bad_name_among_good_events_is_refused_with_its_row(caller, feed, book, field, name):
+    events = feed.round("1")
+    events[2] |= {field: name}
+    answer = caller("feed").post("/events", events)
+    assert [(e["row"], e["field"]) for e in answer.json["errors"]] == [(3, field)]
+    assert len(stored(book)) == 1

@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from pitbook_domain.admission.names import check_names
 from pitbook_domain.admission.shape import shape_event
 from pitbook_domain.errors import Fault, FieldError, Message
 from pitbook_domain.events import Event, SentEvent
@@ -67,14 +68,14 @@ def read_json(text: str | bytes) -> Any:
 
 def _read_quickly(body: bytes) -> list[Event] | None:
     """Typed decoding in one pass. It cannot say all that is wrong, so it only gives up."""
+    is_array = body.lstrip().startswith(b"[")
     try:
-        if body.lstrip().startswith(b"["):
-            return _ARRAY.decode(body)
-        events = _ONE.decode_lines(body)
-    except (msgspec.DecodeError, RecursionError, UnicodeDecodeError, InvalidOperation):
+        events = _ARRAY.decode(body) if is_array else _ONE.decode_lines(body)
+        check_names(events)
+    except (msgspec.DecodeError, RecursionError, UnicodeDecodeError, InvalidOperation, FieldError):
         return None
     # With blank lines an event's place in the list is not its row.
-    return events if len(events) == body.rstrip().count(b"\n") + 1 else None
+    return events if is_array or len(events) == body.rstrip().count(b"\n") + 1 else None
 
 
 def read_values(body: bytes) -> list[tuple[int, object]]:

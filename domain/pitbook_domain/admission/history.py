@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from typing import Any
 
 from msgspec import structs
 
@@ -30,6 +31,7 @@ LATE_BET_GRACE = timedelta(minutes=5)
 # The id of the opening that is derived for a history's table. It never reopens a table.
 OPENING_FOR_ROUNDS = "opened#for-whole-rounds"
 ENDS = kinds_of(Event, Affects.END)
+_PLAIN_STEPS = frozenset(kinds_of(RoundEvent)) - {*ENDS, BetPlaced, RoundRebuilt}
 _OF_CHIPS = (ChipsBought, ChipsCashed)
 
 
@@ -56,20 +58,36 @@ def admit(rows: Iterable[Row], history: History, new_salt: Callable[[], str]) ->
     admitted = Admitted()
     # An end among these rows does not count: it may yet be refused along with them.
     ended = set(history.round_ends)
+    held, sizes = history.events, history.round_sizes
+    event: Any
     for number, event in rows:
-        known = history.events.get(event.id)
-        if (event.id == OPENING_FOR_ROUNDS and _is_needless(event, history)) or (
-            known is not None and _is_same(known, event, history.sent_by_others, ended)
+        event_id = event.id
+        if (
+            type(event) in _PLAIN_STEPS
+            and event_id not in held
+            and event.after is None
+            and 0 < (size := sizes.get(event.round, 0)) < MAX_ROUND_EVENTS
         ):
+            # As most events are: a new step of a round that is under way, which nothing refuses.
+            sizes[event.round] = size + 1
+        elif _is_duplicate(event, history, ended):
             admitted.duplicates += 1
-        elif fault := _fault_of(number, event, known, history):
-            admitted.faults.append(fault._replace(id=event.id))
-        else:
-            if type(event) is CardDealt and event.face_down:
-                event.salt = new_salt()
-            history.events[event.id] = event
-            admitted.events.append(event)
+            continue
+        elif fault := _fault_of(number, event, held.get(event_id), history):
+            admitted.faults.append(fault._replace(id=event_id))
+            continue
+        if type(event) is CardDealt and event.face_down:
+            event.salt = new_salt()
+        held[event_id] = event
+        admitted.events.append(event)
     return admitted
+
+
+def _is_duplicate(event: Event, history: History, ended: set[str]) -> bool:
+    if event.id == OPENING_FOR_ROUNDS and _is_needless(event, history):
+        return True
+    known = history.events.get(event.id)
+    return known is not None and _is_same(known, event, history.sent_by_others, ended)
 
 
 def _is_needless(opening: Event, history: History) -> bool:

@@ -1,12 +1,13 @@
 """The checks on a batch that need no lock: values, time, and the unit of each table."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime, timedelta
 
 from pitbook_domain.admission.body import Row
 from pitbook_domain.admission.finer_amounts import FinerAmounts, StakesOf, normalise_finely
 from pitbook_domain.admission.shape import no_such_field
-from pitbook_domain.admission.values import EARLIEST, in_utc, normalise
+from pitbook_domain.admission.values import EARLIEST, in_utc, normalise, normalise_in
 from pitbook_domain.errors import Fault, FieldError, Message, quoted
 from pitbook_domain.events import (
     BOOK_FIELDS,
@@ -43,6 +44,7 @@ class Screening:
     ) -> None:
         """`currencies` has the unit of each table of the batch that the book knows."""
         self._units: dict[str, Unit] = {}
+        self._places: dict[str, tuple[str, Unit]] = {}
         self.learn(currencies)
         self._calendar = calendar
         self._finer = FinerAmounts(stakes_of)
@@ -51,39 +53,36 @@ class Screening:
 
     def learn(self, currencies: Mapping[str, Unit | str]) -> None:
         """Add the known tables of a further batch."""
+        self._places.clear()
         for table, unit in currencies.items():
             self._units[table] = unit_of(unit) if isinstance(unit, str) else unit
 
     def screen(self, rows: Iterable[Row]) -> tuple[ByStream, list[Fault]]:
         """Put each event in its stored form, in place, and sort them by stream."""
-        passed: ByStream = {}
+        passed: ByStream = defaultdict(list)
         faults = []
         for row in rows:
-            number, event = row
             try:
-                stream = self._screen(event)
+                passed[self._screen(row[1])].append(row)
             except FieldError as error:
+                number, event = row
                 is_conflict = isinstance(error, CurrencyChangeError)
                 faults.append(Fault(number, error.field, error.message, is_conflict, event.id))
-                continue
-            if stream in passed:
-                passed[stream].append(row)
-            else:
-                passed[stream] = [row]
-        return passed, faults
+        return dict(passed), faults
 
     def _screen(self, event: Event) -> str:
         if event.v or event.gaming_day or event.seq or (type(event) is CardDealt and event.salt):
             field = next(name for name in BOOK_FIELDS if getattr(event, name, None))
             raise no_such_field(event.type, field)
-        if event.at.tzinfo is not UTC or not self._day_starts <= event.at < self._day_ends:
+        at = event.at
+        if at.tzinfo is not UTC or not self._day_starts <= at < self._day_ends:
             self._turn_to(event)
-        if event.at > self._latest:
+        if at > self._latest:
             raise FieldError(Message("It is over a day ahead. Check the sender's clock."), "at")
         if isinstance(event, RoundEvent):
-            stream, unit = TABLE + event.table, self._unit_at(event.table)
+            stream, unit = self._places.get(event.table) or self._place_of(event.table)
             try:
-                normalise(event, unit)
+                normalise_in(event, unit)
             except FieldError as error:
                 if error.field != "amount":
                     raise
@@ -147,6 +146,11 @@ class Screening:
             )
         self._units[event.table] = unit
 
+    def _place_of(self, table: str) -> tuple[str, Unit]:
+        """Its stream and its unit, kept for the table's further events."""
+        place = self._places[table] = (TABLE + table, self._unit_at(table))
+        return place
+
     def _unit_at(self, table: str) -> Unit:
         try:
             return self._units[table]
@@ -163,7 +167,7 @@ class Screening:
 
 
 def tables_of(rows: Iterable[Row]) -> set[str]:
-    return {table for _, event in rows if (table := getattr(event, "table", None))}
+    return set(filter(None, {getattr(event, "table", None) for _, event in rows}))
 
 
 def never_opened(table: str) -> str:

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from pitbook_domain.admission.names import check_names
 from pitbook_domain.catalogue import Holds, held_by
 from pitbook_domain.errors import FieldError, Message, quoted
 from pitbook_domain.events import BOOK_FIELDS, SENT_TYPES, Event
@@ -62,9 +63,11 @@ def shape_event(raw: object) -> Event:
     if isinstance(at := raw.get("at"), str) and ":60" in at:
         raw = raw | {"at": without_leap_second(at)}
     try:
-        return msgspec.convert(_with_numbers_as_text(raw), SENT_TYPES[kind])
+        event = msgspec.convert(_with_numbers_as_text(raw), SENT_TYPES[kind])
     except msgspec.ValidationError as error:
         raise _explained(str(error), kind) from None
+    check_names([event])
+    return event
 
 
 def shape_as(raw: object, shape: type[Shape], name: str, *, strict: bool = True) -> Shape:

@@ -28,11 +28,16 @@ _SMALLEST_FRACTION = Decimal("0.0001")
 
 def normalise(event: ev.Event, currency: Unit | str) -> None:
     """Rewrite a well-shaped event in place. `currency` is its table's or its own."""
-    unit = unit_of(currency) if isinstance(currency, str) else currency
-    event.check()
+    normalise_in(event, unit_of(currency) if isinstance(currency, str) else currency)
+
+
+def normalise_in(event: ev.Event, unit: Unit) -> None:
+    kind = type(event)
+    if kind in _SELF_CHECKING:
+        event.check()
     if type(event) is ev.BetPlaced and event.currency is not None and event.currency != unit.code:
         unit = unit_of(event.currency)
-    for name, check in _FIELD_CHECKS[type(event)]:
+    for name, check in _FIELD_CHECKS[kind]:
         check(event, name, unit)
     if event.meta is not None:
         event.meta = {_meta_key(k): _meta_value(k, v) for k, v in event.meta.items()} or None
@@ -134,6 +139,7 @@ _CHECKS: dict[Holds, Callable[[ev.Event, str, Unit], None]] = {
     Holds.DAY: _day,
     Holds.RULES: _rules,
 }
+_SELF_CHECKING = {kind for kind in ev.SENT_TYPES.values() if kind.check is not ev.Event.check}
 _FIELD_CHECKS = {
     kind: tuple((name, _CHECKS[held]) for name, held in held_by(kind).items())
     for kind in ev.SENT_TYPES.values()

@@ -23,8 +23,6 @@ from pitbook_domain.money import Unit
 from pitbook_domain.station import unit_opened
 from pitbook_domain.streams import TABLE, table_stream
 
-# The events that can show a round's id to be in use already.
-_MAY_REUSE = (BetPlaced, RoundRebuilt)
 # A table's unit is that of its first event, for good, so it is read once.
 _UNITS: WeakKeyDictionary[Book, dict[str, Unit]] = WeakKeyDictionary()
 
@@ -81,7 +79,12 @@ def read_histories(
         if is_thorough or size + len(rows) > MAX_ROUND_EVENTS:
             named = {event.round for _, event in rows if isinstance(event, RoundEvent)}
         else:
-            named = {event.round for _, event in rows if isinstance(event, _MAY_REUSE)}
+            # The events that can show a round's id to be in use already.
+            named = {
+                event.round
+                for _, event in rows
+                if type(event) is BetPlaced or type(event) is RoundRebuilt
+            }
         rounds += [(stream, round) for round in named]
     for stream, round, size, end in sum_up_topics(connection, rounds, END_TYPES):
         histories[stream].round_sizes[round] = size

@@ -1,10 +1,10 @@
 """Recording events: all of a batch, or none of it, or with `partial` the good ones."""
 
-import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from itertools import chain
+from os import urandom
 
 from psycopg.errors import UniqueViolation
 
@@ -22,6 +22,7 @@ from pitbook_domain.admission.body import Row, shape_rows
 from pitbook_domain.admission.history import admit
 from pitbook_domain.admission.screening import ByStream, Screening, tables_of
 from pitbook_domain.canonical import encode_sorted
+from pitbook_domain.catalogue import type_of
 from pitbook_domain.errors import Fault, Message, quoted
 from pitbook_domain.events import END_TYPES, Event, RoundEvent, TableOpened
 from pitbook_domain.money import Unit
@@ -99,12 +100,16 @@ def append_events(
 
 
 def entry_of(event: Event) -> Entry:
-    topic = event.round if isinstance(event, RoundEvent) else None
-    return event.id, event.type, topic, encode_sorted(event)
+    return entries_of([event])[0]
+
+
+def entries_of(events: Iterable[Event]) -> list[Entry]:
+    """An event's topic is its round, and only the events of rounds have that field."""
+    return [(e.id, type_of(type(e)), getattr(e, "round", None), encode_sorted(e)) for e in events]
 
 
 def new_salt() -> str:
-    return secrets.token_hex(16)
+    return urandom(16).hex()
 
 
 def refusal_of(faults: Sequence[Fault]) -> RefusalError:
@@ -152,7 +157,7 @@ def _append_new(
             if isinstance(first, TableOpened) and sizes[stream]:
                 _check_unit(read_unit(connection, stream), row, first)
             admitted = admit(rows, histories[stream], new_salt)
-            entries[stream] = [entry_of(event) for event in admitted.events]
+            entries[stream] = entries_of(admitted.events)
             events += admitted.events
             result.recorded += len(admitted.events)
             result.duplicates += admitted.duplicates
