@@ -1,11 +1,21 @@
 """The events that the book itself adds to a table's or a cage's stream, and reading any event."""
 
+from collections.abc import Iterable
 from typing import TypeAlias
 
 import msgspec
 from msgspec import Struct
 
-from pitbook_domain.catalogue import FORMAT_VERSION, Affects, Fields, decode, decoder_of, upgraded
+from pitbook_domain.catalogue import (
+    FORMAT_VERSION,
+    Affects,
+    Fields,
+    decode,
+    decoder_of,
+    kinds_of,
+    type_of,
+    upgraded,
+)
 from pitbook_domain.events import (
     CAGE,
     TABLE,
@@ -166,6 +176,8 @@ def _with_events_upgraded(amended: Fields) -> Fields:
 
 
 _read_todays = decoder_of(Event)
+# A body's keys are sorted, so a decoder of every type must read it twice: first to find its type.
+_READ_AS = {type_of(kind): decoder_of(kind) for kind in kinds_of(Event)}
 
 
 def read_event(body: bytes, seq: int) -> Event:
@@ -179,3 +191,18 @@ def read_event(body: bytes, seq: int) -> Event:
         event = decode(body, Event)
     event.seq = seq
     return event
+
+
+def read_events(stored: Iterable[tuple[str, bytes, int]]) -> list[Event]:
+    """As `read_event` but quicker, given each body between its type and its position."""
+    events = []
+    for name, body, seq in stored:
+        try:
+            event: Event = _READ_AS[name](body)
+            if event.v != FORMAT_VERSION:
+                event = decode(body, Event)
+        except (msgspec.ValidationError, KeyError):
+            event = decode(body, Event)
+        event.seq = seq
+        events.append(event)
+    return events

@@ -15,6 +15,7 @@ MoneyKey = BetKey | tuple[int, str | None, Unit]
 # How much of one bet has moved for each cause, in the order of `_routes`.
 Position = tuple[int, int, int, int, int]
 NOTHING: Position = (0, 0, 0, 0, 0)
+_PLACES = tuple(range(len(NOTHING)))
 
 
 class Posting(NamedTuple):
@@ -56,14 +57,14 @@ class Journal:
     def move(self, bet: MoneyKey, position: Position, event: Event) -> None:
         posted = self.positions.get(bet, NOTHING)
         self.positions[bet] = position
-        for place, now in enumerate(position):
-            if now != (before := posted[place]):
+        for place in _PLACES:
+            if amount := position[place] - posted[place]:
                 cause, debit, credit = self._routes[place]
-                if now < before:
-                    debit, credit = credit, debit
-                amount, day = abs(now - before), event.gaming_day
+                if amount < 0:
+                    debit, credit, amount = credit, debit, -amount
                 if len(bet) == 3:
                     self.units[len(self.postings)] = bet[2]
-                self.postings.append(
-                    Posting(event.seq, event.id, cause, debit, credit, amount, day, bet[0], bet[1])
-                )
+                day = event.gaming_day
+                fields = (event.seq, event.id, cause, debit, credit, amount, day, bet[0], bet[1])
+                # A named tuple's own constructor takes three times as long.
+                self.postings.append(tuple.__new__(Posting, fields))

@@ -97,7 +97,7 @@ class TableFold:
         self._dealt: set[str] = set()
 
     def apply(self, event: Event) -> None:
-        if not isinstance(event, RoundEvent):
+        if type(event) is not CardDealt and not isinstance(event, RoundEvent):
             self._between_rounds(event)
             return
         dossier = self.dossiers.get(event.round) or self._recall(event.round) or self._begin(event)
@@ -173,15 +173,17 @@ class TableFold:
         state = self.state
         if event.face_down:
             state.last_played = max(event.at, state.last_played or event.at)
-        if is_rebuilt(dossier):
-            return
-        if event.round != state.in_play and self._takes_the_table(event):
-            if state.in_play and state.in_play_since and event.at < state.in_play_since:
-                self._dealt.add(event.round)
-            else:
-                self._put_in_play(dossier, event)
-        if state.shoe is not None:
-            lacking = state.shoe.deal(event, dossier.setup.rules.decks)
+        if event.round != state.in_play:
+            if is_rebuilt(dossier):
+                return
+            if self._takes_the_table(event):
+                if state.in_play and state.in_play_since and event.at < state.in_play_since:
+                    self._dealt.add(event.round)
+                else:
+                    self._put_in_play(dossier, event)
+        if state.shoe is not None and (
+            lacking := state.shoe.deal(event, dossier.setup.rules.decks)
+        ):
             _mark_impossible(dossier, event, lacking)
 
     def _takes_the_table(self, event: CardDealt) -> bool:

@@ -76,7 +76,8 @@ class Accounts:
         causes = {event.seq: event for event in events}
         for seq, take, argument in steps:
             for tally in take(argument):
-                journal.move(tally.key, self.position(tally), causes[seq])
+                position = tally.position(self.decided, self._paid_as_owed)
+                journal.move(tally.key, position, causes[seq])
 
     def position(self, tally: Tally) -> Position:
         return tally.position(self.decided, self._paid_as_owed)

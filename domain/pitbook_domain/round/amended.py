@@ -25,6 +25,8 @@ class Amended(NamedTuple):
 
 
 def amendments_of(dossier: Dossier) -> list[RoundAmended]:
+    if RoundAmended not in map(type, dossier.events):
+        return []
     return [event for event in dossier.events if type(event) is RoundAmended]
 
 
@@ -67,7 +69,8 @@ def first_event(dossier: Dossier) -> Event:
 
     An entered round is dated by what was entered.
     """
-    first: Event = min(counted(dossier.events), key=attrgetter("order"), default=dossier.events[0])
+    numbered = counted(dossier.events)
+    first: Event = min(numbered, key=attrgetter("order")) if numbered else dossier.events[0]
     if type(first) is RoundAmended:
         entered = (c.events[0] for c in first.changes if isinstance(c, Enter) and c.events)
         first = next(entered, first)

@@ -38,14 +38,15 @@ def judge(dossier: Dossier) -> Verdict:
     is_timely = is_in_time(record.events)
     is_plain = verdict.ended and is_timely and not (verdict.findings or dossier.after_a_move)
     is_plain = is_plain and record.events[-1].at - record.events[0].at <= LONGEST_WAIT
-    is_counted = any(event.order for event in record.events[:1])
+    is_counted = bool(record.events and record.events[0].order)
     if (is_counted or not is_plain) and (reuse := _reuse_in(record, dossier)):
         verdict = _reused(record, reuse)
     elif verdict.ended and not is_timely:
         verdict.findings += out_of_order(
             dossier, record.events, verdict, lambda some: _judge_play(record._replace(events=some))
         )
-    verdict.findings += clock_skew(dossier)
+    if dossier.table_opened is not None:
+        verdict.findings += clock_skew(dossier)
     return remedied(verdict, record, dossier) if record.remedies else verdict
 
 

@@ -5,7 +5,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from pitbook_domain.book_events import Insert, RoundAmended
-from pitbook_domain.events import PayoutMade, RoundEvent
+from pitbook_domain.events import BetPlaced, PayoutMade, RoundEvent
 
 
 class Gap(NamedTuple):
@@ -19,6 +19,8 @@ def counted(events: Sequence[RoundEvent]) -> list[RoundEvent]:
 
     The count stops at a number that comes again, and at an amendment that inserts an event.
     """
+    if events and events[0].order is None and type(events[0]) is BetPlaced:
+        return []
     found: dict[int, RoundEvent] = {}
     for event in events:
         if event.order is not None:

@@ -30,6 +30,8 @@ _SEATING = frozenset((sent.BetPlaced, sent.BetWithdrawn))
 # These can show that a hand had bust, or had a blackjack, when it doubled or split.
 _SHOWING = _ENDS | {sent.CardRevealed}
 _SECOND_STAKES = frozenset((sent.Doubled, sent.Split))
+# Until a round's end is settled, only these and face-down cards bear on what is a revision.
+_TELLING = PAYMENTS | _RULINGS | _SEATING | _SHOWING | _SECOND_STAKES
 _order_of = attrgetter("order")
 _NONE: frozenset[type] = frozenset()
 
@@ -91,7 +93,7 @@ def _revisions_of_play(events: Sequence[RoundEvent], settled: Container[int]) ->
     # Whether a second stake has come, a player's face-down card, or both.
     seen: set[bool] = set()
     has_payment = has_currency = False
-    for event in events:
+    for event in events if settled else _telling(events):
         kind = type(event)
         if type(event) is sent.BetPlaced and event.currency is not None:
             # From now on, who is seated also says which currency a payment was in.
@@ -124,6 +126,10 @@ def _revisions_of_play(events: Sequence[RoundEvent], settled: Container[int]) ->
             revising |= _SHOWING if left and len(seen) > 1 else _NONE
         judged = event.seq
     return revisions
+
+
+def _telling(events: Sequence[RoundEvent]) -> list[RoundEvent]:
+    return [e for e in events if type(e) in _TELLING or (type(e) is sent.CardDealt and e.face_down)]
 
 
 def as_posted(dossier: Dossier, revision: Revision | None) -> Dossier:

@@ -58,7 +58,8 @@ class Tally(Struct, gc=False):
             return (self.staked, 0, 0, paid, self.paid_by_cashier)
         if assumed_paid and not self.has_payout:
             paid = max(paid, self.owed_by_cards)
-        return (self.staked, self.staked, self._owed(), paid, self.paid_by_cashier)
+        owed = self._owed() if self.remedies else self.owed_by_cards
+        return (self.staked, self.staked, owed, paid, self.paid_by_cashier)
 
     def _owed(self) -> int:
         owed = self.owed_by_cards

@@ -85,10 +85,11 @@ def transfers_of_round(stream: str, reckoning: Reckoning, first_seq: int) -> lis
     if reckoning.earlier or type(events[0]) in _CORRECTIONS:
         corrected = {event.seq: reckoning.at for event in events if type(event) in _CORRECTIONS}
     transfers = [
-        Transfer(
+        # A named tuple's own constructor takes three times as long.
+        tuple.__new__(Transfer, (
             stream, day, source, position, round, at_of[seq], corrected.get(seq), currency,
             decimals, seq, event, cause, debit, credit, amount, read_day(posted_day), box, player,
-        )
+        ))
         for position, (seq, event, cause, debit, credit, amount, posted_day, box, player)
         in enumerate(reckoning.postings)
         if seq >= first_seq
@@ -109,9 +110,7 @@ def _as_dated(transfer: Transfer, datings: list[Dating]) -> Transfer:
 
 
 def transfers_outside_rounds(progress: Progress) -> Iterator[Transfer]:
-    for event in progress.events:
-        if isinstance(event, RoundEvent):
-            continue
+    for event in progress.outside_rounds():
         if isinstance(event, GoodwillEvent):
             yield _outside(progress, event, goodwill.posting_of(event), goodwill.unit_of(event))
         for position, posting in enumerate(postings_of(event)):

@@ -1,12 +1,13 @@
 """A table's or a cage's events as the log has them, and how the table stood among them."""
 
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 
 from pitbook.errors import NotFoundError
 from pitbook.log.database import Connection
 from pitbook.log.reading import END, read_last_of_types, read_types
 from pitbook.log.records import Record
-from pitbook_domain.book_events import TableAmended, read_event
+from pitbook_domain.book_events import TableAmended, read_events
 from pitbook_domain.catalogue import kinds_of, type_of
 from pitbook_domain.errors import Message, quoted
 from pitbook_domain.events import Event, RoundEvent
@@ -16,10 +17,11 @@ from pitbook_domain.streams import table_stream
 AMENDED = type_of(TableAmended)
 _STATION_TYPES = (*STATION_TYPES, AMENDED)
 _OUTSIDE_TYPES = tuple(type_of(k) for k in kinds_of(Event) if not issubclass(k, RoundEvent))
+_what_is_read = attrgetter("type", "body", "seq")
 
 
 def events_of(records: Iterable[Record]) -> list[Event]:
-    return [read_event(record.body, record.seq) for record in records]
+    return read_events(map(_what_is_read, records))
 
 
 def round_events_of(records: Iterable[Record]) -> list[RoundEvent]:

@@ -4,13 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from pitbook.log.database import Connection
-from pitbook_domain.events import Event
+from pitbook_domain.catalogue import kinds_of
+from pitbook_domain.events import Event, RoundEvent
 from pitbook_domain.round.reckoning import Reckoning
 from pitbook_domain.round.verdict import Verdict
 from pitbook_domain.station import Station
 
 # The consumer that settles. Its followers share its checkpoints.
 PLAY = "play"
+_IN_ROUNDS = frozenset(kinds_of(RoundEvent))
 
 
 @dataclass(slots=True)
@@ -29,6 +31,9 @@ class Progress:
     earlier: set[str] = field(default_factory=set)
     # For each of those that was settled or held before the batch: its verdicts, oldest first.
     stood: dict[str, list[Verdict]] = field(default_factory=dict)
+
+    def outside_rounds(self) -> list[Event]:
+        return [event for event in self.events if type(event) not in _IN_ROUNDS]
 
 
 @dataclass(frozen=True)

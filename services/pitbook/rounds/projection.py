@@ -231,17 +231,18 @@ def _round_row(stream: str, reckoning: Reckoning, digest: str) -> tuple[Any, ...
     if is_marked(dossier) or dossier.setup != setup:
         origin = write_origin(dossier)
     last_seq = max(dossier.events[-1].seq, dossier.abandoned.seq if dossier.abandoned else 0)
-    codes = sorted({finding.code for finding in reckoning.findings})
-    day = stored.read_day(reckoning.day)
+    codes = sorted({finding.code for finding in reckoning.findings}) if reckoning.findings else []
+    day, verdict, earlier_days = stored.read_day(reckoning.day), reckoning.verdict, None
+    if reckoning.datings:
+        earlier_days = sorted({stored.read_day(dating.day) for dating in reckoning.datings} - {day})
+    masked_sheet, masked_until = _masked(reckoning)
     return (
-        *(stream, dossier.round, dossier.events[0].seq, last_seq, day, reckoning.at),
-        *(reckoning.status, setup.currency, setup.dealer, setup.shoe, setup.payouts, digest),
-        *(setup.unit.decimals, codes, staked, owed if reckoning.verdict.is_decided else None, paid),
-        *(underpaid, overpaid, encode_sorted(sheet_of(reckoning)), origin),
-        *_masked(reckoning),
-        sorted({stored.read_day(dating.day) for dating in reckoning.datings} - {day}) or None,
-        currencies,
-    )
+        stream, dossier.round, dossier.events[0].seq, last_seq, day, reckoning.at,
+        verdict.status, setup.currency, setup.dealer, setup.shoe, setup.payouts, digest,
+        setup.unit.decimals, codes, staked, owed if verdict.is_decided else None, paid,
+        underpaid, overpaid, encode_sorted(sheet_of(reckoning)), origin,
+        masked_sheet, masked_until, earlier_days or None, currencies,
+    )  # fmt: skip
 
 
 def _masked(reckoning: Reckoning) -> tuple[bytes, datetime] | tuple[None, None]:
