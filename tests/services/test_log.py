@@ -98,3 +98,11 @@ def test_rows_with_typed_columns_keep_every_digit_of_money(owner):
 )
 def test_an_integer_too_large_for_canonical_json_is_written_as_text(number, written):
     assert canonical([number]) == written
+
+
+@pytest.mark.parametrize("texts", [[], [""], ["NULL", 'a","b', "\\", " {é,}\n"], ["a", None]])
+def test_a_list_of_texts_reaches_postgres_as_it_is(book, texts):
+    with book.connection() as connection:
+        assert connection.execute("SELECT %s::text[]", (texts,)).fetchone() == (texts,)
+        with pytest.raises(psycopg.DataError):
+            connection.execute("SELECT %s::text[]", ([*texts, "a\0b"],))

@@ -30,7 +30,7 @@ from pitbook_domain.streams import SETTLED, name_of, table_stream
 
 # Each pass pays for a connection and its temporary tables, and a process for its imports.
 _PASS_EVENTS = 100_000
-_PARALLEL_FROM_EVENTS = 50_000
+_PARALLEL_FROM_EVENTS = 120_000
 _MAX_PROCESSES = 8
 
 

@@ -11,7 +11,7 @@ import structlog
 
 from pitbook.errors import UnavailableError
 from pitbook.log.book import Book
-from pitbook.log.database import Connection, connect
+from pitbook.log.database import Connection
 from pitbook.log.exclusive import exclusive
 from pitbook_domain.errors import Message
 
@@ -80,7 +80,7 @@ def given_up(connection: Connection) -> dict[str, str]:
 
 def _apart(book: Book) -> AbstractContextManager[Connection]:
     """What a transaction writes is lost with its process."""
-    return connect(book.settings.database_url) if book.is_in_transaction else book.connection()
+    return book.connection_apart()
 
 
 def _cause(deaths: int) -> Message:

@@ -4,8 +4,9 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
-from itertools import chain
+from itertools import chain, groupby
 from math import ceil
+from operator import attrgetter
 from typing import NamedTuple
 
 import psycopg
@@ -264,8 +265,8 @@ def _advance(
         if version == consumer.version
     ]
     records: dict[str, list[Record]] = {}
-    for record in read_pages(connection, spans):
-        records.setdefault(record.stream, []).append(record)
+    for stream, run in groupby(read_pages(connection, spans), attrgetter("stream")):
+        records.setdefault(stream, []).extend(run)
     for stream, some in records.items():
         if len(some) == BATCH_EVENTS:
             rest = pages_of(connection, stream, some[-1].seq, limits.get(stream, END), BATCH_EVENTS)

@@ -12,6 +12,7 @@ from psycopg import sql
 from psycopg.abc import Buffer
 from psycopg.adapt import Loader
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
+from psycopg.types.array import ListDumper
 from psycopg_pool import ConnectionPool, PoolTimeout
 
 from pitbook.log import replication, sessions
@@ -42,6 +43,16 @@ class _WholeNumberLoader(Loader):
             return int(data)
         except ValueError:
             return Decimal(bytes(data).decode())
+
+
+class _ListDumper(ListDumper):
+    """A list of text is quoted in one go. A batch sends thousands of names so."""
+
+    def dump(self, obj: list[Any]) -> Buffer | None:
+        if set(map(type, obj)) != {str} or (text := "\0".join(obj)).count("\0") >= len(obj):
+            return super().dump(obj)
+        quoted = text.replace("\\", "\\\\").replace('"', '\\"').replace("\0", '","')
+        return f'{{"{quoted}"}}'.encode()
 
 
 def dial(url: str) -> Connection:
@@ -166,6 +177,7 @@ def _options(url: str) -> dict[str, Any]:
 
 def _configure(connection: Connection) -> None:
     connection.adapters.register_loader("numeric", _WholeNumberLoader)
+    connection.adapters.register_dumper(list, _ListDumper)
     sessions.set_up_for_service(connection)
     replication.wait_for_standby(connection)
 

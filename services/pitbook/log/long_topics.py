@@ -7,6 +7,7 @@ goes into one batch, and while it is still arriving, the batches grow with it.
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
+from operator import attrgetter
 
 from pitbook.log.database import Connection, database_now
 from pitbook.log.positions import Standing
@@ -51,4 +52,6 @@ def still_arriving(connection: Connection, behind: Sequence[Standing]) -> set[St
 
 
 def _topics(records: list[Record]) -> Counter[str]:
-    return Counter(record.topic for record in records if record.topic is not None)
+    topics = Counter(map(attrgetter("topic"), records))
+    del topics[None]
+    return topics

@@ -5,7 +5,8 @@ takes it to have one event, picks any of them, and reads the whole stream. So no
 the planner a stream's name, and a list of keys is looked up one key at a time.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 
 from psycopg import sql
 
@@ -21,6 +22,8 @@ _EACH = "SELECT found.* FROM unnest(%s::text[]) AS wanted, LATERAL ({} OFFSET 0)
 _EACH_TOPIC = "unnest(%s::text[], %s::text[]) AS wanted (stream, topic)"
 _IN_TOPIC = "stream = wanted.stream AND topic = wanted.topic"
 _OF_TYPE = f"{_IN_STREAM} AND topic IS NULL AND type = wanted"
+# `Record._make` runs Python for each row.
+_as_record: Callable[[tuple[object, ...]], Record] = partial(tuple.__new__, Record)
 
 
 def heads(connection: Connection, prefixes: Sequence[str] = ("",)) -> dict[str, int]:
@@ -149,4 +152,4 @@ def read_last_of_types(
 
 
 def _read(connection: Connection, query: str, *values: object) -> list[Record]:
-    return list(map(Record._make, connection.execute(query, values, binary=True).fetchall()))
+    return list(map(_as_record, connection.execute(query, values, binary=True).fetchall()))

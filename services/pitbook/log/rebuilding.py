@@ -17,7 +17,7 @@ from pitbook.log.reading import heads
 from pitbook.settings import Settings
 
 # Below this, starting processes costs more than it saves.
-_PARALLEL_FROM_EVENTS = 50_000
+_PARALLEL_FROM_EVENTS = 120_000
 
 
 def projected_heads(book: Book) -> dict[str, int]:
