@@ -33,8 +33,8 @@ def compare(play: Workload, wanted: Collection[str], passes: int, other: str) ->
             f"{path}: {median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f}) times the "
             f"rate of {other}, for {median(a.cpu_us / b.cpu_us for a, b in pairs):.2f} of its CPU"
         )
-        for name, side in (("this", ours), ("other", theirs)):
-            click.echo(f"  {name:6}{median(c.rate for c in side):9,.0f}{paths.cpu_columns(side)}")
+        for name, own in (("this", ours), ("other", theirs)):
+            click.echo(f"  {name:6}{median(c.rate for c in own):9,.0f}{paths.cpu_columns(own)}")
 
 
 def _steps(

@@ -6,7 +6,8 @@ import pytest
 FILL = """
     INSERT INTO events (stream, seq, id, type, sender, recorded_at, body, hash)
     SELECT stream, seq, 'e-' || seq, 'note', 'feed', now(), '', ''
-    FROM generate_series(1, 5000) AS seq, unnest(ARRAY['a', 'b', 'c']) AS stream ORDER BY seq
+    FROM generate_series(1, 5000) AS seq,
+         unnest(ARRAY['table:BJ-1', 'table:BJ-2', 'table:BJ-3']) AS stream ORDER BY seq
 """
 INDEXES = """
     SELECT indexrelid::regclass::text, pg_relation_size(indexrelid) FROM pg_index
