@@ -184,13 +184,17 @@ class Matching:
             yield from self._check("stake", book, group, standing, by_side["stake"])
         if not book.decided:
             self.unchecked += len(group) * is_ours
-            for row, rollback in by_side["win"]:
-                if row.kind == "rollback":
-                    self.matched += 1
-                else:
-                    yield from self._stray("undecided", (_at_table(row, book), rollback))
+            yield from self._undecided(book, by_side["win"])
         elif by_side["win"] or is_ours or (book.void and lines):
             yield from self._check("win", book, group, standing, by_side["win"])
+
+    def _undecided(self, book: BookRound, wins: list[Line]) -> Found:
+        """A rollback among them has found its row in another statement."""
+        for row, rollback in wins:
+            if row.kind == "rollback":
+                self.matched += 1
+            else:
+                yield from self._stray("undecided", (_at_table(row, book), rollback))
 
     def _check(
         self, side: Side, book: BookRound, group: Group, standing: Standing, lines: list[Line]
