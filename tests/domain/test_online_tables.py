@@ -211,7 +211,9 @@ def test_one_player_of_a_common_hand_is_shown_alone():
     round_ = common_hand(300)
     shown = describe_reckoning(round_.reckoning, player="p-200")
     assert [hand["cards"] for hand in shown["hands"]] == [["TS", "5H", "5C"]]
-    assert shown["summary"] == "p-200 got what they are owed: 20.00 in all, on stakes of 10.00."
+    assert shown["summary"] == (
+        "p-200 is owed 20.00 in all, on stakes of 10.00. Payment is assumed, not checked."
+    )
     assert texts(round_, player="p-200", start=1, limit=2) == [
         "Box 200 is dealt 10♠.",
         "Box 200 is dealt 5♥.",
@@ -231,8 +233,8 @@ def test_the_chip_and_limits_bind_only_the_tables_currency():
     round_ = two_currencies("assumed", chip="10", max_bet="10")
     assert (round_.owed, round_.findings) == (["20.00", "2502"], [])
     assert round_.shown()["summary"].replace("\u00a0", " ") == (
-        "Every bet got what it is owed: 20.00 EUR and 2502 JPY in all, on stakes of "
-        "10.00 EUR and 1001 JPY."
+        "The bets are owed 20.00 EUR and 2502 JPY in all, on stakes of 10.00 EUR and 1001 JPY. "
+        "Payment is assumed, not checked."
     )
 
 

@@ -26,6 +26,7 @@ from pitbook.console.frame import (
     typed_number,
 )
 from pitbook.console.frame.clock import today
+from pitbook.console.frame.wording import account as account_in_words
 from pitbook.console.months.links import blocker_url, link_of
 from pitbook.errors import InvalidError
 from pitbook.periods import account_map, downloads, journal, late_entries, layout, queries, service
@@ -35,6 +36,7 @@ from pitbook.rounds.queries import list_tables
 from pitbook.web.fields import read_day
 from pitbook.web.routes import current_book
 from pitbook.words import Words
+from pitbook_domain.errors import quoted
 from pitbook_domain.months import Month, read_month
 from pitbook_domain.round.view import write_time
 
@@ -215,7 +217,14 @@ def name_accounts() -> ResponseReturnValue:
     }
     if (other := typed("other")) or typed("other_name"):
         names[other or ""] = typed("other_name") or ""
-    account_map.set_map(current_book(), g.user.name, names)
+    try:
+        account_map.set_map(current_book(), g.user.name, names)
+    except InvalidError as error:
+        # The form shows these accounts by their words alone.
+        said = _(error.detail)
+        for account in names.keys() - {other}:
+            said = said.replace(quoted(account), quoted(account_in_words(account, "*")))
+        raise InvalidError(said) from None
     return done(_("The account names are saved."), url_for(".journal_page"))
 
 
