@@ -26,7 +26,7 @@ async () => {
     if (!said || !isSeen(element)) continue;
     range.selectNodeContents(node);
     const lines = [...range.getClientRects()].filter((box) => box.width > 1);
-    if (AMOUNT.test(said) && lines.at(-1)?.top > lines[0]?.top + SLACK) faults.add(`broken across lines: ${said}`);
+    if (AMOUNT.test(node.data) && lines.at(-1)?.top > lines[0]?.top + SLACK) faults.add(`broken across lines: ${said}`);
     for (const box of lines) pieces.push({ node, element, box, said });
   }
   for (const element of document.querySelectorAll("input:not([type=hidden]), select, textarea")) {
