@@ -22,7 +22,7 @@ def told_in_batches(dossier, rng):
 
 
 def still_due(news):
-    """By the rules of docs/changes.md."""
+    """By the rules of docs/reference/changes.md."""
     dues = {}
     for kind, data in news:
         bet = data.get("box"), data.get("player"), data["currency"]
