@@ -109,6 +109,10 @@ class FieldError(ValueError):
         self.message = message
         self.field = field
 
+    def within(self, place: str) -> "FieldError":
+        """The same error, with its field as a path from `place`."""
+        return FieldError(self.message, ".".join(filter(None, (place, self.field))) or None)
+
 
 def quoted(value: object) -> str:
     """A sender's value, short and printable enough to stand in a message."""

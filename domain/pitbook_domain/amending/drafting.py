@@ -235,4 +235,4 @@ def _within(name: str) -> Iterator[None]:
     try:
         yield
     except FieldError as error:
-        raise FieldError(error.message, ".".join(filter(None, (name, error.field)))) from None
+        raise error.within(name) from None

@@ -27,6 +27,7 @@ from pitbook_domain.whole_rounds.reading import (
     UnclearError,
     UnitAt,
     WholeRound,
+    name_text,
     naming,
     other_game,
     read_cards,
@@ -148,7 +149,7 @@ def read_game(raw: dict[str, Any], unit_at: UnitAt) -> WholeRound | PassedOver:
             return PassedOver("with no bet")
         _fill(final, stakes, seats, game.result)
     ended = max(game.started_at, game.settled_at or game.started_at)
-    dealer = _text(game.dealer.uid) if game.dealer else None
+    dealer = name_text(game.dealer.uid) if game.dealer else None
     began = game.started_at.isoformat()
     return WholeRound(table, round, began, ended.isoformat(), stakes[0].unit.code, dealer, final)
 
@@ -161,8 +162,7 @@ def _read_seats(result: _Result) -> dict[int, tuple[_Seat, list[Card]]]:
             try:
                 seat = shape_as(raw, _Seat, "A seat")
             except FieldError as error:
-                place = ".".join(filter(None, (field, error.field)))
-                raise FieldError(error.message, place) from None
+                raise error.within(field) from None
             seats[int(match[1])] = seat, read_cards(seat.cards or (), f"{field}.cards")
     return seats
 
@@ -309,8 +309,8 @@ def _main_bet(stake: _Stake, paid: int, has_cashed_out: bool) -> FinalBet:
     unit, bet = stake.unit, stake.bet
     details = given(
         currency=unit.code,
-        brand=_text(stake.who.casino_id),
-        reference=_text(bet.transaction_id),
+        brand=name_text(stake.who.casino_id),
+        reference=name_text(bet.transaction_id),
         meta={"placed_on": bet.placed_on.isoformat()} if bet.placed_on else None,
     )
     back = unit.write(paid)
@@ -320,11 +320,7 @@ def _main_bet(stake: _Stake, paid: int, has_cashed_out: bool) -> FinalBet:
 
 
 def _insurance(stake: _Stake) -> FinalBet:
-    reference = _text(stake.bet.transaction_id)
+    reference = name_text(stake.bet.transaction_id)
     amount, paid = stake.unit.write(stake.amount), stake.unit.write(stake.paid)
     details = given(meta={"reference": reference} if reference else None)
     return FinalBet(stake.seat, stake.player, amount, paid, "insurance", details=details)
-
-
-def _text(name: str | int | None) -> str | None:
-    return None if name is None else str(name)

@@ -27,6 +27,7 @@ from pitbook_domain.whole_rounds.reading import (
     UnclearError,
     UnitAt,
     WholeRound,
+    name_text,
     naming,
     other_game,
     read_cards,
@@ -109,7 +110,7 @@ def read_round(raw: dict[str, Any], unit_at: UnitAt) -> WholeRound | PassedOver:
         for reader in readers:
             reader.check_clear(final)
     return WholeRound(
-        table, round, kept.at, kept.at, kept.currency, _text(kept.dealer), final, kept.meta
+        table, round, kept.at, kept.at, kept.currency, name_text(kept.dealer), final, kept.meta
     )
 
 
@@ -117,10 +118,10 @@ class _BoxReader:
     def __init__(self, round: KeptRound, box: KeptBox, field: str, unit_at: UnitAt) -> None:
         self._round, self._box, self._field, self._unit_at = round, box, field, unit_at
         self._mains = [bet for bet in box.bets if bet.kind == "main"]
-        self._holder = _text(self._mains[0].player) if self._mains else None
+        self._holder = name_text(self._mains[0].player) if self._mains else None
         # Each bettor's currency is that of their main bet.
         self._currencies = {
-            _text(bet.player): bet.currency or round.currency for bet in self._mains
+            name_text(bet.player): bet.currency or round.currency for bet in self._mains
         }
 
     def add_to(self, final: FinalRound) -> None:
@@ -157,7 +158,7 @@ class _BoxReader:
                 )
 
     def _owner(self, bet: KeptBet) -> str | None:
-        return _text(bet.player) or self._holder
+        return name_text(bet.player) or self._holder
 
     def _unit(self, player: str | None) -> Unit:
         currency = self._currencies.get(player, self._round.currency)
@@ -176,7 +177,7 @@ class _BoxReader:
         for name in ("even_money", "cashed_out"):
             if bet.kind != "main" and getattr(bet, name) not in (None, False):
                 raise FieldError("Only a main bet has it.", f"{field}.{name}")
-        reference = _text(bet.reference)
+        reference = name_text(bet.reference)
         if bet.kind == "insurance":
             details = given(meta={"reference": reference} if reference else None)
         else:
@@ -186,7 +187,7 @@ class _BoxReader:
             )
         return FinalBet(
             self._box.box,
-            _text(bet.player),
+            name_text(bet.player),
             unit.write(read_figure(bet.amount, unit, f"{field}.amount")),
             _optional(bet.paid, unit, f"{field}.paid", may_be_zero=True),
             bet.kind,
@@ -253,7 +254,3 @@ def _optional(figure: object, unit: Unit, field: str, *, may_be_zero: bool = Fal
     if figure is None:
         return None
     return unit.write(read_figure(figure, unit, field, may_be_zero=may_be_zero))
-
-
-def _text(name: str | int | None) -> str | None:
-    return None if name is None else str(name)

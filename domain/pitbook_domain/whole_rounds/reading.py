@@ -79,6 +79,11 @@ def read_cards(texts: Sequence[str], field: str) -> list[Card]:
     return cards
 
 
+def name_text(name: str | int | None) -> str | None:
+    """A history may give a player, a dealer or a reference as a number."""
+    return None if name is None else str(name)
+
+
 def amount_text(figure: object, field: str) -> str:
     if isinstance(figure, str):
         return figure

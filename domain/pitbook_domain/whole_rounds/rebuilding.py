@@ -85,8 +85,7 @@ class Rebuilder:
                 except UnclearError as error:
                     yield LeftOut(row, error.table, error.round, error.cause)
                 except FieldError as error:
-                    field = ".".join(filter(None, (path, error.field))) or None
-                    yield Malformed(row, FieldError(error.message, field))
+                    yield Malformed(row, error.within(path))
 
     def in_its_terms(self, faults: Iterable[Fault]) -> list[Fault]:
         """What was said of derived events, as it bears on their rounds: once for each row."""
