@@ -101,7 +101,7 @@ def booked_by(reckoning: Reckoning, source: str, unit: Unit) -> dict[BetKey, int
     """
     bets = bets_by_unit(reckoning.bets, reckoning.setup.unit).get(unit, ())
     booked = {(bet.box, bet.player): 0 for bet in bets if bet.owed is not None}
-    holders = {bet.box: bet.player for bet in reversed(reckoning.bets)}
+    holders = reckoning.holders
     for event in as_amended(reckoning.dossier).events:
         if isinstance(event, CashierPaid) and event.source in (None, source):
             bet = (event.box, holders.get(event.box) if event.player is None else event.player)

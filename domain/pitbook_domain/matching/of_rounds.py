@@ -14,7 +14,7 @@ from pitbook_domain.round.units import bets_by_unit
 def book_round(reckoning: Reckoning) -> tuple[BookRound, list[Payment]]:
     """With each payout that was made away from the table, as amended."""
     bets = {(bet.box, bet.player): bet for bet in reckoning.bets}
-    holders = {bet.box: bet.player for bet in reversed(reckoning.bets)}
+    holders = reckoning.holders
     payments, paid_at_table = [], set()
     for event in as_amended(reckoning.dossier).events:
         if not isinstance(event, CashierPaid | PayoutMade):

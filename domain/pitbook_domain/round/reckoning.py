@@ -76,6 +76,11 @@ class Reckoning(Struct, gc=False):
     def status(self) -> Status:
         return self.verdict.status
 
+    @property
+    def holders(self) -> dict[int, str | None]:
+        """By box: the player of its first bet."""
+        return {bet.box: bet.player for bet in reversed(self.bets)}
+
     def bet(self, box: int, player: str | None = None) -> Bet | None:
         """A player's bet on a box or, where no player is named, the holder's."""
         on_box = (bet for bet in self.bets if bet.box == box)

@@ -40,7 +40,7 @@ class Seat:
 
     def __init__(self, reckoning: Reckoning, player: str) -> None:
         self.player = player
-        self.holders = {bet.box: bet.player for bet in reversed(reckoning.bets)}
+        self.holders = reckoning.holders
         self.boxes = {bet.box for bet in reckoning.bets if bet.player == player}
 
     def is_anothers(self, item: object) -> bool:

@@ -42,7 +42,7 @@ class Felt:
         whole = fold_at(reckoning.setup, standing)
         self.play = play_at(reckoning.setup, whole.learned)
         self._reckoning, self._wording, self._player = reckoning, wording, player
-        self._holders = {bet.box: bet.player for bet in reversed(reckoning.bets)}
+        self._holders = reckoning.holders
         self._units = {(bet.box, bet.player): bet.unit for bet in reckoning.bets}
         bets = [bet for bet in reckoning.bets if player in (None, bet.player)]
         # None where every box is shown.
