@@ -167,10 +167,7 @@ def _awaited(counts: list[Count], tables: list[TableAnswer]) -> list[Count]:
     return [
         count
         for count in counts
-        if count.counted_win is None
-        and (
-            count.table not in online or any((count.opener, count.closer, count.drop, count.slips))
-        )
+        if count.counted_win is None and (count.table not in online or count.keeps_chips)
     ]
 
 
