@@ -16,12 +16,11 @@ from pitbook.amendments import queries as amendments
 from pitbook.amendments.answers import AmendmentAnswer
 from pitbook.cashier.counts.queries import counts_between
 from pitbook.cashier.payouts.queries import due_totals
-from pitbook.console.frame import Area, _, done, language, later, typed
+from pitbook.console.frame import Area, _, done, language, later, typed, wording
 from pitbook.console.frame.clock import now
 from pitbook.errors import InvalidError
 from pitbook.rounds.bets import dues_by_player
 from pitbook.rounds.queries import find_rounds
-from pitbook.views.sentences import RANK_LETTERS
 from pitbook.web.routes import current_book
 from pitbook_domain.cards import RANKS
 from pitbook_domain.money import Unit
@@ -84,13 +83,12 @@ def show(alert_id: str) -> ResponseReturnValue:
         page = find_rounds(
             book, alert.rounds, _ROUNDS_A_PAGE, typed("cursor"), newest_first=True, lang=language()
         )
-    faces = {rank: rank for rank in RANKS} | {"T": "10"}
     return render_template(
         "alerts/show.html",
         alert=alert,
         reason=reason,
         ranks=ranks,
-        faces=faces | {rank: _(letter) for rank, letter in RANK_LETTERS.items()},
+        faces={rank: wording.rank(rank) for rank in RANKS},
         counts=counts,
         page=page,
         links=list(_links(alert)),

@@ -9,7 +9,7 @@ from pitbook.console.counts.forms import FORMS, typed_field
 from pitbook.console.frame import _, typed, typed_moment
 from pitbook.console.frame.clock import calendar
 from pitbook.console.frame.formats import local
-from pitbook.console.frame.typed import unit_at
+from pitbook.console.frame.typed import is_same_amount, unit_at
 from pitbook_domain.catalogue import Fields
 from pitbook_domain.counts.timeline import day_of, is_opener
 from pitbook_domain.errors import FieldError
@@ -89,9 +89,5 @@ def _day_meant(entry: Listed, changes: Fields, at: datetime) -> date:
 
 def _is_same(name: str, value: str | None, was: object) -> bool:
     if name in ("amount", "chips") and value is not None:
-        return _bare(value) == _bare(str(was))
+        return is_same_amount(value, str(was))
     return value == (None if was is None else str(was))
-
-
-def _bare(figure: str) -> str:
-    return figure.rstrip("0").rstrip(".") if "." in figure else figure

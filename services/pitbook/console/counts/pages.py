@@ -28,8 +28,8 @@ from pitbook.console.frame import (
     typed_moment,
 )
 from pitbook.console.frame.clock import calendar, now, today
-from pitbook.console.frame.formats import amount
 from pitbook.console.frame.formats import day as written
+from pitbook.console.frame.formats import with_currency
 from pitbook.log.appending import lock
 from pitbook.log.database import Connection
 from pitbook.log.waiting import let_settle
@@ -100,7 +100,7 @@ def record(form: str) -> ResponseReturnValue:
         place=place,
         day=written(day),
         what=_(FORMS[form].label),
-        amount=f"{amount(event.get('amount') or event['chips'])} {currency}",
+        amount=with_currency(event.get("amount") or event["chips"], str(currency)),
     )
     return done(message, url_for(".sheet", day=day, form=form))
 

@@ -7,9 +7,10 @@ from flask.typing import ResponseReturnValue
 
 from pitbook.access.guard import current_user
 from pitbook.console.disputes.choosing import choice_so_far, round_shown, typed_place
-from pitbook.console.disputes.timeline import timeline_of, with_currency
+from pitbook.console.disputes.timeline import timeline_of
 from pitbook.console.frame import STAFF, Area, _, confirm, done, language, later, typed
 from pitbook.console.frame.clock import now
+from pitbook.console.frame.formats import with_currency
 from pitbook.console.frame.typed import typed_amount, unit_at
 from pitbook.disputes import attachments, goodwill, queries, service
 from pitbook.disputes.answers import DisputeFile

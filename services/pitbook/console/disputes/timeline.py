@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from pitbook.console.frame import _, later
-from pitbook.console.frame.formats import amount
+from pitbook.console.frame.formats import with_currency
 from pitbook.disputes.answers import DisputeFile
 from pitbook.disputes.wording import GOODWILL_DECIDED
 
@@ -32,10 +32,6 @@ class Happening(NamedTuple):
 def timeline_of(dispute: DisputeFile) -> list[Happening]:
     happenings = [*_of_the_file(dispute), *_of_resolutions(dispute), *_of_money(dispute)]
     return sorted(happenings, key=lambda each: datetime.fromisoformat(each.at))
-
-
-def with_currency(figure: str, currency: str) -> str:
-    return f"{amount(figure)} {currency}"
 
 
 def _of_the_file(dispute: DisputeFile) -> Iterator[Happening]:

@@ -31,6 +31,11 @@ def amount(value: Amount | None, unit: Unit | str | None = None, *, signed: bool
     return words().number(value, signed=signed, minus=_MINUS)
 
 
+def with_currency(value: Amount, currency: str) -> str:
+    """For a sentence, which takes no markup."""
+    return f"{amount(value)} {currency}"
+
+
 def money(
     value: Amount | None, unit: Unit | str | None = None, *, code: bool = False, due: bool = False
 ) -> Markup:

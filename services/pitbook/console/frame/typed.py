@@ -73,6 +73,12 @@ def unit_at(table: str | None, currency: str | None = None) -> Unit | None:
     return own if own and currency in (None, own.code) else None
 
 
+def is_same_amount(one: str, other: str) -> bool:
+    """Whatever zeros end their decimals. Either may be text that is no amount at all."""
+    bare = {text.rstrip("0").removesuffix(".") if "." in text else text for text in (one, other)}
+    return len(bare) == 1
+
+
 def typed_number(name: str) -> int | None:
     text = typed(name)
     if text is not None and not re.fullmatch("[0-9]{1,9}", text):

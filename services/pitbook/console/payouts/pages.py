@@ -89,7 +89,7 @@ def pay() -> ResponseReturnValue:
         receipt = service.pay(book, current_user(), payout)
         paid = receipt.shown
         words = {
-            "amount": f"{formats.amount(paid['amount'].lstrip('-'))} {paid['currency']}",
+            "amount": formats.with_currency(paid["amount"].lstrip("-"), paid["currency"]),
             "player": paid["player"] or _("the player on box {box}", box=paid["box"]),
         }
         place = _(
@@ -134,7 +134,7 @@ def pay_all() -> ResponseReturnValue:
     )
     with book.transaction():
         paid = service.pay_all(book, current_user(), asked).shown
-        amount = f"{formats.amount(paid['amount'])} {paid['currency']}"
+        amount = formats.with_currency(paid["amount"], paid["currency"])
         bets = ngettext(
             "That is all that is due on {num} bet.",
             "That is all that is due on {num} bets.",

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from flask import request
 
 from pitbook.console.frame import _, later, typed, typed_amount, typed_moment
+from pitbook.console.frame.typed import is_same_amount
 from pitbook.console.frame.typed_cards import read_typed_card
 from pitbook.console.round.inserting import typed_insertions
 from pitbook.errors import InvalidError
@@ -125,10 +126,6 @@ def _retyped(number: str) -> list[Fields]:
     if text is None:
         return [{"op": "strike", "event": event} for event in events]
     value = read_typed_card(text, name) if field == "card" else typed_amount(name)
-    if _without_trailing_zeros(value or "") == _without_trailing_zeros(shown):
+    if is_same_amount(value or "", shown):
         return []
     return [{"op": "replace", "event": event, "with": {field: value}} for event in events]
-
-
-def _without_trailing_zeros(text: str) -> str:
-    return text.rstrip("0").removesuffix(".") if "." in text else text
