@@ -79,25 +79,23 @@ def _fill(subject: Subject, count: int, tables: int, rounds: int) -> None:
     months = [MONTH]
     while len(months) < count:
         months.insert(0, months[0].before)
-    for each in months:
-        for number in range(1, tables + 1):
-            _record(subject.book, _play(each, number, rounds))
+    for number in range(1, tables + 1):
+        _record(subject.book, _play(months, number, rounds))
     for earlier in months[:-1]:
         _close(subject.book, earlier)
-        drop = {"type": "drop_counted", "table": f"{earlier}-1", "amount": "5.00"}
+        drop = {"type": "drop_counted", "table": "BJ-1", "amount": "5.00"}
         when = {"day": str(earlier.first_day), "at": f"{earlier.first_day}T23:00:00Z"}
         _record(subject.book, iter([{"id": f"late-{earlier}", **drop, **when}]))
     with closing(connect(subject.book.settings.database_url)) as owner:
         owner.execute("ANALYZE")
 
 
-def _play(month: Month, number: int, rounds: int) -> Iterator[WireEvent]:
-    """Each month has tables of its own, since a table with a long past is slow to fill."""
-    days, noon = month.days, timedelta(hours=12)
+def _play(months: list[Month], number: int, rounds: int) -> Iterator[WireEvent]:
+    days, noon = [day for each in months for day in each.days], timedelta(hours=12)
     sittings = [
         Sitting(d, datetime(d.year, d.month, d.day, tzinfo=UTC) + noon, rounds) for d in days
     ]
-    return iter(events_of(TablePlan(name=f"{month}-{number}", number=number), sittings, number))
+    return iter(events_of(TablePlan(name=f"BJ-{number}", number=number), sittings, number))
 
 
 def _record(book: Book, events: Iterator[WireEvent]) -> None:

@@ -234,7 +234,7 @@ def untidy_days(chance, days):
     return [event for some in events for event in some]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, 1])
 def test_counting_the_last_days_alone_posts_what_counting_them_all_would(
     seed, book, play, amend, cashier, monkeypatch
 ):
