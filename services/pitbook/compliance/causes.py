@@ -9,7 +9,7 @@ from pitbook.compliance.baseline import Baseline
 from pitbook.compliance.document.reasons import Cause
 from pitbook.compliance.document.report import Report
 from pitbook.compliance.sections.exceptions import EXCEPTIONS
-from pitbook.compliance.sections.late_entries import Arrivals
+from pitbook.compliance.sections.late_entries import Arrival, Arrivals
 from pitbook.compliance.sections.play import TABLES
 from pitbook.ledger.moved import accounts_moved
 from pitbook.log.database import Connection
@@ -18,7 +18,7 @@ from pitbook.players import merges
 from pitbook.rounds.of_day import rounds_changed_after
 from pitbook_domain.book_events import CashierPaid, RoundAmended, RoundResettled
 from pitbook_domain.catalogue import type_of
-from pitbook_domain.events import ChipsCounted, DropCounted, TableClosed
+from pitbook_domain.events import ChipsCounted, DropCounted, Exchanged, TableClosed
 from pitbook_domain.streams import name_of
 
 # Enough rounds of one table to meet each kind of cause, where a whole day has arrived since.
@@ -48,22 +48,34 @@ def causes_since(
             if kind != type_of(RoundAmended):
                 code = _NOT_LATE.get(kind, "late_events")
                 reach[Cause(code, table, by=sender if code == "payout" else None)].add(round)
-        for record, event, is_keyed in arrivals.between(stream, now.day, mark, last):
-            if is_keyed:
-                code = "late_entry" if old.head["complete"] else "entry"
-                reach[Cause(code, table, by=record.sender)].add(None)
-            elif not isinstance(event, ChipsCounted | TableClosed | DropCounted):
-                reach[Cause("late_events", table)].add(None)
-        causes += _placed(reach, dealers, accounts_moved(connection, stream, now.day, mark, last))
+        players: dict[Cause, set[str | None]] = defaultdict(set)
+        for arrival in arrivals.between(stream, now.day, mark, last):
+            if arrived := _cause_of(arrival, table, old.head["complete"]):
+                reach[arrived].add(None)
+                if isinstance(arrival.event, Exchanged):
+                    players[arrived].add(arrival.event.player)
+        accounts = accounts_moved(connection, stream, now.day, mark, last)
+        causes += _placed(reach, dealers, accounts, players)
     for reach in by_table.values():
-        causes += _placed(reach, {}, {})
+        causes += _placed(reach, {}, {}, {})
     if merges.is_any_changed_since(connection, datetime.fromisoformat(old.head["issued_at"])):
         causes.append(Cause("merge", ""))
     return causes
 
 
+def _cause_of(arrival: Arrival, table: str, was_complete: bool) -> Cause | None:
+    if arrival.is_keyed:
+        return Cause("late_entry" if was_complete else "entry", table, by=arrival.record.sender)
+    if isinstance(arrival.event, ChipsCounted | TableClosed | DropCounted):
+        return None
+    return Cause("late_events", table)
+
+
 def _placed(
-    reach: _Reach, dealers: dict[str, str | None], accounts: dict[str | None, set[str]]
+    reach: _Reach,
+    dealers: dict[str, str | None],
+    accounts: dict[str | None, set[str]],
+    players: dict[Cause, set[str | None]],
 ) -> Iterator[Cause]:
     for cause, reached in reach.items():
         rounds = frozenset(filter(None, reached))
@@ -73,6 +85,7 @@ def _placed(
             is_outside_rounds=None in reached,
             dealers=frozenset(filter(None, map(dealers.get, rounds))),
             accounts=frozenset(name for round in reached for name in accounts.get(round, ())),
+            players=frozenset(players.get(cause, ())),
         )
 
 

@@ -37,6 +37,20 @@ def test_each_change_has_its_own_cause(play, issue, amend, caller):
     assert changes["BJ-3 / EUR", "paid"]["by"] == "carla"
 
 
+def test_large_cash_is_put_down_to_the_players_own_exchanges(play, issue, caller):
+    feed = Feed()
+    play(feed.open(chips="100"))
+    issue()
+    caller("cashier", name="carla").send(feed.event("fill_received", amount="100", slip="1"))
+    caller("cashier", name="cass").send(feed.event("chips_bought", amount="11000", player="ann"))
+    play(feed.event("chips_bought", amount="12000"))
+    changes = [c for c in issue()["changes"] if c["section"] == "large_cash"]
+    assert sorted((c["difference"], c["causes"], c["by"]) for c in changes) == [
+        ("11000.00", "late_entry", "cass"),
+        ("12000.00", "late_events", None),
+    ]
+
+
 def test_the_changes_that_are_shown_are_those_that_moved_most(book, play, issue):
     feeds = [Feed(f"T-{number:02}") for number in range(20)]
     play([event for feed in feeds for event in feed.open() + feed.round("1", "TS 8D")])

@@ -33,6 +33,8 @@ class Cause:
     is_outside_rounds: bool = False
     dealers: frozenset[str] = frozenset()
     accounts: frozenset[str] = frozenset()
+    # Those whose exchanges it recorded. None stands for one that names nobody.
+    players: frozenset[str | None] = frozenset()
 
 
 class Reasons:
@@ -47,8 +49,8 @@ class Reasons:
         """Those that reached this row and can move this figure. With none, it came or went."""
         if section.changed_by:
             return [Cause(section.changed_by, "")]
-        if self._merges and section is LARGE_CASH and row["player"]:
-            return self._merges + [cause for cause in self._causes if cause.is_outside_rounds]
+        if section is LARGE_CASH and (found := self._behind_cash(row["player"])):
+            return found
         if (account := row.get("account")) in (GOODWILL, GOODWILL_DUE):
             return [Cause("dispute", "")]
         table = row.get("table") or table_of(account or "")
@@ -69,6 +71,13 @@ class Reasons:
         elif "player" in row:
             found = _narrowed(found, lambda cause: cause.is_outside_rounds)
         return _narrowed(found, lambda cause: _can_move(cause, row, field))
+
+    def _behind_cash(self, player: str | None) -> list[Cause]:
+        """An exchange under a merged id counts too, so any will do where none is the player's."""
+        exchanges = [cause for cause in self._causes if cause.players]
+        own = [cause for cause in exchanges if player in cause.players]
+        amended = [cause for cause in self._causes if cause.amendment and cause.is_outside_rounds]
+        return own + amended + (self._merges if player else []) or exchanges
 
 
 def why(causes: Iterable[Cause]) -> Row:
