@@ -60,6 +60,14 @@ def _result(total: Row, words: Words) -> str:
     code = total["currency"]
     won = Money.of_stored(code, total["owed"]) - Money.of_stored(code, total["staked"])
     values = {"amount": f"{words.number(abs(won))}\u00a0{code}", "n": words.number(total["rounds"])}
+    if not won:
+        return words.plural(
+            "The player broke even in {n} round in {currency}.",
+            "The player broke even in {n} rounds in {currency}.",
+            total["rounds"],
+            n=values["n"],
+            currency=code,
+        )
     if won.minor < 0:
         return words.plural(
             "The player lost {amount} in {n} round.",

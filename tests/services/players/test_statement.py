@@ -40,6 +40,13 @@ def test_it_holds_nobody_else_and_no_byte_can_change(book, officer, tmp_path, fo
             check_file(file, trusted)
 
 
+def test_a_push_is_no_win(play, officer):
+    feed = Feed("BJ-2")
+    play(feed.open() + feed.round("1", "TS 9D", paid="10", player="eve"))
+    printed = all_that_is_in(officer.get("/players/eve/statement", format="pdf").data)
+    assert "The player broke even in 1 round in EUR." in printed
+
+
 def test_it_has_every_hand_and_exchange_and_no_card_in_play(officer):
     statement = officer.get(STATEMENT).json
     shown = [(h["round"], h["cards"], h["dealer_cards"], h["owed"]) for h in statement["hands"]]
