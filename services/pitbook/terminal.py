@@ -1,20 +1,24 @@
-"""What commands share: the open book, JSON output and progress."""
+"""What commands share: the open book, JSON output, files and progress."""
 
+import shutil
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
 import msgspec
 
+from pitbook.downloads import Download
 from pitbook.log.book import Book
 from pitbook.log.opening import open_book
 from pitbook.settings import Settings
 
 _PLAIN_PROGRESS_SECONDS = 10
+_BINARY = (".pdf", ".xlsx", ".zip")
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for a program.")
 
@@ -39,6 +43,22 @@ def pass_book(command: Callable[..., None]) -> Callable[..., None]:
 def print_json(value: object) -> None:
     sys.stdout.flush()
     sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
+
+
+def format_of(output: Path | None, formats: Collection[str], otherwise: str = "json") -> str:
+    """The one that the file's name ends in."""
+    suffix = output.suffix[1:].lower() if output else ""
+    return suffix if suffix in formats else otherwise
+
+
+def save(made: Download, output: Path | None, said: str = "Wrote") -> None:
+    """By default to standard output, unless that is a terminal and the file is no text."""
+    if output is None and made.name.endswith(_BINARY) and sys.stdout.isatty():
+        output = Path(made.name)
+    with made.file, click.open_file(str(output or "-"), "wb") as out:
+        shutil.copyfileobj(made.file, out)
+    if output and output.name != "-":
+        click.echo(f"{said} {output}.", err=True)
 
 
 @contextmanager

@@ -19,7 +19,7 @@ from pitbook.compliance.answers import (
 )
 from pitbook.compliance.downloads import MEDIA_TYPES, Form, RangeForm
 from pitbook.compliance.player_redaction import redact_player
-from pitbook.compliance.responses import response_of
+from pitbook.compliance.responses import report_response
 from pitbook.log.paging import Page, Pager, map_page
 from pitbook.web.fields import read_day
 from pitbook.web.paging import PageQuery
@@ -52,7 +52,7 @@ def get_report(day: str, version: int | None, **form: str) -> Response:
     The header `Report-Stale` says whether the day has changed since it was issued.
     """
     book, by = current_book(), current_user().name
-    return response_of(downloads.download(book, by, read_day(day), Form(**form), version))
+    return report_response(downloads.download(book, by, read_day(day), Form(**form), version))
 
 
 @routes.get("/reports/daily/<day>/versions")
@@ -94,7 +94,7 @@ def request_reports(first: date, last: date) -> Page[ReportDay]:
 def export_reports(first: date, last: date, **form: str) -> Response:
     """Export a range of days in one file"""
     book, by = current_book(), current_user().name
-    return response_of(downloads.download_range(book, by, first, last, RangeForm(**form)))
+    return report_response(downloads.download_range(book, by, first, last, RangeForm(**form)))
 
 
 @routes.get("/audit-log")

@@ -1,7 +1,5 @@
 """`pitbook report`: issue a day's report and write it out."""
 
-import shutil
-import sys
 from datetime import date
 from pathlib import Path
 
@@ -9,17 +7,15 @@ import click
 
 from pitbook.calendars import hold_calendar
 from pitbook.compliance import downloads, queries
-from pitbook.compliance.downloads import MEDIA_TYPES, Download, Form, RangeForm
+from pitbook.compliance.downloads import MEDIA_TYPES, Form, RangeForm
 from pitbook.compliance.inherited_settings import inherit_settings
 from pitbook.compliance.issuing import issue_now
 from pitbook.compliance.thresholds import Thresholds, given_thresholds, thresholds_on
 from pitbook.log.book import Book
 from pitbook.log.publishing import SHELL
-from pitbook.terminal import opened_book, print_json, progress
+from pitbook.terminal import format_of, opened_book, print_json, progress, save
 from pitbook.web.fields import read_day
 from pitbook.words import ENGLISH, LANGUAGES
-
-_TEXT_FORMATS = ("json", "csv")
 
 
 @click.command()
@@ -63,7 +59,8 @@ def report(
     queries.check_range(first, last)
     if to and version:
         raise click.UsageError("A range has no --version: it holds the latest of each day.")
-    form = (RangeForm if to else Form)(format_name or _format_of(output, section), section, lang)
+    format_name = format_name or format_of(output, MEDIA_TYPES, "csv" if section else "json")
+    form = (RangeForm if to else Form)(format_name, section, lang)
     with opened_book() as book:
         if versions:
             _list_versions(book, first, last)
@@ -74,15 +71,7 @@ def report(
             made = downloads.download_range(book, SHELL, first, last, form)
         else:
             made = downloads.download(book, SHELL, first, form, version)
-    # A terminal is no place for a PDF, a workbook or a ZIP.
-    if output is None and form.format not in _TEXT_FORMATS and sys.stdout.isatty():
-        output = Path(made.name)
-    _write(made, output)
-
-
-def _format_of(output: Path | None, section: str | None) -> str:
-    suffix = output.suffix[1:].lower() if output else ""
-    return suffix if suffix in MEDIA_TYPES else "csv" if section else "json"
+    save(made, output, f"Wrote version {made.version} to" if made.version else "Wrote to")
 
 
 def _list_versions(book: Book, first: date, last: date) -> None:
@@ -103,11 +92,3 @@ def _issue(book: Book, days: list[date]) -> None:
     if Thresholds.kept(own.as_settings() | given_thresholds(book.settings)) != own:
         advice = "The book's thresholds were used, not the settings'. See: pitbook thresholds -h"
         click.echo(advice, err=True)
-
-
-def _write(made: Download, output: Path | None) -> None:
-    with made.file, click.open_file(str(output or "-"), "wb") as out:
-        shutil.copyfileobj(made.file, out)
-    if output and output.name != "-":
-        version = f"version {made.version} " if made.version else ""
-        click.echo(f"Wrote {version}to {output}.", err=True)

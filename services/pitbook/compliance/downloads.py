@@ -3,11 +3,9 @@
 import shutil
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import IO, ClassVar
 
 from pitbook.compliance.document.ranges import RANGE_SHEETS
@@ -18,6 +16,7 @@ from pitbook.compliance.formats.sheets import section_csv, write_workbook
 from pitbook.compliance.queries import Standing, check_range, standing_of, standings
 from pitbook.compliance.sections import SHEETS
 from pitbook.compliance.versions import Version, load_report, open_bundle
+from pitbook.downloads import Download, kept_unless_failed
 from pitbook.errors import InvalidError, NotFoundError
 from pitbook.files.writing import CSV_TYPE, XLSX_TYPE
 from pitbook.integrity.keys import signing_keys
@@ -73,16 +72,14 @@ class RangeForm(Form):
 
 
 @dataclass(frozen=True)
-class Download:
-    name: str
-    media_type: str
-    # A temporary file, at its start. Whoever sends it closes it.
-    file: IO[bytes]
+class ReportDownload(Download):
     version: int | None = None
     is_stale: bool = False
 
 
-def download(book: Book, by: str, day: date, form: Form, number: int | None = None) -> Download:
+def download(
+    book: Book, by: str, day: date, form: Form, number: int | None = None
+) -> ReportDownload:
     """The very bytes that were signed."""
     standing = standing_of(book, day)
     version = standing.version(number)
@@ -92,10 +89,10 @@ def download(book: Book, by: str, day: date, form: Form, number: int | None = No
         name = form.file_name(_stem(version))
         publish_event(book, by, ReportExported(day, name, version=version.number))
     is_stale = standing.is_stale and version == standing.versions[-1]
-    return Download(name, MEDIA_TYPES[form.format], out, version.number, is_stale)
+    return ReportDownload(name, MEDIA_TYPES[form.format], out, version.number, is_stale)
 
 
-def download_range(book: Book, by: str, first: date, last: date, form: Form) -> Download:
+def download_range(book: Book, by: str, first: date, last: date, form: Form) -> ReportDownload:
     """The latest version of each day. A day without a report is refused, never passed over."""
     check_range(first, last)
     if form.format == "pdf":
@@ -108,7 +105,9 @@ def download_range(book: Book, by: str, first: date, last: date, form: Form) -> 
             _write_range(book, connection, days, form, folder, out)
         name = form.file_name(f"reports-{first}-to-{last}")
         publish_event(book, by, ReportExported(first, name, to=last))
-    return Download(name, MEDIA_TYPES[form.format], out, is_stale=any(day.is_stale for day in days))
+    return ReportDownload(
+        name, MEDIA_TYPES[form.format], out, is_stale=any(day.is_stale for day in days)
+    )
 
 
 def copy_form(signed: IO[bytes], form: Form, out: IO[bytes]) -> None:
@@ -172,12 +171,3 @@ def _write_range(
 
 def _stem(version: Version) -> str:
     return f"report-{version.day}-v{version.number}"
-
-
-@contextmanager
-def kept_unless_failed() -> Iterator[IO[bytes]]:
-    with ExitStack() as on_failure:
-        file = on_failure.enter_context(TemporaryFile())
-        yield file
-        file.seek(0)
-        on_failure.pop_all()

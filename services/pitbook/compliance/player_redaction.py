@@ -6,12 +6,12 @@ from pitbook.alerts.queries import alerts_naming
 from pitbook.amendments import queries as amendments
 from pitbook.compliance.answers import Redaction, Staying
 from pitbook.compliance.redaction import Piece, piece_of, pieces_of, redact
+from pitbook.days import Days
 from pitbook.disputes.queries import disputes_of
 from pitbook.log.blobs import texts_of_kinds
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.paging import MAX_LIMIT
-from pitbook.players.days import Days
 from pitbook.players.identities import identities_of
 from pitbook.players.mentions import Mentions
 from pitbook.players.queries import known_person

@@ -9,6 +9,7 @@ from pitbook.compliance.document.section import write_moment
 from pitbook.compliance.sections.source import Source
 from pitbook.compliance.staleness import fingerprint_of
 from pitbook.compliance.versions import Version, versions_of
+from pitbook.days import check_order
 from pitbook.errors import InvalidError, NotFoundError
 from pitbook.log.book import Book
 from pitbook.log.rows import read_rows
@@ -80,8 +81,7 @@ def days_between(first: date, last: date) -> list[date]:
 
 
 def check_range(first: date, last: date) -> None:
-    if last < first:
-        raise InvalidError(Message("The last day comes before the first."), "to")
+    check_order(first, last)
     if (last - first).days >= MAX_DAYS:
         raise InvalidError(Message("A range has at most {limit:,} days.", limit=MAX_DAYS), "to")
 

@@ -1,21 +1,13 @@
-"""A download as an HTTP answer, for the API and the console alike."""
+"""A daily report as an HTTP answer, whose headers say how it stands."""
 
-import os
+from flask import Response
 
-from flask import Response, send_file
+from pitbook.compliance.downloads import ReportDownload
+from pitbook.web.downloads import response_of
 
-from pitbook.compliance.downloads import Download
 
-
-def response_of(download: Download) -> Response:
-    answer = send_file(
-        download.file,
-        download.media_type,
-        as_attachment=True,
-        download_name=download.name,
-        conditional=False,
-    )
-    answer.content_length = os.fstat(download.file.fileno()).st_size
+def report_response(download: ReportDownload) -> Response:
+    answer = response_of(download)
     if download.version is not None:
         answer.headers["Report-Version"] = str(download.version)
     if download.version is not None or download.is_stale:

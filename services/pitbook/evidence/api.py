@@ -1,12 +1,16 @@
 """Routes for evidence packs."""
 
+from io import BytesIO
+
 from flask import Response
 from marshmallow import Schema, fields
 from marshmallow.validate import OneOf
 
 from pitbook.access.guard import allow, current_user
+from pitbook.downloads import Download
 from pitbook.evidence import service
 from pitbook.evidence.answers import SignedPack
+from pitbook.web.downloads import response_of
 from pitbook.web.fields import Language, Text
 from pitbook.web.routes import Routes, current_book
 
@@ -22,9 +26,7 @@ class EvidenceQuery(Schema):
 
 
 def as_response(download: service.Download) -> Response:
-    response = Response(download.content, mimetype=download.media_type)
-    response.headers.set("Content-Disposition", "attachment", filename=download.name)
-    return response
+    return response_of(Download(download.name, download.media_type, BytesIO(download.content)))
 
 
 @routes.get("/tables/<table>/rounds/<round>/evidence")

@@ -7,12 +7,12 @@ from flask import Response
 from pitbook.access.guard import STAFF, allow, current_user
 from pitbook.amendments.answers import PreviewedAmendment
 from pitbook.compliance.downloads import MEDIA_TYPES
-from pitbook.compliance.responses import response_of
 from pitbook.log.paging import Page
 from pitbook.periods import account_map, downloads, journal, late_entries, queries, schemas, service
 from pitbook.periods.answers import AccountMap, JournalEntry, PeriodAnswer, PeriodState, PeriodStep
 from pitbook.periods.service import APPROVERS, PROPOSERS
 from pitbook.periods.state import Period
+from pitbook.web.downloads import response_of
 from pitbook.web.routes import Routes, current_book
 from pitbook_domain.months import read_month
 

@@ -1,6 +1,5 @@
 """`pitbook period`, `pitbook journal` and `pitbook accounts`."""
 
-import shutil
 import sys
 import tomllib
 from collections.abc import Callable, Collection
@@ -10,7 +9,7 @@ from typing import IO
 import click
 
 from pitbook.access.service import user_of_token
-from pitbook.compliance.downloads import MEDIA_TYPES, Download
+from pitbook.compliance.downloads import MEDIA_TYPES
 from pitbook.errors import InvalidError, UnauthenticatedError
 from pitbook.ledger.of_period import Dating
 from pitbook.log.book import Book
@@ -20,14 +19,12 @@ from pitbook.periods import account_map, downloads, queries, service
 from pitbook.periods import journal as journals
 from pitbook.periods.sections import SHEETS
 from pitbook.periods.state import Period
-from pitbook.terminal import json_option, pass_book, print_json
+from pitbook.terminal import format_of, json_option, pass_book, print_json, save
 from pitbook.web.fields import read_day
 from pitbook.words import ENGLISH, LANGUAGES
 from pitbook_domain.months import read_month
 
 Command = Callable[..., None]
-
-_BINARY = ("pdf", "xlsx", "zip")
 _month = click.argument("month")
 _token = click.option(
     "--token", prompt="Your token", hide_input=True, help="Says who you are; asked for if left out."
@@ -93,10 +90,10 @@ def report(
     output: Path | None,
 ) -> None:
     """Write a month's report. Until the month is closed it is provisional."""
-    format_name = format_name or _format_of(output, MEDIA_TYPES, "csv" if section else "json")
+    format_name = format_name or format_of(output, MEDIA_TYPES, "csv" if section else "json")
     wait_for(book)
     form = downloads.MonthForm(format_name, section, lang)
-    _write(downloads.download(book, SHELL, read_month(month), form, closing), output)
+    save(downloads.download(book, SHELL, read_month(month), form, closing), output)
 
 
 @period.command()
@@ -170,10 +167,10 @@ def journal(
     output: Path | None,
 ) -> None:
     """Write balanced entries for each day, under the casino's own account names."""
-    format_name = format_name or _format_of(output, journals.MEDIA_TYPES, "json")
+    format_name = format_name or format_of(output, journals.MEDIA_TYPES)
     days = read_day(first), read_day(to or first)
     wait_for(book)
-    _write(journals.download(book, SHELL, *days, format_name, by, lang), output)
+    save(journals.download(book, SHELL, *days, format_name, by, lang), output)
 
 
 @click.command()
@@ -221,18 +218,3 @@ def _standing(found: Period) -> str:
     if proposal := found.proposal:
         said += f" {proposal.by} has proposed to {'reopen' if found.closing else 'close'} it."
     return said
-
-
-def _format_of(output: Path | None, formats: Collection[str], otherwise: str) -> str:
-    suffix = output.suffix[1:].lower() if output else ""
-    return suffix if suffix in formats else otherwise
-
-
-def _write(made: Download, output: Path | None) -> None:
-    # A terminal is no place for a PDF, a workbook or a ZIP.
-    if output is None and made.name.endswith(_BINARY) and sys.stdout.isatty():
-        output = Path(made.name)
-    with made.file, click.open_file(str(output or "-"), "wb") as out:
-        shutil.copyfileobj(made.file, out)
-    if output and output.name != "-":
-        click.echo(f"Wrote {output}.", err=True)

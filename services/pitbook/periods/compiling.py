@@ -1,6 +1,5 @@
 """A month's report as the book now stands, or as it was closed."""
 
-from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime
 from hashlib import sha256
 from typing import NamedTuple
@@ -13,7 +12,6 @@ from pitbook.compliance.document.section import Row, Section, write_moment
 from pitbook.compliance.document.summary import Summary
 from pitbook.log.blobs import read_all
 from pitbook.log.book import Book
-from pitbook.log.checkpoints import wait_for
 from pitbook.log.database import Connection
 from pitbook.periods import figures, layout
 from pitbook.periods.adjustments import Adjustment, adjustments_of
@@ -21,8 +19,6 @@ from pitbook.periods.blockers import Blocker, blockers_of
 from pitbook.periods.sections import ADJUSTMENTS, BLOCKERS, DAYS, SECTIONS, TABLES, TITLE, TOTALS
 from pitbook.periods.state import Closing, Periods
 from pitbook_domain.months import Month
-
-_PATIENCE_SECONDS = 10
 
 
 class Draft(NamedTuple):
@@ -38,16 +34,6 @@ class Draft(NamedTuple):
 
 def today(book: Book) -> date:
     return book.calendar.day_of(datetime.now(UTC))
-
-
-def let_all_settle(book: Book) -> None:
-    """A month is never read with events that are recorded and not yet posted."""
-    if not book.is_in_transaction:
-        wait_for(book, None, _PATIENCE_SECONDS, in_a_request=True)
-        return
-    # Waiting helps to project, and a transaction that has written can take no snapshot.
-    with ThreadPoolExecutor(1) as apart:
-        apart.submit(let_all_settle, book).result()
 
 
 def draft_of(book: Book, connection: Connection, periods: Periods, month: Month) -> Draft:

@@ -11,9 +11,10 @@ from msgspec import UNSET
 
 from pitbook.compliance.document.report import Report
 from pitbook.compliance.document.summary import Summary
-from pitbook.compliance.downloads import MEDIA_TYPES, Download, Form, copy_form, kept_unless_failed
+from pitbook.compliance.downloads import MEDIA_TYPES, Form, copy_form
 from pitbook.compliance.formats.bundle import CSV_FORMS, write_document_bundle
 from pitbook.compliance.formats.sheets import section_csv, write_workbook
+from pitbook.downloads import Download, kept_unless_failed
 from pitbook.integrity.keys import signing_keys
 from pitbook.log.blobs import read_parts
 from pitbook.log.book import Book

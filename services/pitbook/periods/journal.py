@@ -7,19 +7,18 @@ from typing import IO
 
 import msgspec
 
-from pitbook.compliance.downloads import Download, kept_unless_failed
 from pitbook.compliance.formats.bundle import CSV_FORMS
-from pitbook.errors import InvalidError
+from pitbook.days import check_order
+from pitbook.downloads import Download, kept_unless_failed
 from pitbook.files.writing import CSV_TYPE, XLSX_TYPE, Column, Sheet, Value, write_csv, write_xlsx
 from pitbook.ledger.of_period import AccountMove, Dating, account_moves
 from pitbook.log.book import Book
 from pitbook.log.publishing import publish_event
 from pitbook.periods.account_map import own_name, read_map
 from pitbook.periods.answers import JournalEntry, JournalLine
-from pitbook.periods.compiling import let_all_settle
 from pitbook.periods.events import JournalExported
+from pitbook.players.settling import let_all_settle
 from pitbook.words import ENGLISH
-from pitbook_domain.errors import Message
 from pitbook_domain.money import Money, Unit
 
 MEDIA_TYPES = {
@@ -48,8 +47,7 @@ def download(
     lang: str = ENGLISH,
 ) -> Download:
     """Both days are included. `lang` is that of the Excel that is to open a CSV."""
-    if last < first:
-        raise InvalidError(Message("The last day is before the first."), "to")
+    check_order(first, last)
     let_all_settle(book)
     with kept_unless_failed() as out:
         with book.snapshot() as connection:

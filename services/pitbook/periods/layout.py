@@ -107,8 +107,8 @@ def _unfinished_counts(summary: Summary, words: Words) -> list[str]:
     blockers = summary.rows["blockers"]
     counts = {(row["day"], row["table"]) for row in blockers if row["code"].startswith("count_")}
     said = words.plural(
-        "The win lacks whatever {num} unfinished count will add.",
-        "The win lacks whatever {num} unfinished counts will add.",
+        "The figures lack {num} unfinished count.",
+        "The figures lack {num} unfinished counts.",
         len(counts),
     )
     return [said] if counts else []

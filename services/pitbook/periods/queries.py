@@ -20,6 +20,7 @@ from pitbook.periods.blockers import Blocker
 from pitbook.periods.compiling import Draft
 from pitbook.periods.events import ClosingProposed, ReopeningProposed
 from pitbook.periods.state import Closing, Period, Periods
+from pitbook.players.settling import let_all_settle
 from pitbook.words import ENGLISH
 from pitbook_domain.months import Month
 from pitbook_domain.round.view import write_time
@@ -49,7 +50,7 @@ def read(book: Book, month: Month, number: int | None = None) -> Reading:
         period = Periods(connection)[month]
         if closing := period.numbered(number):
             return Reading(period, compiling.as_closed(connection, closing), closing)
-    compiling.let_all_settle(book)
+    let_all_settle(book)
     with book.snapshot() as connection:
         periods = Periods(connection)
         period = periods[month]

@@ -20,6 +20,7 @@ from pitbook.periods.compiling import Draft
 from pitbook.periods.downloads import write_signed
 from pitbook.periods.queries import Reading
 from pitbook.periods.state import Closing, Period, Periods, Step
+from pitbook.players.settling import let_all_settle
 from pitbook.recording.closed_months import PERIODS
 from pitbook_domain.amending.approval import is_second_person
 from pitbook_domain.errors import Fault, Message
@@ -47,7 +48,7 @@ def propose_closing(book: Book, by: str, month: Month) -> Reading:
 
 def approve_closing(book: Book, by: str, month: Month) -> Reading:
     """What reaches the month after the snapshot is an adjustment, so intake never waits."""
-    compiling.let_all_settle(book)
+    let_all_settle(book)
     with book.snapshot() as connection:
         periods = Periods(connection)
         period = periods[month]

@@ -9,11 +9,11 @@ from marshmallow.validate import OneOf
 
 from pitbook.access.guard import allow, current_user
 from pitbook.compliance.downloads import MEDIA_TYPES
-from pitbook.compliance.responses import response_of
+from pitbook.days import Days
 from pitbook.player_statement.service import StatementForm, statement
 from pitbook.players.answers import PlayerTotal
-from pitbook.players.days import Days
 from pitbook.players.schemas import DaysQuery
+from pitbook.web.downloads import response_of
 from pitbook.web.json_schemas import open_ended
 from pitbook.web.routes import Routes, current_book
 from pitbook_domain.answers import TimeText, about

@@ -1,24 +1,22 @@
 """`pitbook player` and `pitbook cash-register`."""
 
-import shutil
-import sys
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import TypeVar
 
 import click
 
 from pitbook.compliance.downloads import MEDIA_TYPES
 from pitbook.compliance.player_redaction import redact_player
+from pitbook.days import Days
 from pitbook.log.book import Book
 from pitbook.log.checkpoints import wait_for
 from pitbook.log.publishing import SHELL
 from pitbook.player_statement.service import StatementForm, statement
 from pitbook.players import queries, register, service
-from pitbook.players.days import Days
 from pitbook.players.identities import Identity
-from pitbook.terminal import pass_book, print_json
+from pitbook.terminal import format_of, pass_book, print_json, save
 from pitbook.web.fields import read_day
 from pitbook.words import ENGLISH, LANGUAGES
 
@@ -79,9 +77,9 @@ def write_statement(
     output: Path | None,
 ) -> None:
     """Write a player's signed statement."""
-    form = StatementForm(format_name or _format_of(output, *MEDIA_TYPES), section, lang)
+    form = StatementForm(format_name or format_of(output, MEDIA_TYPES), section, lang)
     made = statement(book, SHELL, player_id, _settled_days(book, first, last), form)
-    _write(made.file, made.name, output)
+    save(made, output)
 
 
 @player.command()
@@ -147,27 +145,12 @@ def cash_register(
 ) -> None:
     """Write every exchange at a table or a cage. As json, it has one a line."""
     days = _settled_days(book, first, last)
-    chosen = format_name or _format_of(output, *register.FILE_TYPES)
+    chosen = format_name or format_of(output, register.FILE_TYPES)
     made = register.export(book, SHELL, days, chosen, lang)
-    _write(made.file, made.name, output)
+    save(made, output)
 
 
 def _settled_days(book: Book, first: str | None, last: str | None) -> Days:
     days = Days(read_day(first) if first else None, read_day(last) if last else None)
     wait_for(book)
     return days
-
-
-def _format_of(output: Path | None, *known: str) -> str:
-    suffix = output.suffix[1:].lower() if output else ""
-    return suffix if suffix in known else "json"
-
-
-def _write(file: IO[bytes], name: str, output: Path | None) -> None:
-    # A terminal is no place for a PDF, a workbook or a ZIP.
-    if output is None and not name.endswith((".json", ".csv")) and sys.stdout.isatty():
-        output = Path(name)
-    with file, click.open_file(str(output or "-"), "wb") as out:
-        shutil.copyfileobj(file, out)
-    if output and output.name != "-":
-        click.echo(f"Wrote {output}.", err=True)

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from pitbook.compliance.document.report import Report
 from pitbook.compliance.document.section import Row
+from pitbook.days import Days
 from pitbook.errors import InvalidError
 from pitbook.log.book import Book
 from pitbook.log.database import Connection, database_now
 from pitbook.player_statement.sections import ACTIVITY, EXCHANGES, HANDS, HEAD, TOTALS
-from pitbook.players.days import Days
 from pitbook.players.exchanges import describe_exchange, exchanges_of
 from pitbook.players.identities import identities_of
 from pitbook.players.queries import known_person

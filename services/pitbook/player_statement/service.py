@@ -8,9 +8,11 @@ from typing import IO
 
 from pitbook.compliance.document.report import Report
 from pitbook.compliance.document.section import Column
-from pitbook.compliance.downloads import MEDIA_TYPES, Download, Form, kept_unless_failed
+from pitbook.compliance.downloads import MEDIA_TYPES, Form
 from pitbook.compliance.formats.bundle import CSV_FORMS, write_document_bundle
 from pitbook.compliance.formats.sheets import section_csv, write_workbook
+from pitbook.days import Days
+from pitbook.downloads import Download, kept_unless_failed
 from pitbook.integrity.file_check import STATEMENT
 from pitbook.integrity.keyring import Keyring
 from pitbook.integrity.keys import signing_keys
@@ -23,7 +25,6 @@ from pitbook.player_statement import sections
 from pitbook.player_statement.compiling import add_activity, compile_statement
 from pitbook.player_statement.events import StatementExported
 from pitbook.player_statement.printing import statement_pdf
-from pitbook.players.days import Days
 from pitbook.temporary import temporary_folder
 
 

@@ -3,23 +3,18 @@
 from datetime import date
 from typing import Any
 
-from flask import Response, send_file
+from flask import Response
 
 from pitbook.access.guard import STAFF, allow, current_user
+from pitbook.days import Days
 from pitbook.log.paging import Page
 from pitbook.players import queries, register, schemas, service
 from pitbook.players.answers import ExchangeAnswer, IdentityReceipt, Person, PlayerAnswer
-from pitbook.players.days import Days
 from pitbook.players.identities import Identity
+from pitbook.web.downloads import response_of
 from pitbook.web.routes import Routes, current_book
 
 routes = Routes("Players", "Each player's play and cash, who they are, and the cash register.")
-
-
-def as_response(made: register.RegisterFile) -> Response:
-    return send_file(
-        made.file, made.media_type, as_attachment=True, download_name=made.name, conditional=False
-    )
 
 
 @routes.get("/cash-register")
@@ -36,7 +31,7 @@ def list_exchanges(
     book, days = current_book(), Days(first, last)
     if format == "json":
         return register.list_exchanges(book, days, limit, cursor)
-    return as_response(register.export(book, current_user().name, days, format, lang))
+    return response_of(register.export(book, current_user().name, days, format, lang))
 
 
 @routes.get("/players/<path:player>")

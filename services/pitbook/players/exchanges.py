@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from typing import NamedTuple, get_args
 
+from pitbook.days import Days
 from pitbook.log.database import Connection
 from pitbook.log.paging import Page, Pager
 from pitbook.log.rows import columns, read_rows, stream_rows
 from pitbook.players.answers import ExchangeAnswer
-from pitbook.players.days import Days
 from pitbook_domain.catalogue import type_of
 from pitbook_domain.events import MoneyIn, Tender
 from pitbook_domain.money import Money

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from pitbook.alerts.queries import alerts_naming
 from pitbook.alerts.view import show_alert
+from pitbook.days import Days
 from pitbook.disputes.queries import disputes_of
 from pitbook.errors import NotFoundError
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.players.answers import Person, PlayerAnswer
-from pitbook.players.days import Days
 from pitbook.players.exchanges import exchangers_among
 from pitbook.players.identities import identified_among, identities_of
 from pitbook.players.merges import person_of

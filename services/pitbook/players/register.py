@@ -1,18 +1,18 @@
 """The cash register: every exchange at every table and cage, as a list or a file."""
 
 from collections.abc import Iterator
-from tempfile import TemporaryFile
-from typing import IO, Any, NamedTuple
+from typing import Any
 
 import msgspec
 
+from pitbook.days import Days
+from pitbook.downloads import Download, kept_unless_failed
 from pitbook.files.writing import CSV_TYPE, XLSX_TYPE, Column, Sheet, Value, write_csv, write_xlsx
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.paging import Page, map_page
 from pitbook.log.publishing import publish_event
 from pitbook.players.answers import ExchangeAnswer
-from pitbook.players.days import Days
 from pitbook.players.events import RegisterExported
 from pitbook.players.exchanges import describe_exchange, exchanges_on, page_of_exchanges
 from pitbook.players.settling import require_settled
@@ -29,13 +29,6 @@ _COLUMNS = (
 )
 
 
-class RegisterFile(NamedTuple):
-    # A temporary file, at its start. Whoever sends it closes it.
-    file: IO[bytes]
-    media_type: str
-    name: str
-
-
 def list_exchanges(
     book: Book,
     days: Days,
@@ -50,11 +43,10 @@ def list_exchanges(
     return map_page(page, describe_exchange)
 
 
-def export(book: Book, by: str, days: Days, format: str, lang: str = ENGLISH) -> RegisterFile:
+def export(book: Book, by: str, days: Days, format: str, lang: str = ENGLISH) -> Download:
     """`json` has an exchange on each line. `lang` is that of the Excel that is to open a CSV."""
     require_settled(book)
-    out = TemporaryFile()  # noqa: SIM115
-    with book.snapshot() as connection:
+    with kept_unless_failed() as out, book.snapshot() as connection:
         rows = _rows(book, connection, days)
         if format == "json":
             answers = map(describe_exchange, exchanges_on(connection, days))
@@ -65,8 +57,7 @@ def export(book: Book, by: str, days: Days, format: str, lang: str = ENGLISH) ->
             write_csv(out, _COLUMNS, rows, "french" if Words(lang).decimal_mark == "," else "plain")
     name = f"{days.file_stem('cash-register')}.{format}"
     publish_event(book, by, RegisterExported(name, days.first, days.last))
-    out.seek(0)
-    return RegisterFile(out, FILE_TYPES.get(format, "application/jsonl"), name)
+    return Download(name, FILE_TYPES.get(format, "application/jsonl"), out)
 
 
 def _rows(book: Book, connection: Connection, days: Days) -> Iterator[list[Value]]:

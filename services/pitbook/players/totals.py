@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from pitbook.days import Days
 from pitbook.log.database import Connection
 from pitbook.players.answers import PlayerTotal
-from pitbook.players.days import Days
 from pitbook.players.exchanges import ExchangeRow, exchanges_of
 from pitbook.rounds.of_player import play_of
 from pitbook_domain.catalogue import type_of

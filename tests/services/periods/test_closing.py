@@ -76,7 +76,7 @@ def test_each_blocker_is_listed_and_stops_the_closing(march, play, book, caller,
     assert first == "Il manque l’encaisse finale à la comptée de BJ-5 du 2026-03-14."
     assert codes(officer.get("/periods/2026-02")) == []
     provisional = " ".join(pdf_pages(officer.get(MARCH, format="pdf").data))
-    assert "may change. The win lacks whatever 1 unfinished count will add." in provisional
+    assert "may change. The figures lack 1 unfinished count." in provisional
     assert "A count lacks its drop" in provisional
 
 

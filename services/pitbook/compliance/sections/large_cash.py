@@ -7,7 +7,7 @@ from pitbook.compliance.document.section import Attention, Column, Layout, Row, 
 from pitbook.compliance.sections import columns
 from pitbook.compliance.sections.head import HEAD
 from pitbook.compliance.sections.source import Source
-from pitbook.players.days import Days
+from pitbook.days import Days
 from pitbook.players.exchanges import exchanges_on
 from pitbook.players.merges import has_merges, kept_ids
 from pitbook.words import Words, later

@@ -10,7 +10,6 @@ from flask.typing import ResponseReturnValue
 from pitbook.compliance.document.cells import report_words
 from pitbook.compliance.document.layout import Listing, listings
 from pitbook.compliance.document.summary import Summary
-from pitbook.compliance.responses import response_of
 from pitbook.console.counts.forms import FORMS, TENDERS, typed_event
 from pitbook.console.frame import (
     STAFF,
@@ -33,6 +32,7 @@ from pitbook.periods import account_map, downloads, journal, late_entries, layou
 from pitbook.periods.sections import ADJUSTMENTS, SECTIONS, SHEETS
 from pitbook.periods.service import APPROVERS, PROPOSERS
 from pitbook.rounds.queries import list_tables
+from pitbook.web.downloads import response_of
 from pitbook.web.fields import read_day
 from pitbook.web.routes import current_book
 from pitbook.words import Words

@@ -8,7 +8,6 @@ from flask.typing import ResponseReturnValue
 
 from pitbook.access.guard import current_user
 from pitbook.compliance.player_redaction import STAYS, pieces_about, redact_player
-from pitbook.compliance.responses import response_of
 from pitbook.console.frame import (
     STAFF,
     Area,
@@ -22,13 +21,14 @@ from pitbook.console.frame import (
 )
 from pitbook.console.frame.language import words
 from pitbook.console.register.pages import EXCHANGE_WORDS, days_query
+from pitbook.days import Days
 from pitbook.errors import InvalidError, NotFoundError
 from pitbook.player_statement.service import StatementForm, statement
 from pitbook.players import queries, service
-from pitbook.players.days import Days
 from pitbook.players.exchanges import describe_exchange, page_of_exchanges
 from pitbook.players.identities import Identity, identities_of
 from pitbook.rounds.spellings import spellings
+from pitbook.web.downloads import response_of
 from pitbook.web.fields import read_day
 from pitbook.web.routes import current_book
 from pitbook_domain.admission.shape import check_text

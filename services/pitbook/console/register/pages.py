@@ -6,10 +6,10 @@ from flask.typing import ResponseReturnValue
 from pitbook.access.guard import current_user
 from pitbook.console.counts.forms import TENDERS
 from pitbook.console.frame import Area, language, later, typed, typed_day
+from pitbook.days import Days
 from pitbook.players import register
-from pitbook.players.api import as_response
-from pitbook.players.days import Days
 from pitbook.players.wording import KINDS
+from pitbook.web.downloads import response_of
 from pitbook.web.routes import current_book
 
 area = Area(__name__)
@@ -43,7 +43,7 @@ def index() -> ResponseReturnValue:
 @area.page("/cash-register/file", roles=ROLES, back=_filters_alone)
 def file() -> ResponseReturnValue:
     by, format = current_user().name, "csv" if typed("format") == "csv" else "xlsx"
-    return as_response(register.export(current_book(), by, typed_days(), format, language()))
+    return response_of(register.export(current_book(), by, typed_days(), format, language()))
 
 
 area.menu(later("Cash register"), index, icon="list", section="cage", order=60)

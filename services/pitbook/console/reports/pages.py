@@ -12,7 +12,7 @@ from pitbook.compliance.document import layout
 from pitbook.compliance.document.cells import report_words
 from pitbook.compliance.document.glance import glances
 from pitbook.compliance.downloads import Form, RangeForm
-from pitbook.compliance.responses import response_of
+from pitbook.compliance.responses import report_response
 from pitbook.console.frame import Area, _, done, language, later, typed, typed_day, typed_number
 from pitbook.console.frame.clock import today
 from pitbook.console.reports.links import link_of
@@ -62,7 +62,7 @@ def index() -> ResponseReturnValue:
 @area.page("/reports/range", roles=ROLES, back=_calendar)
 def export() -> ResponseReturnValue:
     first, last = _typed_range()
-    return response_of(
+    return report_response(
         downloads.download_range(current_book(), g.user.name, first, last, _typed_form(RangeForm))
     )
 
@@ -130,7 +130,7 @@ def versions(day: str) -> ResponseReturnValue:
 @area.page("/reports/<day>/download", roles=ROLES)
 def download(day: str) -> ResponseReturnValue:
     book, number = current_book(), typed_number("version")
-    return response_of(
+    return report_response(
         downloads.download(book, g.user.name, read_day(day), _typed_form(Form), number)
     )
 

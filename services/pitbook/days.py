@@ -1,10 +1,15 @@
-"""The gaming days that a question about players or cash covers."""
+"""The gaming days that a question or an export covers."""
 
 from dataclasses import dataclass
 from datetime import date
 
 from pitbook.errors import InvalidError
 from pitbook_domain.errors import Message
+
+
+def check_order(first: date, last: date) -> None:
+    if last < first:
+        raise InvalidError(Message("The last day comes before the first."), "to")
 
 
 @dataclass(frozen=True)
@@ -15,8 +20,7 @@ class Days:
     last: date | None = None
 
     def __post_init__(self) -> None:
-        if self.first and self.last and self.last < self.first:
-            raise InvalidError(Message("The last day comes before the first."), "to")
+        check_order(*self.bounds)
 
     @property
     def bounds(self) -> tuple[date, date]:
