@@ -57,7 +57,7 @@ class AffectedPlayer(SumsAnswer):
     currency: NotRequired[Annotated[str, about("Left out where it is the amendment's.")]]
 
 
-class AffectedPlayers(TypedDict):
+class AffectedPlayerPage(TypedDict):
     items: list[AffectedPlayer]
     next: str | None
     made_at: Annotated[TimeText, about("When `paid` and `due` were read.")]

@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from pitbook.access.guard import STAFF, allow, current_user
 from pitbook.amendments import history, queries, schemas, service
 from pitbook.amendments.answers import (
-    AffectedPlayers,
+    AffectedPlayerPage,
     AmendmentAnswer,
     AmendmentPreview,
     PreviewedAmendment,
@@ -85,7 +85,7 @@ def get_amendment(amendment_id: str, lang: str) -> PreviewedAmendment:
 @routes.get("/amendments/<amendment_id>/players")
 @allow(*STAFF)
 @routes.query(schemas.AffectedPlayersQuery)
-@routes.answers(AffectedPlayers, files=[CSV_TYPE, XLSX_TYPE])
+@routes.answers(AffectedPlayerPage, files=[CSV_TYPE, XLSX_TYPE])
 def list_affected_players(amendment_id: str, format: str) -> ResponseReturnValue:
     """Export what an amendment owes each player"""
     if format == "json":

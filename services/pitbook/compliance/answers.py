@@ -85,8 +85,8 @@ DailyReport = _shape(
     | {"stale": Annotated[bool, about("Given in a range, for a day that has changed since.")]}
     | {name: _rows_of(section) for name, section in SECTIONS.items()},
 )
-ReportRange = _shape(
-    "ReportRange",
+DailyReportPage = _shape(
+    "DailyReportPage",
     {
         "items": list[DailyReport],  # type: ignore[valid-type]
         "next": str | None,

@@ -12,9 +12,9 @@ from pitbook.compliance import audit_log, downloads, issuing, queries, redaction
 from pitbook.compliance.answers import (
     AuditEntry,
     DailyReport,
+    DailyReportPage,
     Redaction,
     ReportDay,
-    ReportRange,
     ReportVersions,
 )
 from pitbook.compliance.downloads import MEDIA_TYPES, Form, RangeForm
@@ -90,7 +90,7 @@ def request_reports(first: date, last: date) -> Page[ReportDay]:
 @routes.get("/reports/daily")
 @allow("compliance")
 @routes.query(schemas.ReportRangeQuery)
-@routes.answers(ReportRange, files=_FILES, about="The reports, in the format asked for.")
+@routes.answers(DailyReportPage, files=_FILES, about="The reports, in the format asked for.")
 def export_reports(first: date, last: date, **form: str) -> Response:
     """Export a range of days in one file"""
     book, by = current_book(), current_user().name
