@@ -225,6 +225,11 @@ def get_table(book: Book, table: str) -> TableAnswer:
     return _describe_table(row)
 
 
+def is_open_as_settled(connection: Connection, table: str) -> bool:
+    query = "SELECT FROM tables WHERE stream = %s AND is_open"
+    return connection.execute(query, (table_stream(table),)).fetchone() is not None
+
+
 def list_events(
     book: Book, stream: str, limit: int = 100, cursor: str | None = None
 ) -> Page[StoredEvent]:

@@ -8,6 +8,7 @@ from pitbook.log.database import Connection
 from pitbook.log.reading import read_last_of_types
 from pitbook.rounds.logged import read_station
 from pitbook.rounds.of_day import settled_through
+from pitbook.rounds.queries import is_open_as_settled
 from pitbook.tables.queries import table_names
 from pitbook_domain.catalogue import Fields, type_of
 from pitbook_domain.errors import Message, quoted
@@ -23,8 +24,7 @@ def station_now(connection: Connection, table: str) -> Station:
     closings = read_last_of_types(connection, stream, [type_of(TableClosed)])
     if station.is_open or not closings or closings[0].seq > settled_through(connection, stream):
         return station
-    settled = connection.execute("SELECT is_open FROM tables WHERE stream = %s", [stream])
-    return replace(station, is_open=settled.fetchall()[0][0])
+    return replace(station, is_open=is_open_as_settled(connection, table))
 
 
 def as_it_stands(station: Station) -> Fields:
