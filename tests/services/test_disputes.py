@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from pitbook.disputes.events import DisputeResolved
-from pitbook.disputes.history import History, Resolution, Signature
+from pitbook.disputes.history import History, Resolution, WhoAndWhen
 from pitbook.disputes.queries import of_day
 from pitbook.log.blobs import blank
 from pitbook.log.rebuilding import rebuild
@@ -177,7 +177,7 @@ def test_a_reopened_dispute_keeps_its_first_resolution(operator, book):
 
 def test_a_reopened_dispute_was_still_resolved_on_the_days_between():
     opened = datetime(2026, 3, 14, tzinfo=UTC)
-    resolved, reopened = (Signature("anna", opened + timedelta(days=n)) for n in (1, 30))
+    resolved, reopened = (WhoAndWhen("anna", opened + timedelta(days=n)) for n in (1, 30))
     first = Resolution(DisputeResolved("rejected", None, "digest"), resolved, (reopened, "why"))
     history = History(None, resolutions=[first])
     stood = [history.resolution_at(opened + timedelta(days=n)) for n in (1, 2, 30, 31)]
