@@ -1,9 +1,7 @@
 """Routes for amendments, and for a round's replay."""
 
-from io import BytesIO
 from typing import Any
 
-from flask import send_file
 from flask.typing import ResponseReturnValue
 
 from pitbook.access.guard import STAFF, allow, current_user
@@ -20,6 +18,7 @@ from pitbook.amendments.owing import players_now
 from pitbook.amendments.request import Request
 from pitbook.files.writing import CSV_TYPE, XLSX_TYPE
 from pitbook.log.paging import Page
+from pitbook.web.downloads import response_of
 from pitbook.web.routes import Routes, current_book
 from pitbook_domain.round.view import write_time
 
@@ -92,8 +91,7 @@ def list_affected_players(amendment_id: str, format: str) -> ResponseReturnValue
         _, players, made_at = players_now(current_book(), amendment_id)
         return {"items": players, "next": None, "made_at": write_time(made_at)}
     by = current_user().name
-    name, media_type, content = export_players(current_book(), by, amendment_id, format)
-    return send_file(BytesIO(content), media_type, as_attachment=True, download_name=name)
+    return response_of(export_players(current_book(), by, amendment_id, format))
 
 
 @routes.get("/tables/<table>/rounds/<round>/replay")

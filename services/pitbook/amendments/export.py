@@ -2,10 +2,10 @@
 
 from io import BytesIO
 from operator import itemgetter
-from typing import NamedTuple
 
 from pitbook.amendments.events import RemedyExported
 from pitbook.amendments.owing import players_now
+from pitbook.downloads import Download
 from pitbook.files.writing import CSV_TYPE, XLSX_TYPE, Column, Sheet, write_csv, write_xlsx
 from pitbook.log.book import Book
 from pitbook.log.publishing import publish_event
@@ -19,13 +19,7 @@ _COLUMNS = [
 ]
 
 
-class Export(NamedTuple):
-    name: str
-    media_type: str
-    content: bytes
-
-
-def export_players(book: Book, by: str, amendment_id: str, format: str) -> Export:
+def export_players(book: Book, by: str, amendment_id: str, format: str) -> Download:
     amendment, players, made_at = players_now(book, amendment_id)
     rows = map(itemgetter(*(column.title for column in _COLUMNS)), players)
     local = made_at.astimezone(book.calendar.zone)
@@ -41,4 +35,5 @@ def export_players(book: Book, by: str, amendment_id: str, format: str) -> Expor
         ]
         write_xlsx(out, [Sheet("Players", _COLUMNS, rows, heading=heading)], created=made_at)
     publish_event(book, by, RemedyExported(amendment=amendment_id, file=name))
-    return Export(name, CSV_TYPE if format == "csv" else XLSX_TYPE, out.getvalue())
+    out.seek(0)
+    return Download(name, CSV_TYPE if format == "csv" else XLSX_TYPE, out)

@@ -21,6 +21,7 @@ from pitbook.disputes.schemas import (
 )
 from pitbook.log.paging import Page
 from pitbook.web.bodies import body_limit, uploaded_file
+from pitbook.web.downloads import response_of
 from pitbook.web.json_schemas import FILE
 from pitbook.web.routes import Routes, current_book
 
@@ -106,7 +107,7 @@ def attach_file(dispute_id: str, name: str) -> DisputeFile:
 @routes.answers(None, files=[attachments.MEDIA_TYPE], about="The file.")
 def get_attachment(dispute_id: str, number: int) -> Response:
     """Download a dispute's attachment"""
-    return attachments.download(current_book(), dispute_id, number)
+    return response_of(attachments.download(current_book(), dispute_id, number))
 
 
 @routes.post("/disputes/<dispute_id>/goodwill")

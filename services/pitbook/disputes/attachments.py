@@ -5,14 +5,13 @@ import re
 from io import BytesIO
 from typing import IO
 
-from flask import Response, send_file
-
 from pitbook.disputes import queries
 from pitbook.disputes.answers import DisputeFile
 from pitbook.disputes.claim import MAX_NAME, check_prose
 from pitbook.disputes.events import AttachedInTrail, DisputeAttached
 from pitbook.disputes.history import read_histories
 from pitbook.disputes.holding import hold_dispute
+from pitbook.downloads import Download
 from pitbook.errors import ConflictError, InvalidError, NotFoundError, TooLargeError
 from pitbook.log import blobs
 from pitbook.log.book import Book
@@ -49,7 +48,7 @@ def attach(book: Book, by: str, dispute_id: str, name: str, content: IO[bytes]) 
         return queries.read_file(book, connection, dispute_id)
 
 
-def download(book: Book, dispute_id: str, number: int) -> Response:
+def download(book: Book, dispute_id: str, number: int) -> Download:
     """Never as a page, whatever the file holds or is called: it came from a patron."""
     with book.snapshot() as connection:
         if (history := read_histories(connection, [dispute_id]).get(dispute_id)) is None:
@@ -63,8 +62,4 @@ def download(book: Book, dispute_id: str, number: int) -> Response:
     # The audit log keeps a download's name for good, so only the ending of the patron's is used.
     ending = re.search(rb"\.[A-Za-z0-9]{1,5}$", held.get(attached.file_name, b""))
     name = f"{dispute_id}-attachment-{number}{ending[0].decode() if ending else ''}"
-    answer = send_file(
-        BytesIO(held[attached.file]), MEDIA_TYPE, as_attachment=True, download_name=name
-    )
-    answer.headers["X-Content-Type-Options"] = "nosniff"
-    return answer
+    return Download(name, MEDIA_TYPE, BytesIO(held[attached.file]))

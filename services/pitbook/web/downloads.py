@@ -19,4 +19,6 @@ def response_of(download: Download) -> Response:
         conditional=False,
     )
     answer.content_length = size
+    # In place of Flask's `no-cache`, which would let a proxy keep a copy.
+    answer.headers["Cache-Control"] = "no-store"
     return answer

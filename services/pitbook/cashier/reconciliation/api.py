@@ -21,6 +21,7 @@ from pitbook.files.options import ReadOptions
 from pitbook.files.writing import CSV_TYPE, XLSX_TYPE
 from pitbook.log.paging import Page
 from pitbook.web.bodies import body_limit, uploaded_file
+from pitbook.web.downloads import response_of
 from pitbook.web.routes import Routes, current_book
 from pitbook_domain.errors import Fault, Message
 
@@ -87,7 +88,7 @@ def get_reconciliation(reconciliation: str) -> WholeReconciliation:
 @routes.answers(None, files=["application/octet-stream"], about="The file.")
 def get_statement(reconciliation: str) -> Response:
     """Get the statement as it was uploaded"""
-    return exports.statement_file(current_book(), reconciliation).response()
+    return response_of(exports.statement_file(current_book(), reconciliation))
 
 
 @routes.get("/reconciliations/<reconciliation>/breaks")
@@ -100,7 +101,7 @@ def list_breaks(
     """List or export the breaks"""
     if format == "json":
         return queries.list_breaks(current_book(), reconciliation, limit, cursor, **wanted)
-    return exports.breaks_file(current_book(), reconciliation, format, lang, **wanted).response()
+    return response_of(exports.breaks_file(current_book(), reconciliation, format, lang, **wanted))
 
 
 @routes.post("/reconciliations/<reconciliation>/breaks/<int:number>/resolution")

@@ -1,14 +1,11 @@
 """A reconciliation's breaks as a file, and its statement as it was uploaded."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack
-from tempfile import TemporaryFile
-from typing import IO, Any, NamedTuple
-
-from flask import Response, send_file
+from typing import Any
 
 from pitbook.cashier.reconciliation import queries, uploads
 from pitbook.cashier.reconciliation.answers import BreakAnswer
+from pitbook.downloads import Download, kept_unless_failed
 from pitbook.errors import ConflictError
 from pitbook.files.writing import CSV_TYPE, XLSX_TYPE, Column, Sheet, Value, write_csv, write_xlsx
 from pitbook.log.book import Book
@@ -66,15 +63,6 @@ _TOTALS = ("currency", "expected", "stated", "difference")
 _MEDIA_TYPES = {"csv": CSV_TYPE, "xlsx": XLSX_TYPE}
 
 
-class Download(NamedTuple):
-    name: str
-    media_type: str
-    content: IO[bytes]
-
-    def response(self) -> Response:
-        return send_file(self.content, self.media_type, as_attachment=True, download_name=self.name)
-
-
 def breaks_file(
     book: Book,
     reconciliation_id: str,
@@ -93,7 +81,7 @@ def breaks_file(
         name: Column(words.say(title), "number" if name in _NUMBERS else "text")
         for name, title in (_TITLES | _STAKES).items()
     }
-    with ExitStack() as on_failure, book.snapshot() as connection:
+    with kept_unless_failed() as out, book.snapshot() as connection:
         found = queries.require(connection, reconciliation_id)
         if found.outcome is None:
             raise ConflictError(
@@ -108,7 +96,6 @@ def breaks_file(
         wanted = {"side": has_stakes, "cleared_by": shown["from"] is not None}
         names = [name for name in _TITLES if wanted.get(name, True)]
         listed = [columns[name] for name in names]
-        out = on_failure.enter_context(TemporaryFile())
         breaks = queries.breaks_of(connection, found.id, kind, resolved, side=side)
         rows = (_row(each, names, words) for each in breaks)
         if format == "csv":
@@ -122,8 +109,6 @@ def breaks_file(
                 Sheet(words.say_in("breaks file", "Totals"), [columns[n] for n in summed], totals),
             ]
             write_xlsx(out, sheets, found.finished_at)
-        on_failure.pop_all()
-    out.seek(0)
     stem = words.say_in("breaks file", "breaks")
     return Download(f"{stem}-{found.day}-{found.id}.{format}", _MEDIA_TYPES[format], out)
 

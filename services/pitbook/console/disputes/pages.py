@@ -18,6 +18,7 @@ from pitbook.disputes.claim import Claim
 from pitbook.evidence.api import as_response
 from pitbook.evidence.service import dispute_evidence
 from pitbook.web.bodies import body_limit
+from pitbook.web.downloads import response_of
 from pitbook.web.routes import current_book
 from pitbook_domain.errors import FieldError
 
@@ -131,7 +132,7 @@ def attach(dispute_id: str) -> ResponseReturnValue:
     "/disputes/<dispute_id>/attachments/<int:number>", roles=("operator", "compliance"), back=show
 )
 def attachment(dispute_id: str, number: int) -> ResponseReturnValue:
-    return attachments.download(current_book(), dispute_id, number)
+    return response_of(attachments.download(current_book(), dispute_id, number))
 
 
 @area.action("/disputes/<dispute_id>/goodwill", roles=OPERATOR, back=show)

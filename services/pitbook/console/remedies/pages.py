@@ -2,9 +2,8 @@
 
 from contextlib import suppress
 from datetime import datetime, timedelta
-from io import BytesIO
 
-from flask import render_template, send_file, url_for
+from flask import render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from pitbook.access.guard import current_user
@@ -15,6 +14,7 @@ from pitbook.amendments.request import Request
 from pitbook.console.frame import STAFF, Area, _, done, language, later, typed, typed_moment
 from pitbook.errors import InvalidError
 from pitbook.rounds.queries import RoundFilter, find_rounds, list_tables
+from pitbook.web.downloads import response_of
 from pitbook.web.routes import current_book
 from pitbook_domain.errors import FieldError
 from pitbook_domain.money import Money, sum_by_currency
@@ -82,8 +82,7 @@ def show(amendment_id: str) -> ResponseReturnValue:
 def players(amendment_id: str) -> ResponseReturnValue:
     format = "csv" if typed("format") == "csv" else "xlsx"
     by = current_user().name
-    name, media_type, content = export_players(current_book(), by, amendment_id, format)
-    return send_file(BytesIO(content), media_type, as_attachment=True, download_name=name)
+    return response_of(export_players(current_book(), by, amendment_id, format))
 
 
 def _typed_request() -> Request:

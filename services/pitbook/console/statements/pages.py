@@ -14,6 +14,7 @@ from pitbook.files.layouts import built_in
 from pitbook.files.limits import STATEMENT_BYTES
 from pitbook.files.reading import Reading
 from pitbook.web.bodies import body_limit
+from pitbook.web.downloads import response_of
 from pitbook.web.routes import current_book
 
 area = Area(__name__)
@@ -104,12 +105,12 @@ def show(reconciliation: str) -> ResponseReturnValue:
 
 @area.page("/statements/<reconciliation>/breaks.<any(csv, xlsx):format>", roles=STAFF)
 def export(reconciliation: str, format: str) -> ResponseReturnValue:
-    return exports.breaks_file(current_book(), reconciliation, format, language()).response()
+    return response_of(exports.breaks_file(current_book(), reconciliation, format, language()))
 
 
 @area.page("/statements/<reconciliation>/file", roles=STAFF)
 def original(reconciliation: str) -> ResponseReturnValue:
-    return exports.statement_file(current_book(), reconciliation).response()
+    return response_of(exports.statement_file(current_book(), reconciliation))
 
 
 @area.action("/statements/<reconciliation>/breaks/<int:number>", roles=CASHIER, back=show)
