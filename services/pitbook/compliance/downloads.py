@@ -18,13 +18,13 @@ from pitbook.compliance.sections import SHEETS
 from pitbook.compliance.versions import Version, load_report, open_bundle
 from pitbook.downloads import Download, kept_unless_failed
 from pitbook.errors import InvalidError, NotFoundError
-from pitbook.files.writing import CSV_TYPE, XLSX_TYPE
+from pitbook.files.writing import CSV_TYPE, XLSX_TYPE, csv_form_of
 from pitbook.integrity.keys import signing_keys
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.publishing import publish_event
 from pitbook.temporary import temporary_folder
-from pitbook.words import ENGLISH
+from pitbook.words import ENGLISH, LANGUAGES
 from pitbook_domain.errors import Message, term
 
 MEDIA_TYPES = {
@@ -48,7 +48,7 @@ class Form:
     lang: str = ENGLISH
 
     def __post_init__(self) -> None:
-        sheets, languages = [*self.SHEETS], [*bundle.CSV_FORMS]
+        sheets, languages = [*self.SHEETS], [*LANGUAGES]
         choices = {"format": [*MEDIA_TYPES], "section": sheets, "lang": languages}
         for field, known in choices.items():
             if getattr(self, field) not in (None, *known):
@@ -160,7 +160,7 @@ def _write_range(
         case "json":
             out.writelines(bundle.range_json(reports))
         case "csv":
-            csv_form = bundle.CSV_FORMS[form.lang]
+            csv_form = csv_form_of(form.lang)
             out.writelines(section_csv(reports, RANGE_SHEETS[form.sheet], csv_form, dated=True))
         case "xlsx":
             write_workbook(out, reports, now, dated=True, sections=RANGE_SHEETS)

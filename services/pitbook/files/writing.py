@@ -13,6 +13,7 @@ from typing import IO, Any, Literal
 import xlsxwriter
 
 from pitbook.temporary import temporary_folder
+from pitbook.words import Words
 
 CSV_TYPE = "text/csv"
 XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -43,6 +44,11 @@ class Sheet:
     columns: Sequence[Column]
     rows: Iterable[Sequence[Value]]
     heading: Sequence[str] = ()
+
+
+def csv_form_of(language: str) -> CsvForm:
+    """Wherever a decimal comma is written, Excel opens the form that a French one does."""
+    return "french" if Words(language).decimal_mark == "," else "plain"
 
 
 def csv_chunks(

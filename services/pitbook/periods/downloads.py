@@ -12,9 +12,10 @@ from msgspec import UNSET
 from pitbook.compliance.document.report import Report
 from pitbook.compliance.document.summary import Summary
 from pitbook.compliance.downloads import MEDIA_TYPES, Form, copy_form
-from pitbook.compliance.formats.bundle import CSV_FORMS, write_document_bundle
+from pitbook.compliance.formats.bundle import write_document_bundle
 from pitbook.compliance.formats.sheets import section_csv, write_workbook
 from pitbook.downloads import Download, kept_unless_failed
+from pitbook.files.writing import csv_form_of
 from pitbook.integrity.keys import signing_keys
 from pitbook.log.blobs import read_parts
 from pitbook.log.book import Book
@@ -69,7 +70,9 @@ def _write_provisional(book: Book, summary: Summary, form: Form, out: IO[bytes])
 def _write_rows(summary: Summary, form: Form, out: IO[bytes]) -> None:
     with _report_of(summary) as report:
         if form.format == "csv":
-            out.writelines(section_csv([report], sections.SHEETS[form.sheet], CSV_FORMS[form.lang]))
+            out.writelines(
+                section_csv([report], sections.SHEETS[form.sheet], csv_form_of(form.lang))
+            )
         elif form.format == "xlsx":
             made_at = datetime.fromisoformat(summary.head["issued_at"])
             write_workbook(out, [report], made_at, sections=sections.SHEETS)

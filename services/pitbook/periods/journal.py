@@ -7,10 +7,18 @@ from typing import IO
 
 import msgspec
 
-from pitbook.compliance.formats.bundle import CSV_FORMS
 from pitbook.days import check_order
 from pitbook.downloads import Download, kept_unless_failed
-from pitbook.files.writing import CSV_TYPE, XLSX_TYPE, Column, Sheet, Value, write_csv, write_xlsx
+from pitbook.files.writing import (
+    CSV_TYPE,
+    XLSX_TYPE,
+    Column,
+    Sheet,
+    Value,
+    csv_form_of,
+    write_csv,
+    write_xlsx,
+)
 from pitbook.ledger.of_period import AccountMove, Dating, account_moves
 from pitbook.log.book import Book
 from pitbook.log.publishing import publish_event
@@ -91,7 +99,7 @@ def _line(account: str, net: Money) -> JournalLine:
 def _write(out: IO[bytes], entries: Iterator[JournalEntry], format: str, lang: str) -> None:
     match format:
         case "csv":
-            write_csv(out, _COLUMNS, _rows(entries), CSV_FORMS[lang])
+            write_csv(out, _COLUMNS, _rows(entries), csv_form_of(lang))
         case "xlsx":
             write_xlsx(out, [Sheet("journal", _COLUMNS, _rows(entries))])
         case "ledger":

@@ -9,10 +9,11 @@ from typing import IO
 from pitbook.compliance.document.report import Report
 from pitbook.compliance.document.section import Column
 from pitbook.compliance.downloads import MEDIA_TYPES, Form
-from pitbook.compliance.formats.bundle import CSV_FORMS, write_document_bundle
+from pitbook.compliance.formats.bundle import write_document_bundle
 from pitbook.compliance.formats.sheets import section_csv, write_workbook
 from pitbook.days import Days
 from pitbook.downloads import Download, kept_unless_failed
+from pitbook.files.writing import csv_form_of
 from pitbook.integrity.file_check import STATEMENT
 from pitbook.integrity.keyring import Keyring
 from pitbook.integrity.keys import signing_keys
@@ -79,4 +80,4 @@ def _csv(report: Report, form: StatementForm) -> bytes:
     if section is sections.ACTIVITY:
         add_activity(report)
     marked = replace(section, columns={**section.columns, MARK: Column("text", MARK)})
-    return b"".join(section_csv([report], marked, CSV_FORMS[form.lang]))
+    return b"".join(section_csv([report], marked, csv_form_of(form.lang)))

@@ -7,7 +7,16 @@ import msgspec
 
 from pitbook.days import Days
 from pitbook.downloads import Download, kept_unless_failed
-from pitbook.files.writing import CSV_TYPE, XLSX_TYPE, Column, Sheet, Value, write_csv, write_xlsx
+from pitbook.files.writing import (
+    CSV_TYPE,
+    XLSX_TYPE,
+    Column,
+    Sheet,
+    Value,
+    csv_form_of,
+    write_csv,
+    write_xlsx,
+)
 from pitbook.log.book import Book
 from pitbook.log.database import Connection
 from pitbook.log.paging import Page, map_page
@@ -16,7 +25,7 @@ from pitbook.players.answers import ExchangeAnswer
 from pitbook.players.events import RegisterExported
 from pitbook.players.exchanges import describe_exchange, exchanges_on, page_of_exchanges
 from pitbook.players.settling import require_settled
-from pitbook.words import ENGLISH, Words
+from pitbook.words import ENGLISH
 
 FILE_TYPES = {"csv": CSV_TYPE, "xlsx": XLSX_TYPE}
 _COLUMNS = (
@@ -54,7 +63,7 @@ def export(book: Book, by: str, days: Days, format: str, lang: str = ENGLISH) ->
         elif format == "xlsx":
             write_xlsx(out, [Sheet("cash_register", _COLUMNS, rows)])
         else:
-            write_csv(out, _COLUMNS, rows, "french" if Words(lang).decimal_mark == "," else "plain")
+            write_csv(out, _COLUMNS, rows, csv_form_of(lang))
     name = f"{days.file_stem('cash-register')}.{format}"
     publish_event(book, by, RegisterExported(name, days.first, days.last))
     return Download(name, FILE_TYPES.get(format, "application/jsonl"), out)

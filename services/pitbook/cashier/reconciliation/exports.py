@@ -7,7 +7,16 @@ from pitbook.cashier.reconciliation import queries, uploads
 from pitbook.cashier.reconciliation.answers import BreakAnswer
 from pitbook.downloads import Download, kept_unless_failed
 from pitbook.errors import ConflictError
-from pitbook.files.writing import CSV_TYPE, XLSX_TYPE, Column, Sheet, Value, write_csv, write_xlsx
+from pitbook.files.writing import (
+    CSV_TYPE,
+    XLSX_TYPE,
+    Column,
+    Sheet,
+    Value,
+    csv_form_of,
+    write_csv,
+    write_xlsx,
+)
 from pitbook.log.book import Book
 from pitbook.words import Words, later_in
 from pitbook_domain.errors import Message, term
@@ -99,7 +108,7 @@ def breaks_file(
         breaks = queries.breaks_of(connection, found.id, kind, resolved, side=side)
         rows = (_row(each, names, words) for each in breaks)
         if format == "csv":
-            write_csv(out, listed, rows, "french" if words.decimal_mark == "," else "plain")
+            write_csv(out, listed, rows, csv_form_of(lang))
         else:
             summed = [*_TOTALS, *(_STAKES if has_stakes else ())]
             by_name: list[dict[str, Any]] = [{**total} for total in shown["totals"]]

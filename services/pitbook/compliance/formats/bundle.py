@@ -15,19 +15,14 @@ from pitbook.compliance.document.summary import Summary
 from pitbook.compliance.formats.pdf import report_pdf
 from pitbook.compliance.formats.sheets import section_csv, write_workbook
 from pitbook.compliance.sections import SHEETS
-from pitbook.files.writing import CsvForm
-from pitbook.integrity.bundle import BundleWriter
+from pitbook.files.writing import csv_form_of
+from pitbook.integrity.bundle import BundleWriter, chunks_of
 from pitbook.integrity.keyring import Keyring
-from pitbook.words import ENGLISH, LANGUAGES, Words
+from pitbook.words import ENGLISH, LANGUAGES
 
 JSON_MEMBER = "report.json"
 XLSX_MEMBER = "report.xlsx"
-# Wherever a decimal comma is written, Excel opens the form that a French one does.
-CSV_FORMS: dict[str, CsvForm] = {
-    language: "french" if Words(language).decimal_mark == "," else "plain" for language in LANGUAGES
-}
 
-_CHUNK_BYTES = 1 << 20
 # From here on a member might outgrow a plain ZIP's 2 GB, and speed matters more than size.
 _LARGE_ROWS = 100_000
 
@@ -38,11 +33,6 @@ def csv_member(section: str, language: str) -> str:
 
 def pdf_member(language: str) -> str:
     return f"report.{language}.pdf"
-
-
-def chunks_of(file: IO[bytes]) -> Iterator[bytes]:
-    while chunk := file.read(_CHUNK_BYTES):
-        yield chunk
 
 
 def write_bundle(out: IO[bytes], report: Report, summary: Summary, keyring: Keyring) -> None:
@@ -114,9 +104,9 @@ def _add_sheets(
         write_workbook(workbook, reports, made_at, dated=dated, sections=sheets)
         workbook.seek(0)
         bundle.add(XLSX_MEMBER, chunks_of(workbook), large=large)
-    for language, form in CSV_FORMS.items():
+    for language in LANGUAGES:
         for name, section in sheets.items():
-            chunks = section_csv(reports, section, form, dated=dated)
+            chunks = section_csv(reports, section, csv_form_of(language), dated=dated)
             bundle.add(csv_member(name, language), chunks, large=large)
 
 
