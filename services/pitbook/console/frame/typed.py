@@ -7,7 +7,10 @@ from flask import request
 
 from pitbook.console.frame.clock import calendar
 from pitbook.console.frame.language import _, words
+from pitbook.days import Days
+from pitbook.errors import InvalidError
 from pitbook.recording.histories import units_of
+from pitbook.web.fields import read_day
 from pitbook.web.routes import current_book
 from pitbook_domain.admission.values import FIRST_DAY
 from pitbook_domain.currencies import DECIMALS
@@ -89,6 +92,19 @@ def typed_number(name: str) -> int | None:
 def typed_day(name: str) -> date | None:
     found = _typed_time(name)
     return None if found is None else found.date()
+
+
+def typed_days() -> Days:
+    """The fields `from` and `to`, of which either may be left empty."""
+    return Days(typed_day("from"), typed_day("to"))
+
+
+def typed_range() -> tuple[date, date]:
+    """The fields `from` and `to`, where both are needed."""
+    first, last = typed_day("from"), typed_day("to")
+    if first is None or last is None:
+        raise InvalidError(_("Give the first day and the last."), "to" if first else "from")
+    return read_day(first.isoformat()), read_day(last.isoformat())
 
 
 def typed_moment(name: str) -> datetime | None:

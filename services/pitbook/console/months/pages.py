@@ -20,11 +20,11 @@ from pitbook.console.frame import (
     language,
     later,
     typed,
-    typed_day,
     typed_moment,
     typed_number,
 )
 from pitbook.console.frame.clock import today
+from pitbook.console.frame.typed import typed_range
 from pitbook.console.frame.wording import account as account_in_words
 from pitbook.console.months.links import blocker_url, link_of
 from pitbook.errors import InvalidError
@@ -33,7 +33,6 @@ from pitbook.periods.sections import ADJUSTMENTS, SECTIONS, SHEETS
 from pitbook.periods.service import APPROVERS, PROPOSERS
 from pitbook.rounds.queries import list_tables
 from pitbook.web.downloads import response_of
-from pitbook.web.fields import read_day
 from pitbook.web.routes import current_book
 from pitbook.words import Words
 from pitbook_domain.errors import quoted
@@ -198,12 +197,9 @@ def journal_page() -> ResponseReturnValue:
 
 @area.page("/journal/download", roles=STAFF, back=journal_page)
 def download_journal() -> ResponseReturnValue:
-    first, last, format = typed_day("from"), typed_day("to"), typed("format") or "xlsx"
-    if first is None or last is None:
-        raise InvalidError(_("Give the first day and the last."), "to" if first else "from")
+    days, format = typed_range(), typed("format") or "xlsx"
     if format not in journal.MEDIA_TYPES:
         abort(404)
-    days = read_day(first.isoformat()), read_day(last.isoformat())
     export = partial(journal.download, current_book(), g.user.name, *days, format, lang=language())
     return response_of(export("posted_day" if typed("by") == "posted_day" else "day"))
 

@@ -5,7 +5,8 @@ from flask.typing import ResponseReturnValue
 
 from pitbook.access.guard import current_user
 from pitbook.console.counts.forms import TENDERS
-from pitbook.console.frame import Area, language, later, typed, typed_day
+from pitbook.console.frame import Area, language, later, typed
+from pitbook.console.frame.typed import typed_days
 from pitbook.days import Days
 from pitbook.players import register
 from pitbook.players.wording import KINDS
@@ -17,10 +18,6 @@ area = Area(__name__)
 ROLES = ("cashier", "compliance")
 EXCHANGE_WORDS = {"kinds": KINDS, "tenders": TENDERS}
 _ROWS_A_PAGE = 50
-
-
-def typed_days() -> Days:
-    return Days(typed_day("from"), typed_day("to"))
 
 
 def days_query(days: Days) -> dict[str, str]:

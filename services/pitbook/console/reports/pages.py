@@ -15,8 +15,8 @@ from pitbook.compliance.downloads import Form, RangeForm
 from pitbook.compliance.responses import report_response
 from pitbook.console.frame import Area, _, done, language, later, typed, typed_day, typed_number
 from pitbook.console.frame.clock import today
+from pitbook.console.frame.typed import typed_range
 from pitbook.console.reports.links import link_of
-from pitbook.errors import InvalidError
 from pitbook.web.fields import read_day
 from pitbook.web.routes import current_book
 
@@ -61,7 +61,7 @@ def index() -> ResponseReturnValue:
 
 @area.page("/reports/range", roles=ROLES, back=_calendar)
 def export() -> ResponseReturnValue:
-    first, last = _typed_range()
+    first, last = typed_range()
     return report_response(
         downloads.download_range(current_book(), g.user.name, first, last, _typed_form(RangeForm))
     )
@@ -69,7 +69,7 @@ def export() -> ResponseReturnValue:
 
 @area.action("/reports/range", roles=ROLES, back=_calendar)
 def issue_range() -> ResponseReturnValue:
-    first, last = _typed_range()
+    first, last = typed_range()
     issuing.request(current_book(), g.user.name, first, last)
     return done(_("These days are being issued."), url_for(".index", month=first))
 
@@ -137,13 +137,6 @@ def download(day: str) -> ResponseReturnValue:
 
 def _typed_form(kind: type[Form]) -> Form:
     return kind(typed("format") or "zip", typed("section"), typed("lang") or language())
-
-
-def _typed_range() -> tuple[date, date]:
-    first, last = typed_day("from"), typed_day("to")
-    if first is None or last is None:
-        raise InvalidError(_("Give the first day and the last."), "to" if first else "from")
-    return read_day(first.isoformat()), read_day(last.isoformat())
 
 
 def _sheets(kind: type[Form]) -> list[tuple[str, str]]:
