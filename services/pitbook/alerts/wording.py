@@ -1,7 +1,5 @@
 """An alert in plain words."""
 
-from functools import reduce
-
 from pitbook.alerts.sentences import RANKS, RULES, SENTENCES, SUITS
 from pitbook.words import Words
 from pitbook_domain.alerts.alert import Alert
@@ -55,4 +53,4 @@ def _cost(amounts: list[Money], words: Words) -> str:
 
 def _listed(amounts: list[Money], words: Words) -> str:
     written = [f"{words.number(amount)} {amount.unit.code}" for amount in amounts] or [""]
-    return reduce(lambda a, b: words.say("{first} and {second}", first=a, second=b), written)
+    return words.all_of(written)

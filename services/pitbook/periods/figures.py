@@ -1,11 +1,11 @@
 """A month's win, drop and hold: by table, by day and in all. The win is the ledger's."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pitbook.compliance.document.section import Row
+from pitbook.compliance.sections.figures import grouped, hold_of
 from pitbook.ledger.of_period import wins_between
 from pitbook.log.database import Connection
 from pitbook.periods.adjustments import Adjustment
@@ -13,8 +13,6 @@ from pitbook_domain.counts.sheet import Count
 from pitbook_domain.money import Money, Unit
 from pitbook_domain.months import Month
 from pitbook_domain.streams import name_of
-
-_HOLD_DECIMALS = 6
 
 
 class Line(NamedTuple):
@@ -48,12 +46,12 @@ def lines_of(connection: Connection, month: Month, counts: Sequence[Count]) -> l
 
 
 def by_table(lines: Iterable[Line]) -> list[Row]:
-    groups = _grouped(lines, lambda line: (line.table, line.currency))
+    groups = grouped(lines, lambda line: (line.table, line.currency))
     return [{"table": table, **_added_up(own)} for (table, _), own in groups.items()]
 
 
 def by_day(lines: Iterable[Line]) -> list[Row]:
-    groups = _grouped(lines, lambda line: (line.day, line.currency))
+    groups = grouped(lines, lambda line: (line.day, line.currency))
     return [{"day": day, **_added_up(own)} for (day, _), own in groups.items()]
 
 
@@ -61,7 +59,7 @@ def totals(lines: Iterable[Line], adjustments: Sequence[Adjustment]) -> list[Row
     """Adjustments stand beside the month's own win, and are no part of it or of its hold."""
     zeros = [Line(each.table, each.day, Money(0, each.win.unit)) for each in adjustments]
     rows = []
-    for (currency,), own in _grouped([*lines, *zeros], lambda line: (line.currency,)).items():
+    for (currency,), own in grouped([*lines, *zeros], lambda line: (line.currency,)).items():
         row = _added_up(own)
         zero = Money(0, row["win"].unit)
         moved = sum((each.win for each in adjustments if each.win.unit.code == currency), zero)
@@ -78,23 +76,11 @@ def _added_up(lines: Sequence[Line]) -> Row:
 
     counted_win = total(line.counted_win for line in lines)
     counted_drop = total(line.drop for line in lines if line.counted_win is not None)
-    hold = None
-    if counted_win is not None and counted_drop:
-        hold = round(float(counted_win.decimal / counted_drop.decimal), _HOLD_DECIMALS)
     return {
         "currency": zero.unit.code,
         "win": total(line.win for line in lines),
         "drop": total(line.drop for line in lines),
         "counted_win": counted_win,
-        "hold": hold,
+        "hold": hold_of({"counted_win": counted_win, "drop": counted_drop}),
         "variance": total(line.variance for line in lines),
     }
-
-
-def _grouped(
-    lines: Iterable[Line], key: Callable[[Line], tuple[object, ...]]
-) -> dict[tuple[Any, ...], list[Line]]:
-    groups = defaultdict(list)
-    for line in lines:
-        groups[key(line)].append(line)
-    return groups

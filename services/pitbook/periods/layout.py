@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import reduce
 
-from pitbook.compliance.document.cells import SHORT_MOMENT, report_words, say_cell
-from pitbook.compliance.document.glance import Chart, Glance, chart_of, tables_chart
-from pitbook.compliance.document.layout import had_play
+from pitbook.compliance.document.cells import FOOTER_MOMENT, SHORT_MOMENT, report_words
+from pitbook.compliance.document.glance import Chart, Glance, chart_of, large_figures, tables_chart
+from pitbook.compliance.document.layout import had_play, say_result
 from pitbook.compliance.document.section import Row, size
 from pitbook.compliance.document.summary import Summary
 from pitbook.compliance.formats.pdf import document_pdf
@@ -16,7 +15,6 @@ from pitbook_domain.months import Month, read_month
 
 _OWN = ("win", "drop", "hold")
 _ADJUSTED = (*_OWN, "adjustments", "adjusted_win")
-_AT = "d MMM y, HH:mm"
 
 
 def month_pdf(summary: Summary, language: str) -> bytes:
@@ -50,27 +48,26 @@ def period(head: Row, words: Words) -> str:
 def answer(rows: Mapping[str, list[Row]], words: Words) -> str:
     """The month in one sentence, or two where it takes adjustments."""
 
-    def listed(parts: list[str]) -> str:
-        return reduce(lambda a, b: words.say("{first} and {second}", first=a, second=b), parts)
-
     totals, lacks = rows["totals"], {row["code"] for row in rows["blockers"]}
-    results = [_result(total, words) for total in totals if had_play(total)]
+    results = [say_result(total, words) for total in totals if had_play(total)]
     if lacks - {"month_not_over"} and not any(size(total, "win") for total in totals):
         said = words.say("The month’s win is not known yet.")
     elif not results:
         said = words.say("The house has no win or loss in this month.")
     elif lacks:
-        said = words.say("So far the house {result}.", result=listed(results))
+        said = words.say("So far the house {result}.", result=words.all_of(results))
     else:
-        said = words.say("The house {result}.", result=listed(results))
+        said = words.say("The house {result}.", result=words.all_of(results))
     moved = [
-        f"{words.number(total['adjustments'], signed=True)}\u00a0{total['currency']}"
+        words.money(total["adjustments"], total["currency"], signed=True)
         for total in totals
         if size(total, "adjustments")
     ]
     if not moved:
         return said
-    adjusted = words.say("Adjustments of earlier months come to {amounts}.", amounts=listed(moved))
+    adjusted = words.say(
+        "Adjustments of earlier months come to {amounts}.", amounts=words.all_of(moved)
+    )
     return f"{said} {adjusted}"
 
 
@@ -88,14 +85,11 @@ def caveats(summary: Summary, words: Words) -> list[str]:
 def glances(summary: Summary, words: Words) -> list[Glance]:
     """One for each currency, since currencies are never added together."""
     names = _ADJUSTED if summary.rows["prior_period_adjustments"] else _OWN
-    figures = {name: TOTALS.columns[name] for name in names}
+    columns = {name: TOTALS.columns[name] for name in names}
     return [
         Glance(
             total["currency"],
-            [
-                (words.say(column.label), say_cell(column, total[name], words) or "–")
-                for name, column in figures.items()
-            ],
+            large_figures(columns, total, words),
             tables_chart(summary, total["currency"], words),
             _days_chart(summary, total["currency"], words),
         )
@@ -122,15 +116,8 @@ def _days_chart(summary: Summary, currency: str, words: Words) -> Chart:
     return replace(chart_of(title, rows, words), marks_last=False)
 
 
-def _result(total: Row, words: Words) -> str:
-    amount = f"{words.number(total['win'].lstrip('-'))}\u00a0{total['currency']}"
-    if total["win"].startswith("-"):
-        return words.say("lost {amount}", amount=amount)
-    return words.say("won {amount}", amount=amount)
-
-
 def _footer(head: Row, words: Words) -> str:
-    at = words.moment(head["issued_at"], _AT)
+    at = words.moment(head["issued_at"], FOOTER_MOMENT)
     if head["status"] != "closed":
         return words.say("{month} · not closed · made {at}", month=head["month"], at=at)
     return words.say(

@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from pitbook.compliance.document.cells import report_words
+from pitbook.compliance.document.cells import FOOTER_MOMENT, report_words
 from pitbook.compliance.document.report import Report
 from pitbook.compliance.document.section import Row
 from pitbook.compliance.document.summary import Summary
@@ -24,7 +24,7 @@ def statement_pdf(report: Report, signed: bytes, language: str) -> bytes:
         "period": f"{who} · {_period(head, words)} ({head['timezone']})",
         "made": words.say(
             "made {at} by {by}",
-            at=words.moment(head["issued_at"], "d MMM y, HH:mm"),
+            at=words.moment(head["issued_at"], FOOTER_MOMENT),
             by=head["issued_by"],
         ),
         "answer": _answer(rows["totals"], words),
@@ -59,7 +59,7 @@ def _answer(totals: list[Row], words: Words) -> str:
 def _result(total: Row, words: Words) -> str:
     code = total["currency"]
     won = Money.of_stored(code, total["owed"]) - Money.of_stored(code, total["staked"])
-    values = {"amount": f"{words.number(abs(won))}\u00a0{code}", "n": words.number(total["rounds"])}
+    values = {"amount": words.money(abs(won), code), "n": words.number(total["rounds"])}
     if not won:
         return words.plural(
             "The player broke even in {n} round in {currency}.",

@@ -1,9 +1,9 @@
 """One language's sentences, numbers, days and times."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from decimal import Decimal
-from functools import cache
+from functools import cache, reduce
 from string import Formatter
 from typing import NamedTuple
 
@@ -91,6 +91,14 @@ class Words(Formatter):
         spec = ("," if grouped else "") + ("" if decimals is None else f".{decimals}")
         text = f"{exact:{spec}f}".translate(self._marks).replace("-", minus)
         return f"+{text}" if signed and exact > 0 else text
+
+    def money(self, value: Number, currency: str, *, signed: bool = False) -> str:
+        """An amount and its currency's code, which a line's end never parts."""
+        return f"{self.number(value, signed=signed)}\u00a0{currency}"
+
+    def all_of(self, parts: Iterable[str]) -> str:
+        """One or more, with "and" between them."""
+        return reduce(lambda a, b: self.say("{first} and {second}", first=a, second=b), parts)
 
     def percent(
         self, value: Number, decimals: int = 1, *, grouped: bool = True, minus: str = "-"

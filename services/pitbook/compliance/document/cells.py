@@ -9,6 +9,7 @@ from pitbook.compliance.document.section import Column
 from pitbook.words import ENGLISH, Phrase, Words
 
 SHORT_MOMENT = "d MMM HH:mm"
+FOOTER_MOMENT = "d MMM y, HH:mm"
 
 
 def report_words(language: str = ENGLISH, timezone: str = "UTC") -> Words:

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from pitbook.compliance.document.cells import say_cell
 from pitbook.compliance.document.layout import had_play
-from pitbook.compliance.document.section import Row, Section, size
+from pitbook.compliance.document.section import Column, Row, Section, size
 from pitbook.compliance.document.summary import Summary
 from pitbook.compliance.sections import SECTIONS
 from pitbook.compliance.sections.play import TOTALS
@@ -56,18 +56,22 @@ class Glance:
 def glances(summary: Summary, words: Words) -> list[Glance]:
     """One for each currency, the busiest first, since currencies are never added together."""
     totals = sorted(summary.rows["totals"], key=lambda row: (not had_play(row), -row["rounds"]))
-    figures = {name: TOTALS.columns[name] for name in _FIGURES}
+    columns = {name: TOTALS.columns[name] for name in _FIGURES}
     return [
         Glance(
             total["currency"],
-            [
-                (words.say(column.label), say_cell(column, total[name], words) or "–")
-                for name, column in figures.items()
-            ],
+            large_figures(columns, total, words),
             tables_chart(summary, total["currency"], words),
             _month_chart(summary, total["currency"], words),
         )
         for total in totals
+    ]
+
+
+def large_figures(columns: Mapping[str, Column], total: Row, words: Words) -> list[tuple[str, str]]:
+    return [
+        (words.say(column.label), say_cell(column, total[name], words) or "–")
+        for name, column in columns.items()
     ]
 
 

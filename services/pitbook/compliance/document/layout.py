@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import reduce
 
 from pitbook.compliance.document.cells import SHORT_MOMENT, say_cell, say_code
 from pitbook.compliance.document.section import Layout, Row, Section, size
@@ -52,13 +51,13 @@ def period(summary: Summary, words: Words) -> str:
 
 def answer(totals: list[Row], words: Words, outstanding: Iterable[Row] = ()) -> str:
     """The day in one sentence."""
-    results = [_result(total, words) for total in totals if had_play(total)]
+    results = [say_result(total, words) for total in totals if had_play(total)]
     is_partial = any(row["in_win"] for row in outstanding)
     if is_partial and not any(size(total, "rounds", "win") for total in totals):
         return words.say("The day’s win is not known yet.")
     if not results:
         return words.say("There was no play on this day.")
-    result = reduce(lambda a, b: words.say("{first} and {second}", first=a, second=b), results)
+    result = words.all_of(results)
     if is_partial:
         return words.say("So far the house {result}.", result=result)
     return words.say("The house {result}.", result=result)
@@ -136,8 +135,8 @@ def listing(name: str, summary: Summary, words: Words) -> Listing:
     return next(each for each in listings(summary, words) if each.name == name)
 
 
-def _result(total: Row, words: Words) -> str:
-    amount = f"{words.number(total['win'].lstrip('-'))}\u00a0{total['currency']}"
+def say_result(total: Row, words: Words) -> str:
+    amount = words.money(total["win"].lstrip("-"), total["currency"])
     if total["win"].startswith("-"):
         return words.say("lost {amount}", amount=amount)
     return words.say("won {amount}", amount=amount)

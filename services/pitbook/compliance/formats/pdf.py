@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from pitbook.compliance.document import layout
-from pitbook.compliance.document.cells import report_words
+from pitbook.compliance.document.cells import FOOTER_MOMENT, report_words
 from pitbook.compliance.document.glance import attention, glances
 from pitbook.compliance.document.section import Section
 from pitbook.compliance.document.summary import Summary
@@ -28,7 +28,7 @@ def report_pdf(summary: Summary, language: str) -> bytes:
             "{day} · version {version} · issued {at}",
             day=head["day"],
             version=head["version"],
-            at=words.moment(head["issued_at"], "d MMM y, HH:mm"),
+            at=words.moment(head["issued_at"], FOOTER_MOMENT),
         ),
         "answer": layout.answer(summary.rows["totals"], words, summary.rows.get("outstanding", ())),
         "caveats": layout.caveats(summary, words),

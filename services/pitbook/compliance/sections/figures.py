@@ -35,18 +35,18 @@ class Figures(NamedTuple):
 
 def figures_of(connection: Connection, day: date) -> Figures:
     played, results = play_by_dealer(connection, day), results_between(connection, day, day)
-    play = _grouped(played, lambda each: (name_of(each.stream), _unit_of(each)))
-    expected = _grouped(results, lambda each: (each.table, each.unit))
+    play = grouped(played, lambda each: (name_of(each.stream), _unit_of(each)))
+    expected = grouped(results, lambda each: (each.table, each.unit))
     ledger = {(name_of(each.stream), _unit_of(each)): each for each in table_wins(connection, day)}
     counts = {(each.table, each.unit): each for each in counts_of_day(connection, day)}
     tables = [
         _table(key, play[key], expected[key], counts.get(key), ledger.get(key))
         for key in sorted({*play, *ledger, *counts})
     ]
-    by_currency = _grouped(tables, lambda table: (table["currency"],))
-    dealt = _grouped(played, lambda each: (each.dealer, each.currency))
-    expected = _grouped(results, lambda each: (each.dealer, each.currency))
-    errors = _grouped(dealers_errors(connection, day), lambda each: (each.dealer, each.currency))
+    by_currency = grouped(tables, lambda table: (table["currency"],))
+    dealt = grouped(played, lambda each: (each.dealer, each.currency))
+    expected = grouped(results, lambda each: (each.dealer, each.currency))
+    errors = grouped(dealers_errors(connection, day), lambda each: (each.dealer, each.currency))
     return Figures(
         [_total(own) for own in by_currency.values()],
         tables,
@@ -117,7 +117,7 @@ def _added_up(
     }
     row["rounds"] = sum(each.rounds for each in play)
     row["theoretical_win"] = row["remedies"] = zero
-    for same in _grouped(results, lambda each: (each.unit,)).values():
+    for same in grouped(results, lambda each: (each.unit,)).values():
         expected = sum((each.expectation for each in same), Expectation())
         row["theoretical_win"] += Money(expected.theoretical_win, same[0].unit)
         row["remedies"] += Money(expected.remedies, same[0].unit)
@@ -134,7 +134,7 @@ def _unit_of(row: DealerPlay | TableWins) -> Unit:
     return Unit(row.currency, row.decimals)
 
 
-def _grouped(
+def grouped(
     items: Iterable[_Item], key: Callable[[_Item], tuple[object, ...]]
 ) -> defaultdict[tuple[Any, ...], list[_Item]]:
     groups = defaultdict(list)
