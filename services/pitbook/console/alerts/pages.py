@@ -5,9 +5,10 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from flask import g, render_template, url_for
+from flask import render_template, url_for
 from flask.typing import ResponseReturnValue
 
+from pitbook.access.guard import current_user
 from pitbook.alerts import queries
 from pitbook.alerts.raised import MAX_REASON, STATUSES, RaisedAlert
 from pitbook.alerts.service import decide
@@ -126,7 +127,7 @@ def answer(alert_id: str) -> ResponseReturnValue:
         raise InvalidError(_("Choose Acknowledge or Dismiss."))
     if (reason := typed("reason")) is None:
         raise InvalidError(_("Give a reason."), "reason")
-    decide(current_book(), g.user.name, alert_id, status, reason)
+    decide(current_book(), current_user().name, alert_id, status, reason)
     return done(_("Your answer is recorded."), url_for(".show", alert_id=alert_id))
 
 

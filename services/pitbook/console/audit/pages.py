@@ -2,9 +2,10 @@
 
 from datetime import timedelta
 
-from flask import g, render_template, request, url_for
+from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from pitbook.access.guard import current_user
 from pitbook.compliance import audit_log
 from pitbook.compliance.answers import AuditEntry
 from pitbook.compliance.redaction import HOLDERS, pieces_of, redact
@@ -62,7 +63,7 @@ def blank() -> ResponseReturnValue:
     ]
     if not digests:
         raise InvalidError(_("Tick what is to be blanked."), "digest")
-    count = len(redact(current_book(), g.user.name, digests, typed("reason")))
+    count = len(redact(current_book(), current_user().name, digests, typed("reason")))
     said = ngettext("{num} item was blanked.", "{num} items were blanked.", count)
     return done(said, url_for(".redaction", of=holder, id=name))
 

@@ -4,9 +4,10 @@ import secrets
 from dataclasses import replace
 from functools import partial
 
-from flask import abort, g, render_template, request, url_for
+from flask import abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from pitbook.access.guard import current_user
 from pitbook.compliance.document.cells import report_words
 from pitbook.compliance.document.layout import Listing, listings
 from pitbook.compliance.document.summary import Summary
@@ -102,12 +103,14 @@ def download(month: str) -> ResponseReturnValue:
         typed("format") or "zip", typed("section"), typed("lang") or language()
     )
     book, number = current_book(), typed_number("closing")
-    return response_of(downloads.download(book, g.user.name, read_month(month), form, number))
+    return response_of(
+        downloads.download(book, current_user().name, read_month(month), form, number)
+    )
 
 
 @area.action("/months/<month>/closing", roles=PROPOSERS, back=show)
 def propose_closing(month: str) -> ResponseReturnValue:
-    service.propose_closing(current_book(), g.user.name, read_month(month))
+    service.propose_closing(current_book(), current_user().name, read_month(month))
     said = _("You have proposed to close {month}. Another person must approve.", month=_name(month))
     return done(said, url_for(".show", month=month))
 
@@ -120,14 +123,16 @@ def approve_closing(month: str) -> ResponseReturnValue:
         details = [layout.answer(rows, report_words(language()))]
         details.append(_("Its figures will no longer change, and its report will be signed."))
         confirm(_("Close {month}?", month=_name(month)), _("Close the month"), details=details)
-    service.approve_closing(book, g.user.name, read_month(month))
+    service.approve_closing(book, current_user().name, read_month(month))
     said = _("{month} is closed, and its report is signed.", month=_name(month).capitalize())
     return done(said, url_for(".show", month=month))
 
 
 @area.action("/months/<month>/reopening", roles=PROPOSERS, back=show)
 def propose_reopening(month: str) -> ResponseReturnValue:
-    service.propose_reopening(current_book(), g.user.name, read_month(month), typed("reason"))
+    service.propose_reopening(
+        current_book(), current_user().name, read_month(month), typed("reason")
+    )
     said = _(
         "You have proposed to reopen {month}. Another person must approve.", month=_name(month)
     )
@@ -139,14 +144,14 @@ def approve_reopening(month: str) -> ResponseReturnValue:
     details = [_("Its signed report is kept, and no longer stands.")]
     question = _("Reopen {month}?", month=_name(month))
     confirm(question, _("Reopen the month"), details=details, danger=True)
-    service.approve_reopening(current_book(), g.user.name, read_month(month))
+    service.approve_reopening(current_book(), current_user().name, read_month(month))
     said = _("{month} is open again.", month=_name(month).capitalize())
     return done(said, url_for(".show", month=month))
 
 
 @area.action("/months/<month>/rejection", roles=APPROVERS, back=show)
 def reject(month: str) -> ResponseReturnValue:
-    service.reject(current_book(), g.user.name, read_month(month))
+    service.reject(current_book(), current_user().name, read_month(month))
     said = _("The proposal for {month} is dropped.", month=_name(month))
     return done(said, url_for(".show", month=month))
 
@@ -173,7 +178,9 @@ def propose_late_entry(month: str, form: str) -> ResponseReturnValue:
     if at is None:
         raise InvalidError(_("Fill this in."), "at")
     event["at"], reason = write_time(at), typed("reason") or ""
-    proposed = late_entries.propose(current_book(), g.user.name, read_month(month), event, reason)
+    proposed = late_entries.propose(
+        current_book(), current_user().name, read_month(month), event, reason
+    )
     said = _(
         "Proposed for {place}: {what}. An operator must approve it.",
         place=event.get("table") or event["cage"],
@@ -200,7 +207,9 @@ def download_journal() -> ResponseReturnValue:
     days, format = typed_range(), typed("format") or "xlsx"
     if format not in journal.MEDIA_TYPES:
         abort(404)
-    export = partial(journal.download, current_book(), g.user.name, *days, format, lang=language())
+    export = partial(
+        journal.download, current_book(), current_user().name, *days, format, lang=language()
+    )
     return response_of(export("posted_day" if typed("by") == "posted_day" else "day"))
 
 
@@ -214,7 +223,7 @@ def name_accounts() -> ResponseReturnValue:
     if (other := typed("other")) or typed("other_name"):
         names[other or ""] = typed("other_name") or ""
     try:
-        account_map.set_map(current_book(), g.user.name, names)
+        account_map.set_map(current_book(), current_user().name, names)
     except InvalidError as error:
         # The form shows these accounts by their words alone.
         said = _(error.detail)

@@ -4,9 +4,10 @@ from calendar import Calendar
 from datetime import date, timedelta
 from functools import partial
 
-from flask import g, render_template, url_for
+from flask import render_template, url_for
 from flask.typing import ResponseReturnValue
 
+from pitbook.access.guard import current_user
 from pitbook.compliance import downloads, issuing, queries, reading
 from pitbook.compliance.document import layout
 from pitbook.compliance.document.cells import report_words
@@ -63,14 +64,16 @@ def index() -> ResponseReturnValue:
 def export() -> ResponseReturnValue:
     first, last = typed_range()
     return report_response(
-        downloads.download_range(current_book(), g.user.name, first, last, _typed_form(RangeForm))
+        downloads.download_range(
+            current_book(), current_user().name, first, last, _typed_form(RangeForm)
+        )
     )
 
 
 @area.action("/reports/range", roles=ROLES, back=_calendar)
 def issue_range() -> ResponseReturnValue:
     first, last = typed_range()
-    issuing.request(current_book(), g.user.name, first, last)
+    issuing.request(current_book(), current_user().name, first, last)
     return done(_("These days are being issued."), url_for(".index", month=first))
 
 
@@ -101,7 +104,7 @@ def show(day: str) -> ResponseReturnValue:
 
 @area.action("/reports/<day>/issue", roles=ROLES, back=show)
 def issue(day: str) -> ResponseReturnValue:
-    issuing.request(current_book(), g.user.name, read_day(day))
+    issuing.request(current_book(), current_user().name, read_day(day))
     return done(_("The report has been requested."), url_for(".show", day=day))
 
 
@@ -131,7 +134,7 @@ def versions(day: str) -> ResponseReturnValue:
 def download(day: str) -> ResponseReturnValue:
     book, number = current_book(), typed_number("version")
     return report_response(
-        downloads.download(book, g.user.name, read_day(day), _typed_form(Form), number)
+        downloads.download(book, current_user().name, read_day(day), _typed_form(Form), number)
     )
 
 
