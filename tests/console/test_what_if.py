@@ -113,3 +113,10 @@ def test_a_cashiers_payout_can_be_typed_over(play, operator, caller):
     number = re.search(r'name="value-(\d+)" aria-label="Cashier&#39;s payout"', page.text)[1]
     form = hidden_fields(page, "/amendments") | {"slot": number, f"value-{number}": "2"}
     assert "was paid 22.00 and is owed 25.00" in words(operator.post(f"{ROUND}/what-if", **form))
+
+
+def test_the_other_languages_five_thousand_is_not_taken_for_five(play, operator, caller):
+    play((feed := Feed()).open() + feed.round("1", paid="25.00"))
+    adjusted = {"adjustment": "5.000", "bet": "1:p-1", "reason": "Promotion"}
+    assert "can be read two ways" in words(operator.post(f"{ROUND}/amendments", **adjusted))
+    assert caller("operator").all("/amendments") == []

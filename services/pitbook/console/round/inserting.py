@@ -3,6 +3,7 @@
 from flask import request
 
 from pitbook.console.frame import _, later, typed, typed_amount, typed_number
+from pitbook.console.frame.typed import unit_at
 from pitbook.console.frame.typed_cards import read_typed_card
 from pitbook_domain.amending.missing import Piece
 from pitbook_domain.catalogue import Fields
@@ -50,6 +51,11 @@ def label_of(piece: Piece) -> str:
     return _("The next cards of box {box}", box=box)
 
 
+def typed_table_amount(name: str) -> str | None:
+    """Read at the scale of the table in the page's address."""
+    return typed_amount(name, unit_at((request.view_args or {}).get("table")))
+
+
 def typed_insertions() -> list[Fields]:
     changes = [change for row in range(MOST_PIECES) for change in _of_piece(f"-piece-{row}")]
     for row in FREE_ROWS:
@@ -87,4 +93,4 @@ def _events(kind: str, row: str) -> list[Fields]:
         return [{"type": "card_dealt", **to, "card": card} for card in cards]
     place = box if kind in ("bet_placed", "insurance_taken", "payout_made") else hand
     player = typed(f"insert_player{row}")
-    return [given(type=kind, **place, amount=typed_amount(name), player=player)]
+    return [given(type=kind, **place, amount=typed_table_amount(name), player=player)]

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from flask import request
 
-from pitbook.console.frame import _, later, typed, typed_amount, typed_moment
+from pitbook.console.frame import _, later, typed, typed_moment
 from pitbook.console.frame.typed import is_same_amount
 from pitbook.console.frame.typed_cards import read_typed_card
-from pitbook.console.round.inserting import typed_insertions
+from pitbook.console.round.inserting import typed_insertions, typed_table_amount
 from pitbook.errors import InvalidError
 from pitbook_domain.catalogue import Fields
 from pitbook_domain.errors import FieldError
@@ -95,7 +95,7 @@ def typed_changes() -> list[Fields]:
         changes.append({"op": "replace", "event": event, "with": {"at": write_time(began)}})
     if remedy := typed("remedy"):
         changes.append({"op": remedy})
-    if amount := typed_amount("adjustment"):
+    if amount := typed_table_amount("adjustment"):
         box, _colon, player = request.form.get("bet", "").partition(":")
         if not box.isascii() or not box.isdigit() or len(box) > len(str(MAX_BOX)):
             raise FieldError(_("Choose the bet to adjust."), "bet")
@@ -125,7 +125,10 @@ def _retyped(number: str) -> list[Fields]:
     text = typed(name)
     if text is None:
         return [{"op": "strike", "event": event} for event in events]
-    value = read_typed_card(text, name) if field == "card" else typed_amount(name)
+    # Left as it was shown, perhaps at the finer scale of a bet in another currency.
+    if text.replace(",", ".") == shown:
+        return []
+    value = read_typed_card(text, name) if field == "card" else typed_table_amount(name)
     if is_same_amount(value or "", shown):
         return []
     return [{"op": "replace", "event": event, "with": {field: value}} for event in events]
