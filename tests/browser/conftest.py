@@ -11,7 +11,11 @@ from werkzeug.serving import WSGIRequestHandler, make_server
 
 WAIT_MS = 30_000
 WIDTHS = {"desktop": 1440, "tablet": 820}
-NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+# The first is Chromium without its own windows, which cost more than the pages do.
+NAMES = (
+    *("chromium-headless-shell", "chromium", "chromium-browser"),
+    *("google-chrome", "google-chrome-stable"),
+)
 STAY_LOCAL = [
     "--disable-background-networking",
     "--disable-component-update",

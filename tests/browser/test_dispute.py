@@ -112,7 +112,7 @@ def test_a_misread_card_is_found_corrected_approved_and_proved(signed_in, caller
     (bet,) = caller("cashier").all("/payouts", due="true")
     assert (bet["round"], bet["player"], bet["due"]) == ("1042", "p-307", "200.00")
     bruno.get_by_role("link", name="BJ-4 · 1042").click()
-    expect(bruno.locator(".step", has_text="Corrected")).to_contain_text("It was recorded as 6H.")
+    expect(bruno.locator(".step", has_text="Corrected")).to_contain_text("It was recorded as 6♥.")
     screenshot(bruno, "round")
 
     anna.get_by_role("link", name="Dispute D-1").click()

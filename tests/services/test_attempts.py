@@ -169,5 +169,6 @@ def test_any_other_job_rests_as_a_whole(book, caller, deadly):
 
 def test_only_the_jobs_that_are_tested_here_count_for_themselves():
     assert {job.name for job in wiring.jobs() if job.counts_attempts} == {
-        *("catch_up", "reconcile", "apply_amendments", "issue_reports", "schedule_reports")
+        *("catch_up", "reconcile", "apply_amendments", "issue_reports", "schedule_reports"),
+        "deliver_webhooks",
     }
