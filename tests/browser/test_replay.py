@@ -69,6 +69,7 @@ def test_a_round_is_entered_in_french_by_keyboard_alone(play, signed_in, caller,
 
 def test_the_admin_sees_a_new_users_password_once(signed_in, screenshot):
     page = signed_in("admin")
+    page.get_by_role("link", name="Add staff").click()
     page.get_by_label("Name").fill("chloe")
     page.get_by_label("Cashier").check()
     page.get_by_role("button", name="Add").click()

@@ -47,5 +47,6 @@ def test_the_last_decimal_is_shown_and_paid(signed_in, screenshot, language, ver
     amount = page.get_by_role("row", name="C-1 · 1").locator("[name=amount]")
     expect(amount).to_have_value(due)
     amount.press("Enter")
+    page.click("#confirm")
     expect(page.get_by_role("status")).to_contain_text(f"{due} USDC")
     expect(page.locator(".answer", has_text="USDC")).to_have_count(0)

@@ -33,6 +33,7 @@ def send(page, **fields):
 
 def test_a_new_user_makes_their_sign_in_their_own(signed_in, visitor, screenshot):
     admin = signed_in("admin")
+    admin.goto("/users")
     admin.check("[value=operator]")
     send(admin, expires="2099-03-31", name=NAME)
     screenshot(admin, "users-shown-once")
