@@ -16,6 +16,7 @@ from pitbook.web.idempotency import idempotent
 from pitbook_domain.simulation import Faults, simulate
 from tests.support.feed import Feed
 from tests.support.histories import whole
+from tests.support.receiver import LOOPBACK, receiving
 
 KEY = {"Idempotency-Key": "k"}
 
@@ -110,6 +111,45 @@ def test_a_snapshot_that_cannot_be_one_is_logged_with_its_caller(book, lost_snap
             assert written(connection) == 1
 
 
+def post_about_disputes(post, ben):
+    dispute = "/disputes/D-1"
+    post(f"{dispute}/reopening", {"reason": "A ruling."})
+    post(f"{dispute}/round", {"table": "LIVE-1", "round": "1", "box": 1})
+    post(f"{dispute}/attachments", {"any": "content"}, name="still.json")
+    for number, decision in enumerate(("rejection", "approval"), 1):
+        post(f"{dispute}/goodwill", {"amount": "5", "reason": "For the wait."})
+        post(f"{dispute}/goodwill/{number}/{decision}", by=ben)
+    post(f"{dispute}/payout", {"amount": "5"})
+
+
+def post_about_a_month(post, ben):
+    month = "/periods/2024-02"
+    for decision in ("rejection", "approval"):
+        post(f"{month}/closing")
+        post(f"{month}/{decision}", by=ben)
+    post(f"{month}/reopening", {"reason": "Closed in error."})
+    post(f"{month}/reopening/approval", by=ben)
+    post(f"{month}/closing")
+    post(f"{month}/closing/approval", by=ben)
+    fill = {"type": "fill_received", "table": "LIVE-1", "amount": "5", "slip": "F-1"}
+    late = {"event": fill | {"at": "2024-02-10T20:00:00Z"}, "reason": "Found in a drawer."}
+    post(f"/amendments/{post(f'{month}/late-entries', late)['id']}/withdrawal")
+    post("/ledger/account-map", {"accounts": {"cage": "Assets:Cage"}})
+
+
+def post_as_an_admin(post, admin):
+    post("/users", {"name": "zoe", "roles": ["cashier"]}, by=admin)
+    post("/users/zoe/roles", {"roles": ["auditor"]}, by=admin)
+    post("/users/zoe/expiry", {"expires": "2099-01-01"}, by=admin)
+    for act in ("disabling", "enabling", "reset", "second-factor/reset"):
+        post(f"/users/zoe/{act}", by=admin)
+    with receiving() as receiver:
+        webhook = post("/webhooks", {"url": receiver.url}, by=admin)["id"]
+        post(f"/webhooks/{webhook}/replay", by=admin)
+    post("/me/password", {"current": admin.password, "new": "a long sentence of my own"}, by=admin)
+
+
+@pytest.mark.parametrize("book_settings", [{"webhook_networks": LOOPBACK}])
 def test_every_post_keeps_its_snapshots_under_a_key(book, caller, monkeypatch):
 
     levels, posted, keys, snapshot = set(), [], count(), Book.snapshot
@@ -146,6 +186,14 @@ def test_every_post_keeps_its_snapshots_under_a_key(book, caller, monkeypatch):
     finish_waiting(book)
     post(f"{statement}/breaks/1/resolution", {"reason": "Known."})
     post(f"{statement}/booking")
+    post(f"{statement}/reversal")
+    post("/payouts/all", {"reference": "r-2", "player": "p-1", "currency": "EUR", "amount": "45"})
+    post_about_disputes(post, ben)
+    post_about_a_month(post, ben)
+    post_as_an_admin(post, caller("admin"))
+    post("/players/p-1/identity", {"name": "A. Patron"})
+    post("/players/p-1/merge", {"into": "p"})
+    post("/players/p-1/unmerge")
     post("/reports/daily/2026-03-14")
     post("/reports/daily", **{"from": "2026-03-13", "to": "2026-03-14"})
     post("/redactions", {"dispute": "D-1"})
