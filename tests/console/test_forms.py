@@ -108,16 +108,18 @@ def test_an_amount_is_read_as_any_page_prints_it(app, language):
                 with_decimal_point(text, "amount")
 
 
-@pytest.mark.parametrize(
-    ("language", "own", "foreign"), [("en", "5,000", "5.000"), ("fr", "5.000", "5,000")]
-)
-def test_a_lone_mark_before_three_digits_is_read_by_the_currency(app, language, own, foreign):
+def test_a_lone_mark_before_three_digits_is_read_by_the_currency(app):
     euro, dinar = Unit("EUR", 2), Unit("KWD", 3)
-    with app.test_request_context(headers={"Accept-Language": language}):
-        assert with_decimal_point(own, "amount", Unit("JPY", 0)) == "5000"
-        assert with_decimal_point(own, "amount", euro) == "5000"
-        assert with_decimal_point(foreign, "amount", dinar) == "5.000"
-        for text, unit in ((own, dinar), (own, None), (foreign, euro)):
+    with app.test_request_context(headers={"Accept-Language": "en"}):
+        assert with_decimal_point("5,000", "amount", Unit("JPY", 0)) == "5000"
+        assert with_decimal_point("5,000", "amount", euro) == "5000"
+        assert with_decimal_point("5.000", "amount", dinar) == "5.000"
+        for text, unit in (("5,000", dinar), ("5,000", None), ("5.000", euro)):
+            with pytest.raises(FieldError):
+                with_decimal_point(text, "amount", unit)
+    with app.test_request_context(headers={"Accept-Language": "fr"}):
+        assert with_decimal_point("5,000", "amount", dinar) == "5.000"
+        for text, unit in (("5.000", dinar), ("5.000", euro), ("5,000", euro)):
             with pytest.raises(FieldError):
                 with_decimal_point(text, "amount", unit)
 

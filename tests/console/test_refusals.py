@@ -103,7 +103,8 @@ def test_a_refusal_names_its_place_and_its_amounts_in_french(staff):
     [
         ("fr", "1.000", '"1.000" peut se lire de deux façons'),
         ("fr", "5,000000", "5,00 EUR"),
-        ("en", "5.000", "Paid 5.00 EUR"),
+        ("en", "5.0000", "Paid 5.00 EUR"),
+        ("en", "5.000", '"5.000" can be read two ways'),
     ],
 )
 def test_trailing_zeros_are_spelling_unless_they_could_be_thousands(

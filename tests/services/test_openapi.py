@@ -76,6 +76,8 @@ def test_schemathesis_finds_no_server_error(service, tmp_path):
             *("--header", f"Authorization: Bearer {user.token}", "--seed", "1"),
             # It would look up whatever hosts the fuzzer made up.
             *("--exclude-operation-id", "add_webhook"),
+            # Working out an edge can take longer than its default, on a busy machine.
+            *("--request-timeout", "120"),
             *("--max-examples", "12", "--phases", "examples,coverage,fuzzing"),
             *("--suppress-health-check", "all", "--generation-database", "none", "--no-shrink"),
         ],

@@ -52,7 +52,8 @@ def with_decimal_point(text: str, name: str, unit: Unit | None = None) -> str:
         mark = grouped["mark"]
         is_sure = grouped["fraction"] or plain.count(mark) > 1
         has_too_many_decimals = unit is not None and unit.decimals < _GROUP_DIGITS
-        if is_sure or (mark == own_mark and has_too_many_decimals):
+        # Only a comma: pages with a decimal comma group by spaces, so a lone point is a guess.
+        if is_sure or (mark == own_mark == "," and has_too_many_decimals):
             return plain.replace(mark, "").replace(",", ".")
         # The other language's five thousand would pass for five, with a spare zero.
         if has_too_many_decimals and plain.endswith("0"):
