@@ -16,7 +16,7 @@ def test_the_odds_pages_show_new_rules_and_say_what_has_no_figure(app, play, cal
     assert "Infinite deck" in edge
     # Suited one time in 4, and a king and queen in 2 of 169 of those.
     assert f"Royal Match {100 * (1 - (3.5 + 22.5 * 2 / 169) / 4):.4f}%" in edge
-    assert "lucky No figure The table lists it with no lines or pays" in edge
+    assert "Lucky No figure The table lists it with no lines or pays" in edge
     assert "ni combinaisons ni rapports" in words(french.get("/wins/BJ-1"))
     assert "their part of the win, -12.00 EUR" in words(english.get("/wins", **days))
     assert "leur part du produit, soit -12,00 EUR" in words(french.get("/wins", **days))
