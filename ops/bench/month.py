@@ -10,7 +10,7 @@ from statistics import median
 import click
 
 from bench.rig import Subject, open_rig
-from pitbook.access.service import find_user
+from pitbook.access.service import add_user, get_user
 from pitbook.log.book import Book
 from pitbook.log.checkpoints import wait_for
 from pitbook.log.database import connect
@@ -76,6 +76,7 @@ def _compare(name: str, request: Callable[[Book], object], books: list[Book], tu
 
 
 def _fill(subject: Subject, count: int, tables: int, rounds: int) -> None:
+    add_user(subject.book, SHELL, "tables", ["feed"])
     months = [MONTH]
     while len(months) < count:
         months.insert(0, months[0].before)
@@ -99,9 +100,7 @@ def _play(months: list[Month], number: int, rounds: int) -> Iterator[WireEvent]:
 
 
 def _record(book: Book, events: Iterator[WireEvent]) -> None:
-    with book.connection() as connection:
-        sender = find_user(connection, "bench")
-    assert sender is not None
+    sender = get_user(book, "tables")
     while batch := list(islice(events, _EVENTS_A_BATCH)):
         record_values(book, sender, batch)
         wait_for(book)
