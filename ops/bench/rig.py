@@ -91,10 +91,8 @@ class Subject:
         self.environment = {**os.environ, **book.settings.environment()}
         self.environment |= checkout.environment if checkout else {}
         self._output_of("migrate")
-
-    @cached_property
-    def token(self) -> str:
-        return self._add_user("bench", "feed", "operator", "cashier", "compliance")
+        # Made at once, as some benchmarks record as this user without its token.
+        self.token = self._add_user("bench", "feed", "operator", "cashier", "compliance")
 
     @cached_property
     def feed_token(self) -> str:
